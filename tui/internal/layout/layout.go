@@ -1,0 +1,178 @@
+// Package layout places boxes and arrows on a grid of cells, in layers, so that arrows run one way and
+// seldom cross. It knows nothing of terminals or of what the boxes stand for.
+//
+// Arrows share a line only when that is truthful: every box that feeds a shared line has an arrow to every
+// box that the line reaches. Any other two arrows meet only at right angles, in the middle of a straight run.
+package layout
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Point is a cell. X grows to the right and Y downwards.
+type Point struct{ X, Y int }
+
+// Size is the least room that a box needs, border included.
+type Size struct{ W, H int }
+
+// Rect is a placed box. It is larger than its Size where many arrows need room to touch it.
+type Rect struct{ X, Y, W, H int }
+
+// Contains reports whether p lies in the box or on its border.
+func (r Rect) Contains(p Point) bool {
+	return p.X >= r.X && p.X < r.X+r.W && p.Y >= r.Y && p.Y < r.Y+r.H
+}
+
+// Arrow joins two boxes, given by index.
+type Arrow struct {
+	From, To int
+	// Group keeps arrows that are drawn differently from sharing a line. Groups above 0 are kept straighter.
+	Group int
+}
+
+// Options shape a drawing.
+type Options struct {
+	// Across lays the layers out from left to right, and not from top to bottom.
+	Across bool
+	// Width is the number of columns after which unconnected parts start a new row.
+	Width int
+}
+
+// Drawing holds a Rect for each box and a path for each arrow, in the order given.
+type Drawing struct {
+	Boxes []Rect
+	// Paths are corner points, from the border of the arrow's first box to the border of its second.
+	// An arrow from a box to itself has none.
+	Paths [][]Point
+	W, H  int
+}
+
+// Place lays out a graph. The same input gives the same drawing, and where arrows form a loop the earliest
+// box of the loop comes first.
+func Place(boxes []Size, arrows []Arrow, opts Options) Drawing {
+	d := Drawing{Boxes: make([]Rect, len(boxes)), Paths: make([][]Point, len(arrows))}
+	var at Point
+	for _, p := range split(boxes, arrows, opts.Across) {
+		p.rank()
+		p.thread()
+		p.order()
+		p.bundle()
+		p.position()
+		size := p.route()
+		if at.X > 0 && at.X+size.X > opts.Width {
+			at = Point{0, d.H}
+		}
+		p.copyTo(&d, at)
+		d.W, d.H = max(d.W, at.X+size.X), max(d.H, at.Y+size.Y)
+		at.X += size.X + 2
+	}
+	return d
+}
+
+// A part is one connected piece of the graph. Inside it everything is worked out as if layers ran from top to
+// bottom; copyTo turns the result when they run across.
+type part struct {
+	across bool
+	nodes  []*node
+	edges  []*edge
+	layers [][]*node
+	nets   [][]*net // nets[i] run between layers i and i+1
+}
+
+// A node is a box, or a point where a long arrow passes through a layer.
+type node struct {
+	box          int // index in the input, or -1 for a passing point
+	x, y, w, h   int
+	layer, index int
+	up, down     []*link
+	top, bottom  []*pin
+}
+
+// An edge is an arrow, turned to run downwards.
+type edge struct {
+	arrow        int
+	upper, lower *node
+	class        class
+	links        []*link
+}
+
+// Only edges of one class may share a line.
+type class struct {
+	group  int
+	turned bool
+}
+
+// A link is the stretch of one or more edges between two neighbouring layers.
+type link struct {
+	upper, lower *node
+	class        class
+	from, to     *pin
+	net          *net
+}
+
+// split returns the connected parts: those with grouped arrows first, and lone boxes last.
+func split(boxes []Size, arrows []Arrow, across bool) []*part {
+	near := make([][]int, len(boxes))
+	for _, a := range arrows {
+		near[a.From] = append(near[a.From], a.To)
+		near[a.To] = append(near[a.To], a.From)
+	}
+	owner := make([]*part, len(boxes))
+	var claim func(int, *part)
+	claim = func(i int, p *part) {
+		if owner[i] == nil {
+			owner[i] = p
+			for _, j := range near[i] {
+				claim(j, p)
+			}
+		}
+	}
+	var parts []*part
+	nodes := make([]*node, len(boxes))
+	for i, s := range boxes {
+		if owner[i] == nil {
+			parts = append(parts, &part{across: across})
+			claim(i, parts[len(parts)-1])
+		}
+		if across {
+			s.W, s.H = s.H, s.W
+		}
+		nodes[i] = &node{box: i, w: max(s.W, 3), h: max(s.H, 3)}
+		owner[i].nodes = append(owner[i].nodes, nodes[i])
+	}
+	interest := map[*part]int{}
+	for i, a := range arrows {
+		if p := owner[a.From]; a.From != a.To {
+			p.edges = append(p.edges, &edge{arrow: i, upper: nodes[a.From], lower: nodes[a.To], class: class{group: a.Group}})
+			interest[p] = max(interest[p], 1+min(a.Group, 1))
+		}
+	}
+	slices.SortStableFunc(parts, func(a, b *part) int { return cmp.Compare(interest[b], interest[a]) })
+	return parts
+}
+
+func (p *part) turn(x, y int) Point {
+	if p.across {
+		return Point{y, x}
+	}
+	return Point{x, y}
+}
+
+func (p *part) copyTo(d *Drawing, at Point) {
+	for _, n := range p.nodes {
+		corner, size := p.turn(n.x, n.y), p.turn(n.w, n.h)
+		d.Boxes[n.box] = Rect{at.X + corner.X, at.Y + corner.Y, size.X, size.Y}
+	}
+	for _, e := range p.edges {
+		path := e.path()
+		for i, q := range path {
+			q = p.turn(q.X, q.Y)
+			path[i] = Point{at.X + q.X, at.Y + q.Y}
+		}
+		if e.class.turned {
+			slices.Reverse(path)
+		}
+		d.Paths[e.arrow] = path
+	}
+}
