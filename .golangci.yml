@@ -1,0 +1,37 @@
+version: "2"
+
+linters:
+  default: standard
+  enable: [depguard, errorlint, misspell, nilerr, revive, unconvert]
+  settings:
+    misspell:
+      ignore-rules: [cancelled]
+    depguard:
+      rules:
+        graph-stands-alone:
+          files: ["**/graph/*.go", "!$test"]
+          deny:
+            - pkg: github.com/tfknot/tfknot
+              desc: graph imports nothing of tfknot's
+        terminal-ui-stays-in-tui:
+          files: ["!**/tui/**"]
+          deny:
+            - pkg: github.com/charmbracelet/bubbletea
+              desc: only tui imports bubbletea
+            - pkg: github.com/charmbracelet/bubbles
+              desc: only tui imports bubbles
+        data-flows-one-way:
+          files:
+            - "!**/cmd/**"
+            - "!**/tui/**"
+            - "!**/internal/report/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/tfknot/tfknot/internal/check
+              desc: only the outputs import the pipeline
+            - pkg: github.com/tfknot/tfknot/internal/report
+              desc: nothing above the reports imports them
+            - pkg: github.com/tfknot/tfknot/tui
+              desc: only the command imports the terminal UI
+  exclusions:
+    presets: [std-error-handling]

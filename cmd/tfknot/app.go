@@ -1,0 +1,87 @@
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/report"
+	"github.com/tfknot/tfknot/internal/result"
+)
+
+// colorMode is a value of --color.
+type colorMode string
+
+const (
+	colorAuto   colorMode = "auto"
+	colorAlways colorMode = "always"
+	colorNever  colorMode = "never"
+)
+
+// app holds the flags that every command takes.
+type app struct {
+	engine      config.Engine
+	vars        []config.Var
+	state, plan string
+	color       colorMode
+	ascii       bool
+}
+
+func (a *app) addFlags(root *cobra.Command) {
+	flags := root.PersistentFlags()
+	addChoice(root, flags, &a.engine, "engine", "whose rules to read the files by", config.Auto, config.Tofu, config.Terraform)
+	flags.Var(varFlag{vars: &a.vars}, "var", "set a root variable; may be repeated")
+	flags.Var(varFlag{vars: &a.vars, isFile: true}, "var-file", "read root variables from a file; may be repeated")
+	flags.StringVar(&a.state, "state", "", "raw state `FILE`, as from \"state pull\" (default: a local terraform.tfstate)")
+	flags.StringVar(&a.plan, "plan", "", "plan `FILE`, as from \"show -json\", to find destroy-time cycles in")
+	addChoice(root, flags, &a.color, "color", "when to use colour", colorAuto, colorAlways, colorNever)
+	flags.BoolVar(&a.ascii, "ascii", false, "draw with ASCII characters only")
+}
+
+// options returns what the flags ask of a check. It has no cache, so each check reads the files afresh.
+func (a *app) options() check.Options {
+	return check.Options{
+		Options:  config.Options{Engine: a.engine, Vars: a.vars, Environ: os.Environ()},
+		Stateful: check.Stateful{State: a.state, Plan: a.plan},
+	}
+}
+
+// terminal says what text for stdout or stderr may use.
+func (a *app) terminal(f *os.File) report.Terminal {
+	width, _, _ := term.GetSize(int(f.Fd())) // 0 for anything but a terminal
+	wanted := isTerminal(f) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return report.Terminal{Width: width, ASCII: a.ascii, Color: a.color == colorAlways || (a.color == colorAuto && wanted)}
+}
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+// load checks one root for a command whose answer is not a report. Diagnostics go to stderr,
+// and a root that could not be read ends the command.
+func (a *app) load(cmd *cobra.Command, dir string, opts check.Options) (*result.Root, error) {
+	done := showProgress(&opts)
+	root := check.Root(cmd.Context(), dir, opts)
+	done()
+	return root, a.diagnose(root)
+}
+
+// diagnose writes a root's diagnostics to stderr, and returns an error if it could not be read.
+func (a *app) diagnose(root *result.Root) error {
+	if err := report.Diagnostics(os.Stderr, root, a.terminal(os.Stderr)); err != nil {
+		return err
+	}
+	if root.Verdict == result.Failed {
+		return exitCode(result.ExitTrouble)
+	}
+	return nil
+}
+
+// folder returns the DIR among a command's arguments, which comes after some others and may be left out.
+func folder(args []string, after int) string {
+	if len(args) > after {
+		return args[after]
+	}
+	return "."
+}

@@ -1,0 +1,80 @@
+package graph
+
+// NodeKind says what a node stands for. Later releases may add kinds.
+type NodeKind string
+
+// The nodes of a configuration.
+const (
+	Resource  NodeKind = "resource"
+	Data      NodeKind = "data"
+	Ephemeral NodeKind = "ephemeral"
+	Action    NodeKind = "action"
+	Check     NodeKind = "check"
+	Local     NodeKind = "local"
+	Variable  NodeKind = "variable"
+	Output    NodeKind = "output"
+	Provider  NodeKind = "provider"
+	// ModuleStart is a call's count, for_each and depends_on. Everything inside waits for it.
+	ModuleStart NodeKind = "module_start"
+	// ModuleEnd waits for everything inside a call.
+	ModuleEnd NodeKind = "module_end"
+)
+
+// The nodes that a state and a plan add.
+const (
+	// Instance creates, updates or reads one instance of a resource.
+	Instance NodeKind = "instance"
+	Destroy  NodeKind = "destroy"
+	Forget   NodeKind = "forget"
+	// Orphan plans the removal of an instance that has left the configuration.
+	Orphan NodeKind = "orphan"
+)
+
+// EdgeKind says why an edge exists. Later releases may add kinds.
+type EdgeKind string
+
+// Edges that a reference makes, by where the reference stands.
+const (
+	// Reference is an ordinary argument, a local or an output's value.
+	Reference EdgeKind = "reference"
+	DependsOn EdgeKind = "depends_on"
+	Count     EdgeKind = "count"
+	ForEach   EdgeKind = "for_each"
+	Enabled   EdgeKind = "enabled"
+	// Provisioner is a provisioner or a connection block.
+	Provisioner EdgeKind = "provisioner"
+	// Condition is a precondition, a postcondition or a check's assertion.
+	Condition          EdgeKind = "condition"
+	ReplaceTriggeredBy EdgeKind = "replace_triggered_by"
+	Validation         EdgeKind = "validation"
+	// Import is an import block, whose references count for the resource it imports.
+	Import EdgeKind = "import"
+	// ProviderKey picks an instance of a provider that has for_each.
+	ProviderKey      EdgeKind = "provider_key"
+	ProviderFunction EdgeKind = "provider_function"
+	// Trigger is an action_trigger block, whose references count for the action.
+	Trigger EdgeKind = "trigger"
+)
+
+// Edges that nobody wrote.
+const (
+	// UsesProvider runs from a resource to its provider configuration.
+	UsesProvider EdgeKind = "provider"
+	// Inside runs from a module's contents to the start of its call.
+	Inside EdgeKind = "inside"
+	// Contains runs from the end of a call to the module's contents.
+	Contains EdgeKind = "contains"
+	// Unread is what a module that is not installed may hold.
+	Unread EdgeKind = "unread"
+)
+
+// Written reports whether edges of this kind come from a reference that could be removed from the source.
+func (k EdgeKind) Written() bool {
+	switch k {
+	case Reference, DependsOn, Count, ForEach, Enabled, Provisioner, Condition, ReplaceTriggeredBy,
+		Validation, Import, ProviderKey, ProviderFunction, Trigger:
+		return true
+	default:
+		return false
+	}
+}

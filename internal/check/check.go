@@ -1,0 +1,170 @@
+// Package check is the one pipeline: it loads a root, finds its cycles, explains them, tries each fix,
+// and applies the provider rules. Every command and the terminal UI start here.
+package check
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/explain"
+	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/loader"
+)
+
+// Options says what to check.
+type Options struct {
+	config.Options
+	Stateful
+	// SkipFixes leaves out edits and advice, for callers that do not show them.
+	SkipFixes bool
+	// Progress, if set, is told what is being done. It may be called from several goroutines.
+	Progress func(stage string)
+}
+
+// run is the state of checking one root.
+type run struct {
+	opts Options
+	// Config has the loaded tree, and graph is its graph. The root's may be another, once a state is added.
+	explain.Config
+	graph *graph.Graph
+	root  *result.Root
+}
+
+// Root checks the root module in dir. What goes wrong is in the result's diagnostics and verdict.
+// If ctx ends early, the result lacks some fixes.
+func Root(ctx context.Context, dir string, opts Options) *result.Root {
+	return start(ctx, dir, opts).root
+}
+
+func start(ctx context.Context, dir string, opts Options) *run {
+	r := &run{opts: opts, root: newRoot(dir, opts.Engine)}
+	if r.load(dir) {
+		r.findCycles(ctx)
+		r.addState(ctx)
+		r.addWiring()
+	}
+	r.root.Verdict = verdict(r.root)
+	return r
+}
+
+func newRoot(dir string, engine config.Engine) *result.Root {
+	given := engine == config.Tofu || engine == config.Terraform
+	if !given {
+		engine = config.Terraform
+	}
+	path, _ := filepath.Abs(dir) // if there is no working folder, loading says so
+	return &result.Root{
+		Dir: displayDir(dir), Engine: engine, EngineGiven: given, BaseDir: ".", Path: path, BasePath: path,
+		Unread: []string{}, Cycles: []*result.Cycle{}, Fixed: []result.Ended{},
+		Findings: []*result.Finding{}, Diagnostics: []result.Diagnostic{},
+		Graph: &graph.Graph{}, Sources: result.NewSources(path, nil),
+		Narrate: func([]*graph.Edge) []result.Step { return nil },
+		Wiring: func() *result.Wiring {
+			return &result.Wiring{Providers: []*result.Provider{}, Resources: []*result.Binding{}}
+		},
+	}
+}
+
+// displayDir keeps the user's spelling of a folder, but makes it relative if it lies in the working folder.
+func displayDir(dir string) string {
+	if cwd, err := os.Getwd(); err == nil && filepath.IsAbs(dir) {
+		if relative, err := filepath.Rel(cwd, dir); err == nil && filepath.IsLocal(relative) {
+			dir = relative
+		}
+	}
+	return filepath.ToSlash(filepath.Clean(dir))
+}
+
+func (r *run) progress(stage string) {
+	if r.opts.Progress != nil {
+		r.opts.Progress(stage)
+	}
+}
+
+// load reads the configuration and builds its graph. It reports false if there is none.
+func (r *run) load(dir string) bool {
+	r.progress("Reading files")
+	tree, err := config.Load(dir, r.opts.Options)
+	if err != nil {
+		r.fail(err)
+		return false
+	}
+	root, modules := r.root, tree.Modules()
+	r.Config = explain.Config{Tree: tree, Sources: result.NewSources(tree.Dir, modules)}
+	root.Engine, root.Path, root.Sources = tree.Engine, tree.Dir, r.Sources
+	for _, m := range modules {
+		root.Folders = append(root.Folders, m.Dir)
+	}
+	root.BasePath = basePath(tree)
+	root.BaseDir = r.Sources.Relative(root.BasePath)
+	root.Narrate = func(path []*graph.Edge) []result.Step {
+		steps := make([]result.Step, len(path))
+		for i, edge := range path {
+			steps[i] = r.Step(edge)
+		}
+		return steps
+	}
+
+	r.progress("Building the graph")
+	var dangling []config.Dangling
+	r.graph, dangling = loader.Link(tree)
+	root.Graph = r.graph
+	r.diagnose(slices.Concat(tree.Diagnostics, undeclared(dangling)))
+	if tree.TooLarge {
+		return false
+	}
+	r.count()
+	r.noteUnread()
+	return true
+}
+
+func (r *run) count() {
+	r.root.Modules = len(r.Tree.Scopes) - 1
+	for _, n := range r.graph.All() {
+		if n.Kind == graph.Resource || n.Kind == graph.Data || n.Kind == graph.Ephemeral {
+			r.root.Resources++
+		}
+	}
+}
+
+// basePath returns the top of the Git repository, or else the nearest folder that holds every file that may be edited.
+func basePath(tree *config.Tree) string {
+	base := tree.Dir
+	for dir := base; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			base = dir
+			break
+		}
+	}
+	seen := map[*config.Module]bool{nil: true}
+	for _, s := range tree.Scopes {
+		if seen[s.Module] || s.Installed {
+			continue
+		}
+		seen[s.Module] = true
+		for _, f := range s.Module.Files {
+			for !strings.HasPrefix(f.Path, base+string(filepath.Separator)) && base != filepath.Dir(base) {
+				base = filepath.Dir(base)
+			}
+		}
+	}
+	return base
+}
+
+func verdict(root *result.Root) result.Verdict {
+	switch {
+	case slices.ContainsFunc(root.Diagnostics, func(d result.Diagnostic) bool { return d.Severity == result.Error }):
+		return result.Failed
+	case slices.ContainsFunc(root.Cycles, func(c *result.Cycle) bool { return c.Certain }):
+		return result.Cyclic
+	case len(root.Cycles) > 0 || len(root.Unread) > 0:
+		return result.Incomplete
+	default:
+		return result.Acyclic
+	}
+}

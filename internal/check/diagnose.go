@@ -1,0 +1,118 @@
+package check
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/result"
+)
+
+// maxPerFile is the most diagnostics that are shown for one file. Junk gives one for each character.
+const maxPerFile = 10
+
+// fail records that tfknot could not do its job for this root.
+func (r *run) fail(err error) {
+	d := result.Diagnostic{Severity: result.Error, Summary: result.Clean(err.Error())}
+	if empty, ok := errors.AsType[*config.EmptyError](err); ok {
+		d.Detail = result.Clean(empty.Hint())
+	}
+	r.root.Diagnostics = append(r.root.Diagnostics, d)
+}
+
+// diagnose adds diagnostics to the result: errors first, then by file and place.
+func (r *run) diagnose(diags hcl.Diagnostics) {
+	place := func(d *hcl.Diagnostic) hcl.Range { return *cmp.Or(d.Subject, &hcl.Range{}) }
+	slices.SortStableFunc(diags, func(a, b *hcl.Diagnostic) int {
+		x, y := place(a), place(b)
+		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(x.Filename, y.Filename), x.Start.Byte-y.Start.Byte, cmp.Compare(a.Summary, b.Summary))
+	})
+	total, shown := map[string]int{}, map[string]int{}
+	for _, diag := range diags {
+		total[place(diag).Filename]++
+	}
+	for _, diag := range diags {
+		at := place(diag)
+		d := result.Diagnostic{Severity: result.Warning, Summary: result.Clean(diag.Summary), Detail: result.Clean(strings.Join(strings.Fields(diag.Detail), " "))}
+		if diag.Severity == hcl.DiagError {
+			d.Severity = result.Error
+		}
+		if at.Filename != "" {
+			d.File = r.Sources.Relative(at.Filename)
+		}
+		if at.Start.Line > 0 {
+			d.Range = r.Sources.Locate(new(config.Place(at)))
+		}
+		switch shown[at.Filename]++; {
+		case shown[at.Filename] == maxPerFile+1:
+			d.Summary = result.Plural(total[at.Filename]-maxPerFile, "more problem", "more problems") + " in this file"
+			d.Detail, d.Range = "", nil
+		case shown[at.Filename] > maxPerFile:
+			continue
+		}
+		r.root.Diagnostics = append(r.root.Diagnostics, d)
+	}
+}
+
+// undeclared warns of each name that leads nowhere, once however often its module is called.
+func undeclared(dangling []config.Dangling) hcl.Diagnostics {
+	const maxSuggestions = 50 // each compares the name with every other in the module
+	var diags hcl.Diagnostics
+	seen := map[graph.Range]bool{}
+	for _, d := range dangling {
+		if seen[*d.Range] {
+			continue
+		}
+		seen[*d.Range] = true
+		summary, suggest := d.Name+" is not declared", func(name string) string { return name }
+		if d.Module != d.In.Scope.Module {
+			kind, label, _ := strings.Cut(d.Name, ".")
+			summary = fmt.Sprintf("The called module has no %s %q", map[string]string{"var": "variable", "output": "output"}[kind], label)
+			suggest = func(name string) string { return fmt.Sprintf("%q", strings.TrimPrefix(name, kind+".")) }
+		}
+		detail := ""
+		if len(diags) < maxSuggestions {
+			if nearest := d.Module.Nearest(d.Name); nearest != "" {
+				detail = "Did you mean " + suggest(nearest) + "?"
+			}
+		}
+		diags = append(diags, config.Warning(config.Span(*d.Range), summary, detail))
+	}
+	return diags
+}
+
+// noteUnread lists the calls that were not read, and says what to do about each kind.
+func (r *run) noteUnread() {
+	const named = 4
+	calls := map[config.Reason][]string{}
+	for _, s := range r.Tree.Scopes {
+		if s.Module == nil {
+			r.root.Unread = append(r.root.Unread, s.Path)
+			calls[s.Unread] = append(calls[s.Unread], s.Path)
+		}
+	}
+	slices.Sort(r.root.Unread)
+	fetch := result.Say("`%s get` fetches modules, with no cloud credentials.", r.Tree.Engine)
+	for _, kind := range []struct {
+		reason config.Reason
+		remedy result.Prose
+	}{
+		{config.NotInstalled, fetch},
+		{config.Outdated, fetch},
+		{config.UnknownSource, result.Say("Give its variables a value with `--var` or `--var-file`.")},
+	} {
+		if paths := calls[kind.reason]; len(paths) > 0 {
+			slices.Sort(paths)
+			r.root.Notes = append(r.root.Notes, result.Say("Not read (%s): %s. %s", kind.reason, result.Names(paths, named), kind.remedy))
+		}
+	}
+	if sign := r.Tree.TofuOnly; sign != "" {
+		r.root.Notes = append(r.root.Notes, result.Say("Read as OpenTofu because of %s, which Terraform refuses or ignores.", sign))
+	}
+}

@@ -1,0 +1,4 @@
+package check
+
+// addWiring adds the provider bindings and findings.
+func (r *run) addWiring() {}

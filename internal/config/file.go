@@ -1,0 +1,183 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfknot/tfknot/graph"
+)
+
+// File is one parsed configuration file. It never changes once it is loaded.
+type File struct {
+	// Path is absolute, with symbolic links resolved.
+	Path string
+	Text []byte
+	// JSON files are given the same syntax tree as native ones, but their ranges are not exact enough to edit by.
+	JSON bool
+	// Refused is true for a file that is not text, or is past a limit. No part of it may be lexed or shown.
+	Refused bool
+	Blocks  []*Block
+
+	diagnostics hcl.Diagnostics
+	// escaped lists the JSON strings that hold an escape, in order. A range inside one is off, so it stands for them.
+	escaped []hcl.Range
+}
+
+// Source returns the text of a range in f.
+func (f *File) Source(r hcl.Range) string { return string(r.SliceBytes(f.Text)) }
+
+// Place converts a range of hcl's.
+func Place(r hcl.Range) graph.Range {
+	return graph.Range{
+		File: r.Filename, Line: r.Start.Line, Column: r.Start.Column, EndLine: r.End.Line, EndColumn: r.End.Column,
+		Byte: r.Start.Byte, EndByte: r.End.Byte,
+	}
+}
+
+// Span is the inverse of Place.
+func Span(r graph.Range) hcl.Range {
+	return hcl.Range{
+		Filename: r.File,
+		Start:    hcl.Pos{Line: r.Line, Column: r.Column, Byte: r.Byte},
+		End:      hcl.Pos{Line: r.EndLine, Column: r.EndColumn, Byte: r.EndByte},
+	}
+}
+
+func (f *File) place(r hcl.Range) graph.Range {
+	i, inside := slices.BinarySearchFunc(f.escaped, r.Start.Byte, func(s hcl.Range, at int) int {
+		if s.ContainsOffset(at) {
+			return 0
+		}
+		return s.Start.Byte - at
+	})
+	if inside {
+		r = f.escaped[i]
+	}
+	return Place(r)
+}
+
+// readFile reads a regular file of at most limit bytes. Opening a named pipe would wait forever.
+func readFile(path string, limit int64) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > limit:
+		return nil, fmt.Errorf("it is larger than the limit of %d MB", limit>>20)
+	}
+	return os.ReadFile(path)
+}
+
+// cause returns an error's text without the path, which a diagnostic gives by itself.
+func cause(err error) string {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err.Error()
+	}
+	return strings.TrimPrefix(err.Error(), "EvalSymlinks: ")
+}
+
+func unreadable(path string, err error) *File {
+	return &File{Path: path, diagnostics: hcl.Diagnostics{problem(hcl.Range{Filename: path}, "Cannot read this file: "+cause(err), "")}}
+}
+
+// parseFile reads as many blocks as it can. A file with a syntax error keeps those that hcl recovers.
+func parseFile(path string, text []byte, isJSON bool) *File {
+	f := &File{Path: path, Text: text, JSON: isJSON}
+	var body *hclsyntax.Body
+	if isJSON {
+		body = f.parseJSON(moduleShape)
+	} else {
+		body = f.parseNative()
+	}
+	if body != nil {
+		f.declareAll(body)
+	}
+	return f
+}
+
+func (f *File) parseNative() *hclsyntax.Body {
+	if !f.admissible(measure(f.Text)) {
+		return nil
+	}
+	parsed, diags := hclsyntax.ParseConfig(f.Text, f.Path, hcl.InitialPos)
+	f.syntaxErrors(diags)
+	body, _ := parsed.Body.(*hclsyntax.Body)
+	return body
+}
+
+// admissible reports whether hcl may be given the file.
+func (f *File) admissible(past *excess) bool {
+	switch {
+	case bytes.HasPrefix(f.Text, []byte{0xff, 0xfe}) || bytes.HasPrefix(f.Text, []byte{0xfe, 0xff}):
+		f.report(problem(hcl.Range{Filename: f.Path}, "This file is saved as UTF-16",
+			"Terraform and OpenTofu read only UTF-8. Save it as UTF-8."))
+	case f.JSON && bytes.HasPrefix(f.Text, []byte("\ufeff")):
+		f.report(problem(hcl.Range{Filename: f.Path}, "This JSON file starts with a byte order mark",
+			"Terraform and OpenTofu refuse that in JSON. Save it as UTF-8 without a BOM."))
+	case past != nil:
+		f.report(problem(f.bytesAt(past.at, 1), "Past a limit: "+past.limit, "tfknot does not read this file."))
+	default:
+		return true
+	}
+	f.Refused = true
+	return false
+}
+
+var conflictMarker = regexp.MustCompile(`(?m)^(<{7}|>{7})( |\r?$)`)
+
+// syntaxErrors reports hcl's errors, or in their place the one cause that explains them all.
+func (f *File) syntaxErrors(diags hcl.Diagnostics) {
+	if !diags.HasErrors() {
+		return
+	}
+	if at := conflictMarker.FindIndex(f.Text); at != nil {
+		f.report(problem(f.bytesAt(at[0], 7), "Unresolved merge conflict", "Finish the merge in this file, then check again."))
+		return
+	}
+	if bytes.IndexByte(f.Text, 0) >= 0 {
+		f.Refused = true
+		f.report(problem(hcl.Range{Filename: f.Path}, "This file is not UTF-8 text",
+			"It holds NUL bytes, so it is binary, encrypted or UTF-16. Terraform and OpenTofu read only UTF-8."))
+		return
+	}
+	for _, diag := range diags {
+		if strings.Contains(diag.Detail, "Argument names must not be quoted") {
+			diag.Detail += " " + oldSyntaxHint
+		}
+		f.report(diag)
+	}
+}
+
+const oldSyntaxHint = "This looks like Terraform 0.11 syntax, which today's engines refuse."
+
+func (f *File) report(diag *hcl.Diagnostic) { f.diagnostics = append(f.diagnostics, diag) }
+
+// bytesAt returns the range of some bytes within one line.
+func (f *File) bytesAt(at, length int) hcl.Range {
+	at = min(at, len(f.Text))
+	before := f.Text[:at]
+	line := before[bytes.LastIndexByte(before, '\n')+1:]
+	start := hcl.Pos{Line: bytes.Count(before, []byte("\n")) + 1, Column: len(bytes.Runes(line)) + 1, Byte: at}
+	return hcl.Range{Filename: f.Path, Start: start, End: hcl.Pos{Line: start.Line, Column: start.Column + length, Byte: at + length}}
+}
+
+// problem is something that keeps part of the configuration from being read. A range with no line stands for a whole file.
+func problem(at hcl.Range, summary, detail string) *hcl.Diagnostic {
+	return &hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: detail, Subject: &at}
+}
+
+// Warning is something that an engine would refuse or warn of, but that leaves the graph whole.
+func Warning(at hcl.Range, summary, detail string) *hcl.Diagnostic {
+	return &hcl.Diagnostic{Severity: hcl.DiagWarning, Summary: summary, Detail: detail, Subject: &at}
+}

@@ -1,0 +1,184 @@
+package config
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfknot/tfknot/graph"
+)
+
+// Module is the files of one folder, with overrides applied. It is shared by all its calls, and never changes.
+type Module struct {
+	// Dir is absolute, with symbolic links resolved.
+	Dir    string
+	Engine Engine
+	Files  []*File
+	// Blocks are in order of file name and position. The other lists are parts of it.
+	Blocks, Calls, Providers, Imports []*Block
+	// Requirements are the entries of required_providers, by local name.
+	Requirements map[string]Requirement
+
+	named       map[string]*Block
+	diagnostics hcl.Diagnostics
+	// tofuFile is the first .tofu file in the folder, whether or not it was read.
+	tofuFile string
+	// only holds, for each engine, the first piece of syntax that the other refuses.
+	only map[Engine]exclusive
+}
+
+// exclusive is syntax that only one engine accepts.
+type exclusive struct {
+	what string
+	at   hcl.Range
+}
+
+// Block returns the declaration with a name such as aws_vpc.main or var.cidr, or nil.
+func (m *Module) Block(name string) *Block { return m.named[name] }
+
+// OfKind returns the blocks of one kind.
+func (m *Module) OfKind(kind graph.NodeKind) []*Block {
+	var blocks []*Block
+	for _, b := range m.Blocks {
+		if b.Kind == kind {
+			blocks = append(blocks, b)
+		}
+	}
+	return blocks
+}
+
+// Broken reports whether a part of the module could not be read.
+func (m *Module) Broken() bool { return m.diagnostics.HasErrors() }
+
+// IsConfigFile reports whether either engine would read a file of this name.
+func IsConfigFile(name string) bool {
+	ext := filepath.Ext(strings.TrimSuffix(name, ".json"))
+	return (ext == ".tf" || ext == ".tofu") && !strings.HasPrefix(name, ".")
+}
+
+// entry is a configuration file in a folder. Its path differs from dir/name when it is a symbolic link.
+type entry struct{ name, path string }
+
+func (e entry) isTofu() bool { return filepath.Ext(strings.TrimSuffix(e.name, ".json")) == ".tofu" }
+
+// visible returns the entries that an engine reads.
+func visible(entries []entry, engine Engine) []entry {
+	hidden := map[string]bool{}
+	for _, e := range entries {
+		switch at := strings.LastIndex(e.name, ".tofu"); {
+		case !e.isTofu():
+		case engine.Dialect().readsTofuFiles:
+			hidden[e.name[:at]+".tf"+e.name[at+len(".tofu"):]] = true
+		default:
+			hidden[e.name] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return hidden[e.name] })
+}
+
+// newModule puts a folder's files together. read parses those that the engine sees.
+func newModule(dir string, engine Engine, entries []entry, read func([]entry) []*File) *Module {
+	m := &Module{Dir: dir, Engine: engine, Requirements: map[string]Requirement{}, only: map[Engine]exclusive{}}
+	if i := slices.IndexFunc(entries, entry.isTofu); i >= 0 {
+		m.tofuFile = entries[i].path
+	}
+	entries = visible(entries, engine)
+	m.Files = read(entries)
+	count := 0
+	for _, f := range m.Files {
+		m.diagnostics = append(m.diagnostics, f.diagnostics...)
+		count += len(f.Blocks)
+	}
+	m.Blocks, m.named = make([]*Block, 0, count), make(map[string]*Block, count)
+	var overrides []*Block
+	for i, f := range m.Files {
+		if isOverride(entries[i].name) {
+			overrides = append(overrides, f.Blocks...)
+			continue
+		}
+		for _, b := range f.Blocks {
+			m.add(b)
+		}
+	}
+	for _, b := range overrides {
+		m.override(b)
+	}
+	for i, b := range m.Blocks {
+		if len(overrides) > 0 && b.Name != "" && !b.AliasComputed() {
+			m.Blocks[i] = m.named[b.Name]
+		}
+		m.index(m.Blocks[i])
+	}
+	return m
+}
+
+func (m *Module) add(b *Block) {
+	if b.Name != "" && !b.AliasComputed() {
+		if first := m.named[b.Name]; first != nil {
+			m.diagnostics = append(m.diagnostics, problem(Span(b.Range), b.Name+" is declared twice",
+				fmt.Sprintf("The first is at %s:%d. tfknot reads only that one.", filepath.Base(first.File.Path), first.Range.Line)))
+			return
+		}
+		m.named[b.Name] = b
+	}
+	m.Blocks = append(m.Blocks, b)
+}
+
+func (m *Module) override(b *Block) {
+	switch base := m.named[b.Name]; {
+	case base != nil:
+		if arg := b.Arg("depends_on"); arg != nil && b.Kind != graph.Local {
+			m.diagnostics = append(m.diagnostics, problem(arg.NameRange, "depends_on cannot be overridden", "Move it to the block that this one overrides."))
+		}
+		m.named[b.Name] = overridden(base, b)
+	case b.Name == "" || (b.Kind == graph.Provider && b.Label == ""):
+		m.add(b) // settings add up, and a default provider needs no base block
+	case !m.Broken():
+		m.diagnostics = append(m.diagnostics, problem(Span(b.Range), "There is no "+b.Name+" to override",
+			"An override file can only change blocks that another file declares."))
+	}
+}
+
+func (m *Module) index(b *Block) {
+	switch b.Kind {
+	case Call:
+		m.Calls = append(m.Calls, b)
+	case Import:
+		m.Imports = append(m.Imports, b)
+	case graph.Action:
+		m.note(Terraform, "an action block", Span(b.Range))
+	case graph.Provider:
+		m.Providers = append(m.Providers, b)
+		if arg := b.Arg("for_each"); arg != nil {
+			m.note(Tofu, providerForEach, arg.NameRange)
+		}
+	case Settings:
+		m.settings(b.Body)
+	}
+	if arg := b.Lifecycle("enabled"); arg != nil {
+		m.note(Tofu, "enabled in a lifecycle block", arg.NameRange)
+	}
+}
+
+const providerForEach = "for_each on a provider"
+
+func (m *Module) settings(body *hclsyntax.Body) {
+	for _, block := range Nested(body, "encryption") {
+		m.note(Tofu, "an encryption block", block.TypeRange)
+	}
+	for _, block := range Nested(body, "required_providers") {
+		for name, arg := range block.Body.Attributes {
+			m.Requirements[name] = m.requirement(arg)
+		}
+	}
+}
+
+func (m *Module) note(engine Engine, what string, at hcl.Range) {
+	if _, known := m.only[engine]; !known {
+		m.only[engine] = exclusive{what, at}
+	}
+}

@@ -1,0 +1,62 @@
+package config
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// overlay is edited text that stands in for files on disk, by path.
+type overlay map[string]*File
+
+// Edited returns the configuration as it would be with new text in some files, given by absolute path.
+// Nothing is written, and only those files are parsed again.
+func (t *Tree) Edited(texts map[string][]byte) *Tree {
+	edited := &Tree{Dir: t.Dir, Engine: t.Engine, cache: t.cache, inputs: t.inputs, manifest: t.manifest, overlay: overlay{}}
+	maps.Copy(edited.overlay, t.overlay)
+	edited.modules = maps.Clone(t.modules)
+	for path, text := range texts {
+		edited.overlay[path] = entry{filepath.Base(path), path}.parse(text)
+		maps.DeleteFunc(edited.modules, func(dir string, m *Module) bool {
+			return dir == filepath.Dir(path) || slices.ContainsFunc(m.Files, func(f *File) bool { return f.Path == path })
+		})
+	}
+	edited.build()
+	return edited
+}
+
+// holds reports whether the overlay has a file in a folder, which then need not exist on disk.
+func (o overlay) holds(dir string) bool {
+	for path := range o {
+		if filepath.Dir(path) == dir {
+			return true
+		}
+	}
+	return false
+}
+
+// module loads a folder with the overlay's files in place of, and beside, those on disk.
+func (o overlay) module(c *Cache, dir string, engine Engine) *Module {
+	l := c.list(dir)
+	entries := slices.Clone(l.entries)
+	for path := range o {
+		if filepath.Dir(path) != dir {
+			continue
+		}
+		l.err = nil
+		at, onDisk := slices.BinarySearchFunc(entries, filepath.Base(path), func(e entry, name string) int { return strings.Compare(e.name, name) })
+		if !onDisk && IsConfigFile(filepath.Base(path)) {
+			entries = slices.Insert(entries, at, entry{filepath.Base(path), path})
+		}
+	}
+	return l.annotate(newModule(dir, engine, entries, func(entries []entry) []*File {
+		files := make([]*File, len(entries))
+		for i, e := range entries {
+			if files[i] = o[e.path]; files[i] == nil {
+				files[i] = c.file(e)
+			}
+		}
+		return files
+	}))
+}

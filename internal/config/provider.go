@@ -1,0 +1,172 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	tfaddr "github.com/hashicorp/terraform-registry-address"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/eval"
+)
+
+// ProviderRef names a provider configuration within one module: aws, aws.west or aws.region[each.key].
+type ProviderRef struct {
+	Name, Alias string
+	// Key picks an instance, or is nil.
+	Key hclsyntax.Expression
+	// Range is nil when the reference is implied by a resource's type.
+	Range *graph.Range
+	// Computed is true for an expression that the engines refuse here, such as var.provider. It has no Name.
+	Computed bool
+}
+
+func (p ProviderRef) String() string {
+	if p.Alias == "" {
+		return p.Name
+	}
+	return p.Name + "." + p.Alias
+}
+
+// Pass is one entry of a call's providers map: the child's name for a configuration, and the caller's.
+type Pass struct {
+	Inner, Outer ProviderRef
+	Range        graph.Range
+}
+
+// Requirement is one entry of required_providers.
+type Requirement struct {
+	Source string
+	// Aliases are those in configuration_aliases. The default configuration is the empty one.
+	Aliases []string
+}
+
+// AliasComputed reports whether b is a provider block whose alias is not a constant. The engines refuse that.
+func (b *Block) AliasComputed() bool {
+	return b.Kind == graph.Provider && b.Label == "" && b.Arg("alias") != nil
+}
+
+// Placeholder reports whether a provider block is empty but for its alias.
+func (b *Block) Placeholder() bool {
+	for name := range b.Body.Attributes {
+		if name != "alias" && name != "version" {
+			return false
+		}
+	}
+	return len(b.Body.Blocks) == 0
+}
+
+func (b *Block) providerRef() ProviderRef {
+	if arg := b.Arg("provider"); arg != nil {
+		return b.File.providerRef(arg.Expr)
+	}
+	name, _, _ := strings.Cut(b.Type, "_")
+	return ProviderRef{Name: name}
+}
+
+func (b *Block) passes() []Pass {
+	arg := b.Arg("providers")
+	if arg == nil {
+		return nil
+	}
+	object, ok := arg.Expr.(*hclsyntax.ObjectConsExpr)
+	if !ok {
+		whole := ProviderRef{Computed: true, Range: new(b.File.place(arg.Expr.Range()))}
+		return []Pass{{Inner: whole, Outer: whole, Range: *whole.Range}}
+	}
+	passes := make([]Pass, len(object.Items))
+	for i, item := range object.Items {
+		whole := hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())
+		passes[i] = Pass{Inner: b.File.providerRef(item.KeyExpr), Outer: b.File.providerRef(item.ValueExpr), Range: b.File.place(whole)}
+	}
+	return passes
+}
+
+func (f *File) providerRef(expr hclsyntax.Expression) ProviderRef {
+	ref := ProviderRef{Range: new(f.place(expr.Range()))}
+	computed := ProviderRef{Range: ref.Range, Computed: true}
+	if key, ok := expr.(*hclsyntax.ObjectConsKeyExpr); ok {
+		expr = key.Wrapped
+	}
+	if index, ok := expr.(*hclsyntax.IndexExpr); ok {
+		expr, ref.Key = index.Collection, index.Key
+	}
+	scoped, ok := unquote(expr).(*hclsyntax.ScopeTraversalExpr)
+	if !ok {
+		return computed
+	}
+	steps := scoped.Traversal
+	if index, ok := steps[len(steps)-1].(hcl.TraverseIndex); ok && ref.Key == nil {
+		steps, ref.Key = steps[:len(steps)-1], &hclsyntax.LiteralValueExpr{Val: index.Key, SrcRange: index.SrcRange}
+	}
+	ref.Name = steps.RootName()
+	if len(steps) > 1 {
+		alias, ok := steps[1].(hcl.TraverseAttr)
+		if !ok || len(steps) > 2 || slices.Contains([]string{"var", "local", "each", "count", "module", "data"}, ref.Name) {
+			return computed
+		}
+		ref.Alias = alias.Name
+	}
+	return ref
+}
+
+func (m *Module) requirement(arg *hclsyntax.Attribute) Requirement {
+	required := Requirement{Source: impliedSource(arg.Name)}
+	object, ok := arg.Expr.(*hclsyntax.ObjectConsExpr)
+	if !ok {
+		return required // a bare version constraint
+	}
+	for _, item := range object.Items {
+		switch key, _ := eval.String(eval.Constant(item.KeyExpr)); key {
+		case "source":
+			if source, ok := eval.String(eval.Constant(item.ValueExpr)); ok {
+				required.Source = m.Engine.ProviderSource(source)
+			}
+		case "configuration_aliases":
+			entries, _ := hcl.ExprList(item.ValueExpr) // anything but a list declares none
+			for _, entry := range entries {
+				_, alias, _ := strings.Cut(aliasEntry(entry), ".")
+				required.Aliases = append(required.Aliases, alias)
+			}
+		}
+	}
+	return required
+}
+
+// aliasEntry returns an entry of configuration_aliases, which JSON writes as a string.
+func aliasEntry(entry hcl.Expression) string {
+	expr, ok := entry.(hclsyntax.Expression)
+	if !ok {
+		return ""
+	}
+	if text, ok := eval.String(eval.Constant(expr)); ok {
+		return text
+	}
+	return Address(expr)
+}
+
+// ProviderSource returns the one spelling of a provider's source address: lower case, and without the engine's own host.
+func (e Engine) ProviderSource(source string) string {
+	source = strings.TrimPrefix(strings.ToLower(source), e.Dialect().host+"/")
+	if !strings.Contains(source, "/") {
+		return impliedSource(source)
+	}
+	return source
+}
+
+func impliedSource(name string) string {
+	if name == "terraform" {
+		return string(tfaddr.BuiltInProviderHost) + "/" + tfaddr.BuiltInProviderNamespace + "/terraform"
+	}
+	return "hashicorp/" + strings.ToLower(name)
+}
+
+// Source returns the source address behind one of the module's local provider names.
+func (m *Module) Source(name string) string {
+	if required, ok := m.Requirements[name]; ok {
+		return required.Source
+	}
+	return impliedSource(name)
+}

@@ -1,0 +1,214 @@
+package config
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	tfaddr "github.com/hashicorp/terraform-registry-address"
+
+	"github.com/tfknot/tfknot/internal/eval"
+)
+
+// Reason says why a module was not read.
+type Reason string
+
+// The reasons. All but Unusable leave the verdict incomplete; that one comes with an error.
+const (
+	NotInstalled  Reason = "not installed"
+	Outdated      Reason = "installed from another source or version"
+	UnknownSource Reason = "source not known"
+	Unusable      Reason = "unusable"
+)
+
+// locate finds the folder of a call. If there is none, it records why and returns the empty string.
+func (t *Tree) locate(s *Scope) string {
+	arg := s.Call.Arg("source")
+	if arg == nil {
+		return t.refuse(s, s.Call.Name+" has no source", "")
+	}
+	source, known := s.Parent.text(arg.Expr)
+	s.Source = source
+	if !isLocal(source) {
+		return t.installed(s, known)
+	}
+	dir := localDir(s.Parent.Module, source)
+	resolved, err := t.cache.resolve(dir)
+	switch {
+	case err == nil:
+		return resolved
+	case t.overlay.holds(dir):
+		return dir
+	default:
+		return t.refuse(s, "Cannot read the folder of "+s.Call.Name, fmt.Sprintf("%s: %s.", source, cause(err)))
+	}
+}
+
+func localDir(caller *Module, source string) string {
+	return filepath.Join(caller.Dir, nativePath(source))
+}
+
+// nativePath takes a path with either kind of slash, as the engines do on every system.
+func nativePath(path string) string { return filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")) }
+
+// text returns the value of an expression that should be a static string.
+func (s *Scope) text(expr hclsyntax.Expression) (string, bool) {
+	if template, ok := expr.(*hclsyntax.TemplateExpr); ok && template.IsStringLiteral() {
+		expr = template.Parts[0]
+	}
+	return eval.String(s.Value(expr))
+}
+
+func isLocal(source string) bool {
+	for _, prefix := range []string{"./", "../", `.\`, `..\`} {
+		if strings.HasPrefix(source, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+// adopt gives a scope its module, unless that would never end.
+func (t *Tree) adopt(s *Scope, m *Module) {
+	for above := s.Parent; above != nil; above = above.Parent {
+		if above.Module == m {
+			t.refuse(s, s.Call.Name+" calls a module that it is part of", "A module cannot call itself, directly or through others.")
+			return
+		}
+	}
+	s.Module = m
+}
+
+func (t *Tree) refuse(s *Scope, summary, detail string) (noDir string) {
+	s.Unread = Unusable
+	at := Span(s.Call.Range)
+	if arg := s.Call.Arg("source"); arg != nil {
+		at = arg.Expr.Range()
+	}
+	if !s.Parent.Module.Broken() { // else a syntax error is the likelier cause, and has been reported
+		t.Diagnostics = append(t.Diagnostics, problem(at, summary, detail))
+	}
+	return ""
+}
+
+// installed finds a call that the engine has fetched. When its source cannot be worked out, what was fetched is trusted.
+func (t *Tree) installed(s *Scope, sourceKnown bool) string {
+	s.Unread = NotInstalled
+	if !sourceKnown {
+		s.Unread = UnknownSource
+	}
+	records, err := t.manifest.records()
+	if err != nil {
+		t.Diagnostics = append(t.Diagnostics, Warning(hcl.Range{Filename: t.manifest.path}, "Cannot read the list of installed modules: "+cause(err),
+			fmt.Sprintf("Delete it and run %s get.", t.Engine)))
+	}
+	record, found := records[strings.ReplaceAll(strings.TrimPrefix(s.Path, "module."), ".module.", ".")]
+	if !found {
+		return ""
+	}
+	if sourceKnown && (!t.Engine.sameSource(s.Source, record.Source) || !s.allows(record.Version)) {
+		s.Unread = Outdated
+		return ""
+	}
+	dir := nativePath(record.Dir)
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(t.manifest.root, dir)
+	}
+	if dir, err = t.cache.resolve(dir); err != nil {
+		return ""
+	}
+	s.Unread, s.Installed = "", s.Installed || !isLocal(record.Source)
+	return dir
+}
+
+// allows reports whether the call's version constraint admits an installed version.
+func (s *Scope) allows(installed string) bool {
+	arg := s.Call.Arg("version")
+	if arg == nil {
+		return true
+	}
+	wanted, _ := s.Parent.text(arg.Expr)
+	constraint, badConstraint := version.NewConstraint(wanted)
+	have, badVersion := version.NewVersion(installed)
+	return badConstraint != nil || badVersion != nil || constraint.Check(have)
+}
+
+// sourceNoise is what the engines add to a source when they record it, or spell in more than one way.
+var sourceNoise = regexp.MustCompile(`^\w+::|\w+://|git@|\.git\b|[:/]+`)
+
+// sameSource reports whether a call's source is the one that was recorded at installation.
+func (e Engine) sameSource(written, recorded string) bool {
+	if e.registryAddress(written) != "" {
+		return e.registryAddress(written) == e.registryAddress(recorded)
+	}
+	if strings.Contains(written, "amazonaws.com") || strings.Contains(written, "googleapis.com") {
+		return true // the engines rewrite bucket addresses beyond comparison
+	}
+	return sourceNoise.ReplaceAllString(written, "") == sourceNoise.ReplaceAllString(recorded, "")
+}
+
+// registryAddress returns a registry module's address without the engine's own host, or nothing for any other source.
+func (e Engine) registryAddress(source string) string {
+	if _, err := tfaddr.ParseModuleSource(source); err != nil {
+		return ""
+	}
+	return strings.TrimPrefix(source, e.Dialect().host+"/")
+}
+
+// TargetSystem returns the provider that a registry module is written for, such as aws, if the call names one.
+func (s *Scope) TargetSystem() string {
+	module, err := tfaddr.ParseModuleSource(s.Source)
+	if err != nil {
+		return ""
+	}
+	return module.Package.TargetSystem
+}
+
+// manifest is the engine's list of installed modules.
+type manifest struct {
+	root, path string
+	// records are by the names of the calls, joined with dots. The file is read when it is first needed.
+	records func() (map[string]record, error)
+}
+
+type record struct{ Key, Source, Version, Dir string }
+
+// DataDir returns the folder in which the engine keeps what it fetches for a root.
+func DataDir(root, fromEnviron string) string {
+	switch {
+	case fromEnviron == "":
+		return filepath.Join(root, ".terraform")
+	case filepath.IsAbs(fromEnviron):
+		return fromEnviron
+	default:
+		return filepath.Join(root, fromEnviron)
+	}
+}
+
+func newManifest(root, dataDir string) *manifest {
+	m := &manifest{root: root, path: filepath.Join(DataDir(root, dataDir), "modules", "modules.json")}
+	m.records = sync.OnceValues(func() (map[string]record, error) {
+		text, err := readFile(m.path, maxFileSize)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, nil
+		}
+		var file struct{ Modules []record }
+		if err == nil {
+			err = json.Unmarshal(text, &file)
+		}
+		records := map[string]record{}
+		for _, r := range file.Modules {
+			records[r.Key] = r
+		}
+		return records, err
+	})
+	return m
+}

@@ -1,0 +1,273 @@
+// Package config reads a root module and the modules that it calls: files, blocks, references,
+// provider resolution and static values. It knows the language, and leaves the graph to package loader.
+//
+// Trouble in the user's files is a diagnostic, and loading carries on. An error means that there was nothing to load.
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+)
+
+// Options says how to read a root.
+type Options struct {
+	// Engine may be empty, which is Auto.
+	Engine Engine
+	// Vars are the --var and --var-file flags, in the order given.
+	Vars []Var
+	// VarsShared is true when Vars serve several roots, so that a root need not declare them all.
+	VarsShared bool
+	// Environ is as from os.Environ. Only TF_VAR_ and TF_DATA_DIR are read.
+	Environ []string
+	// InstalledIn is the root whose installed modules are used, when that is not the root being read.
+	InstalledIn string
+	// Cache may be nil, or shared between roots.
+	Cache *Cache
+}
+
+// Getenv returns a variable of Environ, or the empty string.
+func (o Options) Getenv(name string) string {
+	for _, pair := range slices.Backward(o.Environ) {
+		if value, found := strings.CutPrefix(pair, name+"="); found {
+			return value
+		}
+	}
+	return ""
+}
+
+// Tree is a loaded configuration: a scope for the root and for each call below it. It is safe for concurrent use.
+type Tree struct {
+	// Dir is the root's folder, absolute and with symbolic links resolved.
+	Dir    string
+	Engine Engine
+	// TofuOnly is the syntax or file that made Auto choose OpenTofu, if that is what did.
+	TofuOnly string
+	Root     *Scope
+	// Scopes has each caller before its calls.
+	Scopes      []*Scope
+	Diagnostics hcl.Diagnostics
+	// TooLarge is true when loading stopped at the limit on nodes. No graph should then be built.
+	TooLarge bool
+
+	cache    *Cache
+	overlay  overlay
+	manifest *manifest
+	inputs   *inputs
+	modules  map[string]*Module // by folder
+	scopes   map[string]*Scope  // by path
+	nodes    int
+
+	// evaluating guards the values that scopes remember, and depth.
+	evaluating sync.Mutex
+	depth      int
+}
+
+// Scope is a module at one place in the tree. A folder that is called twice has two.
+type Scope struct {
+	Tree *Tree
+	// Path is the address of the call, such as module.net.module.dns, or empty for the root.
+	Path   string
+	Parent *Scope
+	// Call is the module block in Parent.
+	Call *Block
+	// Module is nil when the module could not be read. Unread then says why.
+	Module *Module
+	Unread Reason
+	// Source is the call's source, if it is known.
+	Source string
+	// Installed is true for code that the engine fetched, which is somebody else's and must not be edited.
+	Installed bool
+	// Children are in the order of Module.Calls.
+	Children []*Scope
+
+	values values
+}
+
+// Address returns the full address of a name in s.
+func (s *Scope) Address(name string) string {
+	if s.Path == "" {
+		return name
+	}
+	return s.Path + "." + name
+}
+
+// Child returns the scope of the call with this label, or nil.
+func (s *Scope) Child(label string) *Scope { return s.Tree.scopes[s.Address("module."+label)] }
+
+// Within reports whether s is outer or lies below it.
+func (s *Scope) Within(outer *Scope) bool {
+	for s != nil && s != outer {
+		s = s.Parent
+	}
+	return s != nil
+}
+
+// Scope returns the scope with a path, or nil.
+func (t *Tree) Scope(path string) *Scope { return t.scopes[path] }
+
+// Modules returns each folder's module once, in order of folder.
+func (t *Tree) Modules() []*Module {
+	return slices.SortedFunc(maps.Values(t.modules), func(a, b *Module) int { return cmp.Compare(a.Dir, b.Dir) })
+}
+
+// Load reads the configuration whose root is dir.
+func Load(dir string, opts Options) (*Tree, error) {
+	if opts.Cache == nil {
+		opts.Cache = NewCache()
+	}
+	root, err := Resolve(dir)
+	if err != nil {
+		return nil, err
+	}
+	if l := opts.Cache.list(root); l.err == nil && len(l.entries)+len(l.broken) == 0 {
+		return nil, emptyFolder(dir, root, opts.Cache)
+	}
+	engine := cmp.Or(opts.Engine, Auto)
+	if engine == Auto {
+		engine = pinnedEngine(root)
+	}
+	if engine != Auto {
+		return load(root, engine, opts).nonEmpty(dir)
+	}
+	t := load(root, Terraform, opts)
+	if sign := t.tofuOnly(); sign != "" {
+		t = load(root, Tofu, opts)
+		t.TofuOnly = sign
+	}
+	return t, nil
+}
+
+// Resolve returns the absolute path of a folder, with symbolic links resolved.
+func Resolve(dir string) (string, error) {
+	info, err := os.Stat(dir)
+	if err != nil {
+		return "", fmt.Errorf("cannot read %s: %s", dir, cause(err))
+	}
+	if !info.IsDir() {
+		return "", fmt.Errorf("%s is a file; name the folder that holds the configuration", dir)
+	}
+	abs, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(abs)
+}
+
+func load(dir string, engine Engine, opts Options) *Tree {
+	t := &Tree{Dir: dir, Engine: engine, cache: opts.Cache, modules: map[string]*Module{}}
+	t.manifest = newManifest(cmp.Or(opts.InstalledIn, dir), opts.Getenv("TF_DATA_DIR"))
+	t.inputs = readInputs(t.module(dir)(), opts)
+	t.build()
+	return t
+}
+
+func (t *Tree) nonEmpty(dir string) (*Tree, error) {
+	if len(t.Root.Module.Files) == 0 && !t.Root.Module.Broken() {
+		return nil, fmt.Errorf("%s holds only .tofu files, which Terraform does not read; try --engine tofu", dir)
+	}
+	return t, nil
+}
+
+// module starts loading a folder, and returns a function that waits for it.
+func (t *Tree) module(dir string) func() *Module {
+	wait := func() *Module { return t.overlay.module(t.cache, dir, t.Engine) }
+	if t.modules[dir] == nil && t.overlay == nil {
+		wait = t.cache.module(dir, t.Engine)
+	}
+	return func() *Module {
+		if t.modules[dir] == nil {
+			t.modules[dir] = wait()
+		}
+		return t.modules[dir]
+	}
+}
+
+func (t *Tree) build() {
+	t.Root = &Scope{Tree: t, Module: t.module(t.Dir)()}
+	t.scopes = map[string]*Scope{"": t.Root}
+	t.expand(t.Root)
+	// A module that is called twice has each bad call twice.
+	seen := map[hcl.Range]bool{}
+	t.Diagnostics = slices.DeleteFunc(t.Diagnostics, func(d *hcl.Diagnostic) bool {
+		repeated := seen[*d.Subject]
+		seen[*d.Subject] = true
+		return repeated
+	})
+	t.Diagnostics = append(t.Diagnostics, t.inputs.diagnostics...)
+	for _, m := range t.Modules() {
+		t.Diagnostics = append(t.Diagnostics, m.diagnostics...)
+		t.noteRefused(m)
+	}
+}
+
+func (t *Tree) expand(s *Scope) {
+	t.Scopes = append(t.Scopes, s)
+	if s.Module == nil {
+		return
+	}
+	if t.nodes += len(s.Module.Blocks) + len(s.Module.Calls); t.nodes > maxNodes {
+		t.TooLarge = true
+		at := hcl.Range{Filename: s.Module.Dir}
+		if s.Call != nil {
+			at = Span(s.Call.Range)
+		}
+		t.Diagnostics = append(t.Diagnostics, problem(at, fmt.Sprintf("Past a limit: the configuration has more than %d nodes", maxNodes),
+			"Each call of a module counts all that is in it once more."))
+		return
+	}
+	// All the calls start loading before any is waited for.
+	loading := make([]func() *Module, len(s.Module.Calls))
+	for i, call := range s.Module.Calls {
+		child := &Scope{Tree: t, Path: s.Address(call.Name), Parent: s, Call: call, Installed: s.Installed}
+		s.Children = append(s.Children, child)
+		if dir := t.locate(child); dir != "" {
+			loading[i] = t.module(dir)
+		}
+	}
+	for i, child := range s.Children {
+		if t.TooLarge {
+			return
+		}
+		if loading[i] != nil {
+			t.adopt(child, loading[i]())
+		}
+		t.scopes[child.Path] = child
+		t.expand(child)
+	}
+}
+
+// tofuOnly describes the first sign that the configuration is written for OpenTofu.
+func (t *Tree) tofuOnly() string {
+	for _, m := range t.Modules() {
+		if m.tofuFile != "" {
+			return "a .tofu file"
+		}
+		if sign, found := m.only[Tofu]; found {
+			return sign.what
+		}
+	}
+	for _, s := range t.Scopes[1:] {
+		if s.Parent.readsPlainVariable(s.Call.Arg("source")) {
+			return "a variable in a module's source"
+		}
+	}
+	return ""
+}
+
+// noteRefused warns of syntax that belongs to the other engine. A provider's for_each is a finding of its own.
+func (t *Tree) noteRefused(m *Module) {
+	for owner, sign := range m.only {
+		if owner != t.Engine && sign.what != providerForEach {
+			t.Diagnostics = append(t.Diagnostics, Warning(sign.at, t.Engine.Title()+" refuses "+sign.what,
+				fmt.Sprintf("Only %s has it. If that is your engine, pass --engine %s.", owner.Title(), owner)))
+		}
+	}
+}

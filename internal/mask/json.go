@@ -1,0 +1,77 @@
+package mask
+
+import (
+	"bytes"
+	"encoding/json"
+	"regexp"
+	"slices"
+)
+
+var (
+	quoted = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"`)
+	// reference is an interpolation with no literal in it.
+	reference = regexp.MustCompile(`\$\{[^"{}\\]*\}`)
+)
+
+func scanJSON(text []byte) []literal {
+	s := jsonScanner{text: text, decoder: json.NewDecoder(bytes.NewReader(text))}
+	s.decoder.UseNumber()
+	s.value(nil, 0)
+	// After a syntax error, any string but a key may be a secret.
+	rest := int(s.decoder.InputOffset())
+	for _, l := range afterOpenQuote(text, rest) {
+		if !bytes.HasPrefix(bytes.TrimLeft(text[l.end+1:], " \t"), []byte(":")) {
+			s.literals = append(s.literals, l)
+		}
+	}
+	return s.literals
+}
+
+type jsonScanner struct {
+	text     []byte
+	decoder  *json.Decoder
+	literals []literal
+}
+
+// value reads one value, and reports whether it was valid.
+func (s *jsonScanner) value(path []string, depth int) bool {
+	const maxDepth = 2_000
+	before := int(s.decoder.InputOffset())
+	token, err := s.decoder.Token()
+	if err != nil || depth > maxDepth {
+		return false
+	}
+	end := int(s.decoder.InputOffset())
+	start := end - len(bytes.TrimLeft(s.text[before:end], " \t\r\n:,"))
+	switch token := token.(type) {
+	case json.Delim:
+		for s.decoder.More() {
+			inner := path
+			if token == '{' {
+				key, err := s.decoder.Token()
+				if name, ok := key.(string); err != nil || !ok {
+					return false
+				} else if len(path) < maxPath {
+					inner = append(slices.Clip(path), name)
+				}
+			}
+			if !s.value(inner, depth+1) {
+				return false
+			}
+		}
+		_, err = s.decoder.Token()
+		return err == nil
+	case string:
+		from := start + 1
+		for _, match := range reference.FindAllIndex(s.text[start:end], -1) {
+			s.literals = append(s.literals, literal{path: path, start: from, end: start + match[0]})
+			from = start + match[1]
+		}
+		s.literals = append(s.literals, literal{path: path, start: from, end: end - 1})
+	case json.Number:
+		s.literals = append(s.literals, literal{path: path, start: start, end: end})
+	case bool:
+		s.literals = append(s.literals, literal{path: path, start: start, end: end, keyword: true})
+	}
+	return true
+}

@@ -1,0 +1,100 @@
+package patch
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/aymanbagabas/go-udiff"
+)
+
+// Diff returns s as a unified diff that git apply and patch -p1 take in the folder base.
+func (s Set) Diff(base string) string {
+	return s.DiffAs(base, func(_ string, text []byte) []byte { return text })
+}
+
+// DiffAs is Diff with the lines of each file taken from what show makes of it. show must keep the line breaks.
+func (s Set) DiffAs(base string, show func(path string, text []byte) []byte) string {
+	var out strings.Builder
+	for _, change := range s {
+		before := string(change.Before)
+		// Lines gives edits that are in order and in range, so this cannot fail.
+		diff, _ := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, string(change.After)), 3)
+		if len(diff.Hunks) == 0 {
+			continue
+		}
+		fmt.Fprintf(&out, "--- %s\n+++ %s\n", label("a/", base, change.Path, change.Before), label("b/", base, change.Path, change.After))
+		w := hunkWriter{out: &out, before: lines(show(change.Path, change.Before)), after: lines(show(change.Path, change.After))}
+		for _, hunk := range diff.Hunks {
+			w.write(hunk)
+		}
+	}
+	return out.String()
+}
+
+func lines(text []byte) []string { return strings.SplitAfter(string(text), "\n") }
+
+type hunkWriter struct {
+	out           *strings.Builder
+	before, after []string
+	// shift is how many lines the hunks so far have added.
+	shift int
+}
+
+func (w *hunkWriter) write(hunk *udiff.Hunk) {
+	var body strings.Builder
+	start := hunk.FromLine - 1
+	from, to := start, start+w.shift
+	for _, line := range hunk.Lines {
+		var text string
+		switch line.Kind {
+		case udiff.Delete:
+			text, from = "-"+w.before[from], from+1
+		case udiff.Insert:
+			text, to = "+"+w.after[to], to+1
+		case udiff.Equal:
+			text, from, to = " "+w.before[from], from+1, to+1
+		}
+		body.WriteString(text)
+		if !strings.HasSuffix(text, "\n") {
+			body.WriteString("\n\\ No newline at end of file\n")
+		}
+	}
+	fmt.Fprintf(w.out, "@@ -%s +%s @@\n%s", extent(start, from), extent(start+w.shift, to), body.String())
+	w.shift = to - from
+}
+
+// extent writes lines from start up to end, counted from 0. An empty stretch goes by the line before it.
+func extent(start, end int) string {
+	if start == end {
+		return fmt.Sprintf("%d,0", start)
+	}
+	return fmt.Sprintf("%d,%d", start+1, end-start)
+}
+
+// label names a file as both git and patch read it: a tab ends a name with spaces, and odd bytes are quoted as in C.
+func label(side, base, path string, text []byte) string {
+	if text == nil {
+		return "/dev/null"
+	}
+	if relative, err := filepath.Rel(base, path); err == nil {
+		path = relative
+	}
+	name := side + filepath.ToSlash(path)
+	if strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) || r == '"' || r == '\\' }) {
+		var quoted strings.Builder
+		for _, c := range []byte(name) {
+			if c < ' ' || c > '~' || c == '"' || c == '\\' {
+				fmt.Fprintf(&quoted, `\%03o`, c)
+			} else {
+				quoted.WriteByte(c)
+			}
+		}
+		return `"` + quoted.String() + `"`
+	}
+	if strings.Contains(name, " ") {
+		return name + "\t"
+	}
+	return name
+}

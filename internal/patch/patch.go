@@ -1,0 +1,96 @@
+// Package patch changes files: it splices bytes, shows the change as a diff, and writes all of it or none.
+package patch
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"slices"
+)
+
+// Edit replaces the bytes from Start up to End of a file with Text. In a file that does not exist, both are 0.
+type Edit struct {
+	// Path is absolute, with symbolic links resolved.
+	Path       string
+	Start, End int
+	// Text breaks its lines with "\n". They are given the file's own line ending.
+	Text string
+}
+
+// Change is one file before and after. Before is nil for a new file, and After for a deleted one.
+type Change struct {
+	Path          string
+	Before, After []byte
+}
+
+// Set is changes that belong together, in order of path.
+type Set []Change
+
+// ErrOverlap says that two edits want the same bytes.
+var ErrOverlap = errors.New("two edits overlap")
+
+// Splice applies edits to the files that read returns; it returns nil for a new one.
+// An edit that is given twice is applied once, and insertions at one place keep their order.
+func Splice(edits []Edit, read func(path string) []byte) (Set, error) {
+	seen := map[Edit]bool{}
+	edits = slices.DeleteFunc(slices.Clone(edits), func(e Edit) bool {
+		defer func() { seen[e] = true }()
+		return seen[e]
+	})
+	slices.SortStableFunc(edits, func(a, b Edit) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), a.Start-b.Start, a.End-b.End)
+	})
+	var set Set
+	for len(edits) > 0 {
+		path := edits[0].Path
+		before, after, at := read(path), []byte{}, 0
+		for ; len(edits) > 0 && edits[0].Path == path; edits = edits[1:] {
+			if edits[0].Start < at || edits[0].End < edits[0].Start || edits[0].End > len(before) {
+				return nil, ErrOverlap
+			}
+			after = append(append(after, before[at:edits[0].Start]...), withLineEnding(edits[0].Text, before)...)
+			at = edits[0].End
+		}
+		set = append(set, Change{path, before, append(after, before[at:]...)})
+	}
+	return set, nil
+}
+
+func withLineEnding(text string, file []byte) []byte {
+	unix := bytes.ReplaceAll([]byte(text), []byte("\r\n"), []byte("\n"))
+	if line, _, _ := bytes.Cut(file, []byte("\n")); bytes.HasSuffix(line, []byte("\r")) {
+		return bytes.ReplaceAll(unix, []byte("\n"), []byte("\r\n"))
+	}
+	return unix
+}
+
+// Then returns the set that does s and then next.
+func (s Set) Then(next Set) Set {
+	both := slices.Clone(s)
+	for _, change := range next {
+		if i, found := slices.BinarySearchFunc(both, change.Path, func(c Change, path string) int { return cmp.Compare(c.Path, path) }); found {
+			both[i].After = change.After
+		} else {
+			both = slices.Insert(both, i, change)
+		}
+	}
+	return both
+}
+
+// Reverse returns the set that undoes s.
+func (s Set) Reverse() Set {
+	undo := make(Set, len(s))
+	for i, change := range s {
+		undo[i] = Change{change.Path, change.After, change.Before}
+	}
+	return undo
+}
+
+// Texts returns the new text of each file, by path.
+func (s Set) Texts() map[string][]byte {
+	texts := make(map[string][]byte, len(s))
+	for _, change := range s {
+		texts[change.Path] = change.After
+	}
+	return texts
+}

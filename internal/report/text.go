@@ -1,0 +1,189 @@
+package report
+
+import (
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/tfknot/tfknot/internal/result"
+)
+
+func writeText(w io.Writer, report *result.Report, terminal Terminal) error {
+	p := newPage(terminal)
+	for i, root := range report.Roots {
+		several := len(report.Roots) > 1
+		if i > 0 && (!brief(root) || !brief(report.Roots[i-1])) {
+			p.gap()
+		}
+		if several && !brief(root) {
+			p.line(p.paint(bold, strings.Repeat(p.glyph("━", "="), 3)+" "+result.Clean(root.Dir)))
+		}
+		p.root(root, several)
+	}
+	if slices.ContainsFunc(report.Roots, hasCheckedFix) {
+		p.paragraph("", faint, checkedNote)
+	}
+	return p.flush(w)
+}
+
+// checkedNote stands once in a report that offers a checked fix.
+const checkedNote result.Prose = `"Checked" means that tfknot rebuilt the graph with the fix, not that the next plan is empty.`
+
+func hasCheckedFix(root *result.Root) bool {
+	return slices.ContainsFunc(root.Cycles, func(c *result.Cycle) bool {
+		return slices.ContainsFunc(c.Fixes, func(f result.Fix) bool { return f.Checked })
+	})
+}
+
+// brief reports whether a root has nothing to show but its verdict.
+func brief(root *result.Root) bool {
+	return len(root.Cycles)+len(root.Findings)+len(root.Diagnostics)+len(root.Fixed) == 0
+}
+
+func (p *page) root(root *result.Root, named bool) {
+	for i, cycle := range root.Cycles {
+		p.cycle(root, i+1, cycle)
+	}
+	for _, finding := range root.Findings {
+		p.finding(root, finding)
+	}
+	p.diagnostics(root)
+	for i, ended := range root.Fixed {
+		if i == 0 {
+			p.gap()
+		}
+		p.heading("", green, "Fixed:", ended.Title)
+	}
+	if len(root.Folders) == 0 {
+		return // nothing was loaded, and a diagnostic has said why
+	}
+	if !brief(root) {
+		p.gap()
+	}
+	p.verdict(root, named)
+}
+
+func (p *page) verdict(root *result.Root, named bool) {
+	summary := Summary(root)
+	if named {
+		summary = result.Say("%s: %s", root.Dir, summary)
+	}
+	color := map[result.Verdict]ink{result.Acyclic: green, result.Incomplete: yellow, result.Cyclic: alarm, result.Failed: alarm}[root.Verdict]
+	line := p.paint(color, summary.Plain())
+	if root.Verdict == result.Acyclic && !root.Stateful && !named {
+		line += p.paint(faint, " Destroy-time cycles need explain or --plan.")
+	}
+	p.line(line)
+	for _, note := range root.Notes {
+		p.paragraph("  ", plain, note)
+	}
+}
+
+// Summary gives a root's verdict in one sentence.
+func Summary(root *result.Root) result.Prose {
+	certain := 0
+	for _, cycle := range root.Cycles {
+		if cycle.Certain {
+			certain++
+		}
+	}
+	var counts []string
+	if certain > 0 {
+		counts = append(counts, result.Plural(certain, "cycle", "cycles"))
+	}
+	if possible := len(root.Cycles) - certain; possible > 0 {
+		counts = append(counts, result.Plural(possible, "possible cycle", "possible cycles"))
+	}
+	found := strings.Join(counts, " and ")
+	among := result.Plural(root.Resources, "resource", "resources")
+	if root.Modules > 0 {
+		among = result.Plural(root.Modules, "module", "modules") + " and " + among
+	}
+	var summary result.Prose
+	switch engine := root.Engine.Title(); {
+	case root.Verdict == result.Failed && found == "":
+		summary = result.Say("Not checked: fix the errors first. Read as %s.", engine)
+	case root.Verdict == result.Failed:
+		summary = result.Say("%s so far; fix the errors to check the rest. Read as %s.", found, engine)
+	case root.Verdict == result.Incomplete && found == "":
+		summary = result.Say("Incomplete: %s could not be read, and the rest (%s) holds no cycle. Read as %s.",
+			result.Plural(len(root.Unread), "module", "modules"), result.Plural(root.Resources, "resource", "resources"), engine)
+	case root.Verdict == result.Incomplete:
+		summary = result.Say("Incomplete: %s among %s, read as %s.", found, among, engine)
+	case found == "":
+		summary = result.Say("No cycles among %s, read as %s.", among, engine)
+	default:
+		summary = result.Say("%s among %s, read as %s.", found, among, engine)
+	}
+	if len(root.Findings) > 0 {
+		summary = result.Say("%s %s.", summary, result.Plural(len(root.Findings), "provider finding", "provider findings"))
+	}
+	return summary
+}
+
+var severityInk = map[result.Severity]ink{result.Error: alarm, result.Warning: yellow, result.Note: cyan}
+
+func severityLabel(severity result.Severity) string {
+	return strings.ToUpper(string(severity[:1])) + string(severity[1:])
+}
+
+func (p *page) finding(root *result.Root, f *result.Finding) {
+	about := f.Rule
+	if f.Status != "" {
+		about += ", " + string(f.Status)
+	}
+	p.gap()
+	p.heading("", severityInk[f.Severity], severityLabel(f.Severity)+" ("+about+"):", f.Title)
+	p.gap()
+	p.paragraph("  ", plain, f.Message)
+	p.gap()
+	if len(f.Chain) > 0 {
+		p.chain(root.Sources, f.Chain)
+	} else if f.Range != nil {
+		p.columns("  ", "  ", p.paint(bold, result.Clean(f.Address)), p.paint(faint, f.Range.String()))
+		p.excerpt(root.Sources, "    ", f.Range, "")
+	}
+	p.gap()
+	p.paragraph("  ", plain, f.Advice)
+	if f.Sketch != "" {
+		p.gap()
+		p.code("    ", f.Sketch)
+	}
+}
+
+func (p *page) diagnostic(root *result.Root, d result.Diagnostic) {
+	place := ""
+	switch {
+	case d.Range != nil:
+		place = d.Range.String() + ": "
+	case d.File != "":
+		place = d.File + ": "
+	}
+	p.gap()
+	p.heading("", severityInk[d.Severity], severityLabel(d.Severity)+":", result.Say("%s%s", place, d.Summary))
+	if excerpt, found := root.Sources.Excerpt(d.Range); found {
+		p.quote(excerpt, "  ", "", true)
+	}
+	p.paragraph("  ", plain, result.Say("%s", d.Detail))
+}
+
+// Diagnostics writes a root's diagnostics and notes alone, for commands whose answer is something else.
+func Diagnostics(w io.Writer, root *result.Root, terminal Terminal) error {
+	p := newPage(terminal)
+	p.diagnostics(root)
+	for _, note := range root.Notes {
+		p.paragraph("", plain, note)
+	}
+	return p.flush(w)
+}
+
+// diagnostics writes the warnings and then the errors, which are then seen without scrolling.
+func (p *page) diagnostics(root *result.Root) {
+	for _, severity := range []result.Severity{result.Note, result.Warning, result.Error} {
+		for _, d := range root.Diagnostics {
+			if d.Severity == severity {
+				p.diagnostic(root, d)
+			}
+		}
+	}
+}

@@ -1,0 +1,156 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/tfknot/tfknot/internal/result"
+)
+
+func (p *page) cycle(root *result.Root, number int, cycle *result.Cycle) {
+	label, color := "Cycle", alarm
+	if !cycle.Certain {
+		label, color = "Possible cycle", yellow
+	}
+	label = fmt.Sprintf("%s %d of %d", label, number, len(root.Cycles))
+	if cycle.Status != "" {
+		label += " (" + string(cycle.Status) + ")"
+	}
+	p.gap()
+	p.heading("", color, label+":", cycle.Title)
+	p.knot(root, cycle.Knot)
+	const maxMore = 3
+	for i, more := range cycle.MoreLoops {
+		p.gap()
+		p.heading("  ", color, fmt.Sprintf("Loop %d in this cycle:", i+2), more.Title)
+		if i < maxMore {
+			p.knot(root, more)
+		}
+	}
+	p.gap()
+	p.paragraph("  ", plain, CutSentence(cycle))
+	for i, fix := range cycle.Fixes {
+		p.fix(root, cycle, i, fix)
+	}
+}
+
+func (p *page) knot(root *result.Root, knot result.Knot) {
+	p.gap()
+	p.paragraph("  ", plain, knot.Explanation)
+	p.gap()
+	p.loop(root.Sources, knot.Loop)
+}
+
+// CutSentence says how many more members are caught in a cycle, and which lines free them. It may be empty.
+func CutSentence(cycle *result.Cycle) result.Prose {
+	var others result.Prose
+	if count := cycle.Others(); count > 0 {
+		others = result.Say("%s caught in this cycle.", result.Plural(count, "more is", "more are"))
+	}
+	var lines []string
+	seen := map[string]bool{}
+	for _, reference := range cycle.Cut {
+		if line := reference.String(); !seen[line] {
+			seen[line], lines = true, append(lines, line)
+		}
+	}
+	switch {
+	case len(lines) == 0:
+		return others
+	case len(lines) == 1 && others == "":
+		return result.Say("Changing one line, `%s`, ends this cycle.", lines[0])
+	case len(lines) == 1:
+		return result.Say("%s Changing one line, `%s`, frees them all.", others, lines[0])
+	default:
+		return result.Sentences(others, result.Say("Changing %d lines ends it: %s.", len(lines), result.Names(lines, 6)))
+	}
+}
+
+func (p *page) fix(root *result.Root, cycle *result.Cycle, index int, fix result.Fix) {
+	p.gap()
+	p.heading("  ", green, fmt.Sprintf("Fix %d (%s):", index+1, FixLabel(fix)), fix.Title)
+	p.paragraph("    ", plain, result.Sentences(fix.Detail, fix.Effects))
+	if fix.Sketch != "" {
+		p.gap()
+		p.code("      ", fix.Sketch)
+	}
+	if fix.Diff == nil {
+		return
+	}
+	p.gap()
+	command := FixCommand(root, cycle, index)
+	// Only the best edit is spelled out, so that the report stays short.
+	if slices.ContainsFunc(cycle.Fixes[:index], func(better result.Fix) bool { return better.Diff != nil }) {
+		p.paragraph("    ", plain, result.Say("See it with: `%s`", command))
+		return
+	}
+	p.diff("      ", fix.Shown)
+	p.gap()
+	p.paragraph("    ", plain, result.Say("Apply it with: `%s --write`", command))
+}
+
+// FixLabel says in a word or three what kind of fix this is.
+func FixLabel(fix result.Fix) string {
+	switch {
+	case !fix.Checked:
+		return "advice"
+	case fix.Safe || fix.Diff == nil:
+		return "checked"
+	default:
+		return "checked, needs care"
+	}
+}
+
+// FixCommand returns the shortest command that prints one of a cycle's edits. With --write it applies it.
+func FixCommand(root *result.Root, cycle *result.Cycle, index int) string {
+	words := []string{"tfknot", "fix"}
+	if dir := root.Dir; strings.HasPrefix(dir, "-") {
+		words = append(words, "./"+dir)
+	} else if dir != "." {
+		words = append(words, dir)
+	}
+	if root.EngineGiven {
+		words = append(words, "--engine", string(root.Engine))
+	}
+	if len(root.Cycles) > 1 {
+		words = append(words, "--cycle", cycle.ID)
+	}
+	if index > 0 || !cycle.Fixes[index].Safe {
+		words = append(words, "--option", fmt.Sprint(index+1))
+	}
+	return shellescape.QuoteCommand(words)
+}
+
+// diff writes the changed lines of a unified diff under the names of their files.
+func (p *page) diff(indent, diff string) {
+	const maxLines = 80
+	var rows []string
+	skipped := false
+	for line := range strings.Lines(diff) {
+		line = strings.TrimSuffix(line, "\n")
+		switch {
+		case strings.HasPrefix(line, "--- a/") || strings.HasPrefix(line, `--- "a/`) || line == "--- /dev/null" || line == "":
+		case strings.HasPrefix(line, "+++ b/") || strings.HasPrefix(line, `+++ "b/`):
+			rows, skipped = append(rows, p.paint(bold, strings.Replace(line[len("+++ "):], "b/", "", 1))), false
+		case line[0] == '+' || line[0] == '-':
+			if skipped && strings.ContainsAny(ansi.Strip(rows[len(rows)-1])[:1], "+-") {
+				rows = append(rows, p.paint(faint, "  ..."))
+			}
+			color := map[byte]ink{'+': green, '-': red}[line[0]]
+			rows, skipped = append(rows, p.paint(color, strings.TrimRight(line[:1]+" "+line[1:], " "))), false
+		default:
+			skipped = true
+		}
+	}
+	for i, row := range rows {
+		if i == maxLines && len(rows) > maxLines+5 {
+			p.line(indent, p.paint(faint, fmt.Sprintf("  ... %d more lines", len(rows)-maxLines)))
+			return
+		}
+		p.line(indent, row)
+	}
+}

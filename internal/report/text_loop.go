@@ -1,0 +1,93 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/tfknot/tfknot/internal/result"
+)
+
+// maxRows is the most rows of a loop or chain that are drawn. A longer one loses its middle.
+const maxRows = 24
+
+// loop draws steps with a line that leads from the last back to the first.
+func (p *page) loop(sources *result.Sources, steps []result.Step) {
+	rail := "  " + p.paint(faint, p.glyph("│", "|")) + "   "
+	p.steps(sources, steps, "  "+p.paint(faint, p.glyph("╭─▶", "+->"))+" ", rail)
+	p.line("  ", p.paint(faint, p.glyph("╰──", "+--")+" back to "+result.Clean(steps[0].Subject)))
+}
+
+// chain draws steps that lead from one thing to another.
+func (p *page) chain(sources *result.Sources, steps []result.Step) {
+	p.steps(sources, steps, "  ", "  ")
+}
+
+// steps draws each step as its subject, why that waits, and the line that says so. first stands before the first subject.
+func (p *page) steps(sources *result.Sources, steps []result.Step, first, rail string) {
+	runs := result.Fold(steps)
+	for i, run := range runs {
+		if hidden := len(runs) - maxRows; hidden > 1 && i >= maxRows/2 && i < maxRows/2+hidden {
+			if i == maxRows/2 {
+				p.line(rail, p.paint(faint, fmt.Sprintf("... %d more steps (--format json has them all)", hidden)))
+			}
+			continue
+		}
+		lead := rail
+		if i == 0 {
+			lead = first
+		}
+		place := ""
+		if run.Range != nil {
+			place = run.Range.String()
+		}
+		p.columns(lead, rail, p.paint(bold, result.Clean(run.Subject)), p.paint(faint, place))
+		p.paragraph(rail+"  ", plain, run.Phrase)
+		if run.Kind.Written() && run.Folded == nil {
+			note := ""
+			if run.Guilty {
+				note = "this closes the loop"
+			}
+			p.excerpt(sources, rail+"  ", run.Range, note)
+		}
+	}
+}
+
+// columns writes one text at the left and another at the right edge, or below if both do not fit.
+func (p *page) columns(lead, rail, left, right string) {
+	room := p.Width - ansi.StringWidth(lead) - ansi.StringWidth(right)
+	if gap := room - ansi.StringWidth(left); gap >= 2 || right == "" {
+		p.line(lead, left, strings.Repeat(" ", max(gap, 0)), right)
+		return
+	}
+	p.line(lead, left)
+	p.line(rail, strings.Repeat(" ", max(room, 0)), right)
+}
+
+// excerpt writes the source line of a range. With a note, the range is underlined and the note follows.
+func (p *page) excerpt(sources *result.Sources, indent string, at *result.Range, note string) {
+	if excerpt, found := sources.Excerpt(at); found {
+		p.quote(excerpt, indent, note, note != "")
+	}
+}
+
+func (p *page) quote(excerpt result.Excerpt, indent, note string, underline bool) {
+	number, bar := fmt.Sprintf("%3d", excerpt.Line), " "+p.glyph("│", "|")+" "
+	room := p.Width - ansi.StringWidth(indent+number+bar)
+	excerpt = excerpt.Trim(room)
+	color := bold
+	if underline {
+		color = alarm
+	}
+	p.line(indent, p.paint(faint, number+bar), excerpt.Before, p.paint(color, excerpt.Marked), excerpt.After)
+	if !underline {
+		return
+	}
+	lead := strings.Repeat(" ", ansi.StringWidth(excerpt.Before))
+	marks := strings.Repeat("^", max(ansi.StringWidth(excerpt.Marked), 1))
+	if len(lead)+len(marks)+len(note)+1 > room && len(lead) > len(note) {
+		lead, marks, note = lead[len(note)+1:], note+" "+marks, ""
+	}
+	p.line(indent, p.paint(faint, strings.Repeat(" ", len(number))+bar), lead, p.paint(alarm, strings.TrimSpace(marks+" "+note)))
+}

@@ -1,0 +1,147 @@
+package result
+
+import (
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/patch"
+)
+
+// Stage says when a cycle strikes.
+type Stage string
+
+// The stages.
+const (
+	// Config cycles are in the files alone.
+	Config Stage = "config"
+	// Apply cycles need the state: they appear on replace or destroy.
+	Apply Stage = "apply"
+)
+
+// Cycle is one set of things that all wait for each other.
+type Cycle struct {
+	ID    string `json:"id"`
+	Stage Stage  `json:"stage"`
+	// Certain is false when the cycle rests on an unread module, or strikes on some runs only.
+	Certain bool     `json:"certain"`
+	Status  Status   `json:"status,omitempty"`
+	Members []Member `json:"members"`
+	// Knot is the loop that tells the cycle best.
+	Knot
+	// MoreLoops are the knots that remain once the first is cut. There may be more than are listed.
+	MoreLoops []Knot `json:"more_loops"`
+	// Cut is the fewest references whose removal frees every member, the first loop's first.
+	Cut []*Range `json:"cut"`
+	// CutExact is false when the cycle was too tangled to prove that no smaller cut exists.
+	CutExact bool `json:"cut_exact"`
+	// Fixes come best first.
+	Fixes []Fix `json:"fixes"`
+
+	// Set is the cycle in the root's graph.
+	Set *graph.Cycle `json:"-"`
+}
+
+// Severity is Error for a certain cycle and Warning for a possible one.
+func (c *Cycle) Severity() Severity {
+	if c.Certain {
+		return Error
+	}
+	return Warning
+}
+
+// Others returns how many members are not on the first loop.
+func (c *Cycle) Others() int { return max(len(c.Members)-len(c.Loop), 0) }
+
+// CutLines returns how many different lines the cut is on.
+func (c *Cycle) CutLines() int {
+	lines := map[string]bool{}
+	for _, reference := range c.Cut {
+		lines[reference.String()] = true
+	}
+	return len(lines)
+}
+
+// Member is one node of a cycle.
+type Member struct {
+	Address string         `json:"address"`
+	Kind    graph.NodeKind `json:"kind"`
+	Source  string         `json:"source,omitempty"`
+	Range   *Range         `json:"range"`
+}
+
+// Knot is one loop and why it is there.
+type Knot struct {
+	// Loop has every step. Each To is the next From, and the last closes on the first.
+	Loop        []Step `json:"loop"`
+	Pattern     string `json:"pattern"`
+	Title       Prose  `json:"title"`
+	Explanation Prose  `json:"explanation"`
+}
+
+// Step is one edge in words.
+type Step struct {
+	From string         `json:"from"`
+	To   string         `json:"to"`
+	Kind graph.EdgeKind `json:"kind"`
+	// Reason is a whole sentence. Subject and Phrase are its two halves, for a drawing that shows the name on a line of its own.
+	Reason  Prose  `json:"reason"`
+	Subject string `json:"-"`
+	Phrase  Prose  `json:"-"`
+	Range   *Range `json:"range"`
+
+	// Guilty marks the step that closes the loop, which is the line to look at. In a loop it is the first, unless none is to blame.
+	Guilty bool `json:"-"`
+	// Relay marks a variable or output that only passes a value on.
+	Relay bool        `json:"-"`
+	Edge  *graph.Edge `json:"-"`
+}
+
+// Fix is an edit, or without a Diff advice.
+type Fix struct {
+	Title  Prose `json:"title"`
+	Detail Prose `json:"detail"`
+	// Sketch is code or commands that go with advice, with secrets masked. It may be empty.
+	Sketch string `json:"sketch"`
+	// Effects says what it does to ordering, and to infrastructure that already exists.
+	Effects Prose `json:"effects"`
+	// Diff is exact, so it can hold secrets. Only the JSON report and the fix command may print it.
+	Diff *string `json:"diff"`
+	// Checked is true when the graph was built again with the fix: this cycle is gone and none is new.
+	Checked bool `json:"checked"`
+	// Safe is false when, without a further step, an object could be replaced, duplicated or provisioned again.
+	Safe bool `json:"safe"`
+
+	// Shown is Diff with secrets masked and control characters replaced, for display.
+	Shown string `json:"-"`
+	// Changes applies the edit, and its Reverse undoes it.
+	Changes patch.Set `json:"-"`
+}
+
+// Run is one row of a folded loop: a single step, or several that only pass a value on.
+type Run struct {
+	// Step is the step itself, or a summary that goes from the first to the last.
+	Step
+	// Folded holds the steps behind a summary, and is otherwise nil.
+	Folded []Step
+}
+
+// Fold shortens a long loop or chain by joining each run of relays into one row. A short one is clearer line by line.
+func Fold(steps []Step) []Run {
+	const short = 6
+	var runs []Run
+	for i := 0; i < len(steps); {
+		end := i + 1
+		for len(steps) > short && end < len(steps) && folds(steps[i]) && folds(steps[end]) {
+			end++
+		}
+		run := Run{Step: steps[i]}
+		if end-i > 1 {
+			last := steps[end-1]
+			run.Folded, run.To = steps[i:end], last.To
+			run.Phrase = Say("gets its value from `%s`, by way of %s", last.To, Plural(end-i-1, "more input or output", "more inputs and outputs"))
+			run.Reason = Say("`%s` %s.", run.Subject, run.Phrase)
+		}
+		runs, i = append(runs, run), end
+	}
+	return runs
+}
+
+func folds(step Step) bool { return step.Relay && !step.Guilty }

@@ -1,0 +1,164 @@
+// Package result is what a check found, as plain data. Reports and the terminal UI draw it and decide nothing.
+//
+// The fields with JSON names are the JSON report, and are promised for good. Lists among them are never nil.
+package result
+
+import (
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/config"
+)
+
+// FormatVersion is the version of the JSON reports.
+const FormatVersion = "1"
+
+// Report is the result of one run.
+type Report struct {
+	Roots []*Root `json:"roots"`
+}
+
+// Verdict is what a root comes to.
+type Verdict string
+
+// The verdicts.
+const (
+	Acyclic Verdict = "acyclic"
+	Cyclic  Verdict = "cyclic"
+	// Incomplete has no certain cycle, but a part is unread or a cycle is possible.
+	Incomplete Verdict = "incomplete"
+	// Failed could not be read. It may still list the cycles in the part that was.
+	Failed Verdict = "error"
+)
+
+// Root is the result for one root module.
+type Root struct {
+	// Dir is the folder as the user named it. Other paths are relative to it. All have forward slashes.
+	Dir    string        `json:"dir"`
+	Engine config.Engine `json:"engine"`
+	// BaseDir is where the paths in diffs start.
+	BaseDir string  `json:"base_dir"`
+	Verdict Verdict `json:"verdict"`
+	// Unread lists the calls whose modules could not be read.
+	Unread      []string     `json:"unread"`
+	Cycles      []*Cycle     `json:"cycles"`
+	Fixed       []Ended      `json:"fixed"`
+	Findings    []*Finding   `json:"findings"`
+	Diagnostics []Diagnostic `json:"diagnostics"`
+
+	// Path and BasePath are Dir and BaseDir as absolute paths.
+	Path     string `json:"-"`
+	BasePath string `json:"-"`
+	// EngineGiven is true when the user chose the engine, so that a command for them to run must name it too.
+	EngineGiven bool `json:"-"`
+	// Folders are the absolute paths of the modules that were read.
+	Folders []string `json:"-"`
+	// Notes say what was not read or not checked, and what to do about it. Each is a sentence or two.
+	Notes []Prose `json:"-"`
+	// Modules counts the calls, and Resources the resources, data sources and ephemeral resources in all of them.
+	Modules   int `json:"-"`
+	Resources int `json:"-"`
+	// Stateful is true when destroy-time cycles were looked for too.
+	Stateful bool `json:"-"`
+	// Graph, Sources and Narrate are never nil, even when nothing could be read.
+	Graph   *graph.Graph `json:"-"`
+	Sources *Sources     `json:"-"`
+	// Narrate puts a chain of Graph's edges into words.
+	Narrate func(path []*graph.Edge) []Step `json:"-"`
+	// Wiring works out which provider each resource gets.
+	Wiring func() *Wiring `json:"-"`
+}
+
+// Status says how a cycle or finding compares with a base commit. It is empty when there is none.
+type Status string
+
+// The statuses.
+const (
+	New      Status = "new"
+	Existing Status = "existing"
+)
+
+// Ended is a cycle or finding that the base commit had.
+type Ended struct {
+	ID    string `json:"id"`
+	Title Prose  `json:"title"`
+}
+
+// Severity is how much a finding or diagnostic matters.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+	Note    Severity = "note"
+)
+
+// Finding is provider wiring that is broken, or will break.
+type Finding struct {
+	ID       string   `json:"id"`
+	Rule     string   `json:"rule"`
+	Severity Severity `json:"severity"`
+	Status   Status   `json:"status,omitempty"`
+	Address  string   `json:"address"`
+	Title    Prose    `json:"title"`
+	// Message says what will go wrong, and when.
+	Message Prose `json:"message"`
+	// Chain is the steps that cause it. It is not a loop, and may be empty.
+	Chain  []Step `json:"chain"`
+	Advice Prose  `json:"advice"`
+	// Sketch is code or commands that go with the advice, with secrets masked. It may be empty.
+	Sketch string `json:"sketch"`
+	Range  *Range `json:"range"`
+}
+
+// Diagnostic is trouble in reading. One of severity Error makes the verdict Failed.
+type Diagnostic struct {
+	Severity Severity `json:"severity"`
+	Summary  string   `json:"summary"`
+	Detail   string   `json:"detail"`
+	// File is the file that it concerns, if any. It is set also when no line is to blame, and Range is then nil.
+	File  string `json:"file,omitempty"`
+	Range *Range `json:"range"`
+}
+
+// Threshold is the least that makes a run fail.
+type Threshold string
+
+// The values of --fail-on.
+const (
+	OnError   Threshold = "error"
+	OnWarning Threshold = "warning"
+	Never     Threshold = "never"
+)
+
+// Exit codes.
+const (
+	ExitClean = 0
+	// ExitFound says that something is at or above the threshold.
+	ExitFound = 1
+	// ExitTrouble says that tfknot could not do its job. It outranks ExitFound.
+	ExitTrouble = 2
+)
+
+// ExitCode returns the code that the report calls for. With strict, an incomplete root is trouble.
+func (r *Report) ExitCode(threshold Threshold, strict bool) int {
+	fails := func(severity Severity, status Status) bool {
+		return status != Existing && threshold != Never && (severity == Error || (severity == Warning && threshold == OnWarning))
+	}
+	code := ExitClean
+	for _, root := range r.Roots {
+		if root.Verdict == Failed || (strict && root.Verdict == Incomplete) {
+			return ExitTrouble
+		}
+		for _, cycle := range root.Cycles {
+			if fails(cycle.Severity(), cycle.Status) {
+				code = ExitFound
+			}
+		}
+		for _, finding := range root.Findings {
+			if fails(finding.Severity, finding.Status) {
+				code = ExitFound
+			}
+		}
+	}
+	return code
+}

@@ -1,0 +1,65 @@
+package result
+
+import "encoding/json"
+
+// Wiring says which provider configuration each resource gets.
+type Wiring struct {
+	// Providers are in order of address, and so are Resources.
+	Providers []*Provider `json:"providers"`
+	Resources []*Binding  `json:"resources"`
+}
+
+// Provider is one provider configuration.
+type Provider struct {
+	Address string `json:"address"`
+	Source  string `json:"source"`
+	// Settings holds those that are written and safe to show, by a name such as assume_role.role_arn.
+	Settings Settings `json:"settings"`
+	// Repeated is true when the block has for_each. Instances is then empty if the keys are not known.
+	Repeated  bool               `json:"for_each"`
+	Instances []ProviderInstance `json:"instances"`
+	// Range is nil for a configuration that no block declares.
+	Range *Range `json:"range"`
+
+	// Users are the resources that get it, in order of address.
+	Users []*Binding `json:"-"`
+}
+
+// Settings are values as JSON. One that cannot be known, or is sensitive, is null.
+type Settings map[string]json.RawMessage
+
+// ProviderInstance is one instance of a provider configuration with for_each.
+type ProviderInstance struct {
+	Key      string   `json:"key"`
+	Settings Settings `json:"settings"`
+}
+
+// Binding is a resource, data source or ephemeral resource, and its provider configuration.
+type Binding struct {
+	Address  string `json:"address"`
+	Provider string `json:"provider"`
+	// Region is nil where the files do not give it.
+	Region *string `json:"region"`
+	// Route has each call on the way from the configuration down to the resource.
+	Route []Hop  `json:"route"`
+	Range *Range `json:"range"`
+}
+
+// Handover is how a module gets a provider configuration from its caller.
+type Handover string
+
+// The ways.
+const (
+	Passed    Handover = "passed"
+	Inherited Handover = "inherited"
+)
+
+// Hop is one call on a route.
+type Hop struct {
+	Module string   `json:"module"`
+	How    Handover `json:"how"`
+	// Range is the entry of the providers map, or else the call.
+	Range *Range `json:"range"`
+	// As is the module's own name for a passed configuration, such as aws.replica.
+	As string `json:"-"`
+}

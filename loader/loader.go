@@ -1,0 +1,71 @@
+// Package loader builds the graph that Terraform or OpenTofu would build for a configuration,
+// with no init, credentials or network. It holds the engines' rules for what waits for what.
+package loader
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/config"
+)
+
+// Engine names a dialect.
+type Engine string
+
+// The dialects.
+const (
+	// Auto goes by the lock file and version files, then by files and syntax that only OpenTofu reads.
+	// It is Terraform otherwise.
+	Auto      Engine = "auto"
+	Tofu      Engine = "tofu"
+	Terraform Engine = "terraform"
+)
+
+// Options says how to load a configuration. The zero value suits most.
+type Options struct {
+	// Engine may be empty, which is Auto.
+	Engine Engine
+	// VarFiles are read after the root's own variable files. Values matter only to module sources that are computed.
+	VarFiles []string
+}
+
+// Result is a loaded configuration.
+type Result struct {
+	Graph *graph.Graph
+	// Engine is the dialect that was used. It is never Auto.
+	Engine Engine
+	// Unread lists the calls whose modules are not installed. While it is not empty, a graph with no cycle proves nothing.
+	Unread []string
+}
+
+// Load reads the root module in dir and the modules that it calls. It honours TF_VAR_ and TF_DATA_DIR.
+//
+// If a part cannot be read, as with a syntax error, the error is an hcl.Diagnostics and the Result holds the rest.
+// With any other error the Result is nil.
+func Load(dir string, opts Options) (*Result, error) {
+	switch opts.Engine {
+	case "", Auto, Tofu, Terraform:
+	default:
+		return nil, fmt.Errorf("unknown engine %q", opts.Engine)
+	}
+	settings := config.Options{Engine: config.Engine(opts.Engine), Environ: os.Environ()}
+	for _, file := range opts.VarFiles {
+		settings.Vars = append(settings.Vars, config.Var{File: file})
+	}
+	tree, err := config.Load(dir, settings)
+	if err != nil {
+		return nil, err
+	}
+	loaded := &Result{Engine: Engine(tree.Engine)}
+	loaded.Graph, _ = Link(tree)
+	for _, s := range tree.Scopes {
+		if s.Module == nil {
+			loaded.Unread = append(loaded.Unread, s.Path)
+		}
+	}
+	if tree.Diagnostics.HasErrors() {
+		return loaded, tree.Diagnostics
+	}
+	return loaded, nil
+}
