@@ -9,8 +9,8 @@ import (
 // It names internal types, so it is not public API.
 func Link(tree *config.Tree) (*graph.Graph, []config.Dangling) {
 	var all []config.Decl
-	if !tree.TooLarge {
-		for _, b := range tree.Root.Module.Blocks {
+	for _, b := range tree.Root.Module.Blocks {
+		if b.Kind != graph.Provider && !tree.TooLarge {
 			all = append(all, config.Decl{Scope: tree.Root, Block: b})
 		}
 	}
@@ -18,7 +18,8 @@ func Link(tree *config.Tree) (*graph.Graph, []config.Dangling) {
 }
 
 // LinkFrom builds only the nodes of some blocks and all that they wait for. That includes any cycle that they are in,
-// which makes checking an edit cheap. It names internal types, so it is not public API.
+// which makes checking an edit cheap. A provider block among them gets a node even if nothing uses it.
+// It names internal types, so it is not public API.
 func LinkFrom(tree *config.Tree, blocks []config.Decl) (*graph.Graph, []config.Dangling) {
 	l := &linker{
 		tree: tree, dialect: tree.Engine.Dialect(), graph: &graph.Graph{},
@@ -31,7 +32,11 @@ func LinkFrom(tree *config.Tree, blocks []config.Decl) (*graph.Graph, []config.D
 		}
 	}
 	for _, d := range blocks {
-		l.include(d)
+		if d.Kind == graph.Provider {
+			l.node(d)
+		} else {
+			l.include(d)
+		}
 	}
 	for i := 0; i < len(l.pending); i++ {
 		l.link(l.pending[i])
