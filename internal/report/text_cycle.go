@@ -22,6 +22,9 @@ func (p *page) cycle(root *result.Root, number int, cycle *result.Cycle) {
 	}
 	p.gap()
 	p.heading("", color, label+":", cycle.Title)
+	if p.context(cycle.Sharing, cycle.ClosedBy) {
+		return
+	}
 	p.knot(root, cycle.Knot)
 	const maxMore = 3
 	for i, more := range cycle.MoreLoops {

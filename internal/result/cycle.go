@@ -21,8 +21,11 @@ type Cycle struct {
 	ID    string `json:"id"`
 	Stage Stage  `json:"stage"`
 	// Certain is false when the cycle rests on an unread module, or strikes on some runs only.
-	Certain bool     `json:"certain"`
-	Status  Status   `json:"status,omitempty"`
+	Certain bool   `json:"certain"`
+	Status  Status `json:"status,omitempty"`
+	// ClosedBy is the line, changed since the base commit, that brought a new cycle about. It may be nil.
+	ClosedBy *Range `json:"closed_by,omitempty"`
+	Sharing
 	Members []Member `json:"members"`
 	// Knot is the loop that tells the cycle best.
 	Knot
@@ -37,6 +40,14 @@ type Cycle struct {
 
 	// Set is the cycle in the root's graph.
 	Set *graph.Cycle `json:"-"`
+}
+
+// Sharing marks a cycle or finding in code that several roots use.
+type Sharing struct {
+	// AlsoIn lists the other roots that have it.
+	AlsoIn []string `json:"also_in,omitempty"`
+	// ToldIn is empty on the copy that reports tell in full, and on the others is that copy's root.
+	ToldIn string `json:"-"`
 }
 
 // Severity is Error for a certain cycle and Warning for a possible one.
