@@ -3,6 +3,8 @@ package report
 
 import (
 	"io"
+	"path"
+	"path/filepath"
 
 	"github.com/tfknot/tfknot/internal/result"
 )
@@ -12,22 +14,67 @@ type Format string
 
 // The formats.
 const (
-	Text Format = "text"
-	JSON Format = "json"
+	Text     Format = "text"
+	Markdown Format = "markdown"
+	JSON     Format = "json"
+	SARIF    Format = "sarif"
+	// GitHub is the workflow commands that GitHub Actions turns into annotations.
+	GitHub Format = "github"
 )
 
 // Formats lists what Write takes.
-var Formats = []Format{Text, JSON}
+var Formats = []Format{Text, Markdown, JSON, SARIF, GitHub}
+
+// Hosted reports whether a format is made for a code host, and so needs Options.Host.
+func (f Format) Hosted() bool { return f != Text && f != JSON }
 
 // Options says how to draw a report.
 type Options struct {
 	Terminal
+	Host Host
+}
+
+// Host says how a report is shown on a code host. The zero value gives no links and no limit.
+type Host struct {
+	// Top is the absolute path of the repository, which the report's paths start from.
+	Top string
+	// Link returns the address of some lines of a file below Top, or nothing.
+	Link func(path string, first, last int) string
+	// Commit is the one that was read, and Base the one that it was compared with.
+	Commit, Base string
+	// Command repeats the check.
+	Command string
+	// Version is tfknot's.
+	Version string
+
+	// MaxBytes bounds a Markdown report.
+	MaxBytes int
+	// OneDiagram is for a host that hides drawings once they add up to a few.
+	OneDiagram bool
+	// Resolved marks a report that replaces one with problems in it.
+	Resolved bool
+}
+
+// path turns a file's name in a root into its name in the repository.
+func (h Host) path(root *result.Root, file string) string {
+	if relative, err := filepath.Rel(h.Top, filepath.Join(root.Path, file)); err == nil && filepath.IsLocal(relative) {
+		return filepath.ToSlash(relative)
+	}
+	return path.Join(root.Dir, file)
 }
 
 // Write writes a report in one of Formats.
 func Write(w io.Writer, format Format, report *result.Report, opts Options) error {
-	if format == JSON {
+	switch format {
+	case Markdown:
+		return writeMarkdown(w, report, opts.Host)
+	case JSON:
 		return writeJSON(w, report)
+	case SARIF:
+		return writeSARIF(w, report, opts.Host)
+	case GitHub:
+		return writeAnnotations(w, report, opts.Host)
+	default:
+		return writeText(w, report, opts.Terminal)
 	}
-	return writeText(w, report, opts.Terminal)
 }

@@ -20,6 +20,11 @@ func writeText(w io.Writer, report *result.Report, terminal Terminal) error {
 		}
 		p.root(root, several)
 	}
+	if len(report.Roots) > 1 {
+		p.gap()
+		p.line(p.paint(bold, total(report, problems(report))))
+		p.paragraph("", faint, destroyNote(report))
+	}
 	if slices.ContainsFunc(report.Roots, hasCheckedFix) {
 		p.paragraph("", faint, checkedNote)
 	}
@@ -28,6 +33,14 @@ func writeText(w io.Writer, report *result.Report, terminal Terminal) error {
 
 // checkedNote stands once in a report that offers a checked fix.
 const checkedNote result.Prose = `"Checked" means that tfknot rebuilt the graph with the fix, not that the next plan is empty.`
+
+// destroyNote says what was not looked for, unless it was.
+func destroyNote(report *result.Report) result.Prose {
+	if slices.ContainsFunc(report.Roots, func(r *result.Root) bool { return r.Stateful }) {
+		return ""
+	}
+	return result.Say("Destroy-time cycles need `tfknot explain` or `--plan`.")
+}
 
 func hasCheckedFix(root *result.Root) bool {
 	return slices.ContainsFunc(root.Cycles, func(c *result.Cycle) bool {
@@ -54,7 +67,7 @@ func (p *page) root(root *result.Root, named bool) {
 		}
 		p.heading("", green, "Fixed:", ended.Title)
 	}
-	if len(root.Folders) == 0 {
+	if !loaded(root) {
 		return // nothing was loaded, and a diagnostic has said why
 	}
 	if !brief(root) {
@@ -134,6 +147,9 @@ func (p *page) finding(root *result.Root, f *result.Finding) {
 	}
 	p.gap()
 	p.heading("", severityInk[f.Severity], severityLabel(f.Severity)+" ("+about+"):", f.Title)
+	if p.context(f.Sharing, nil) {
+		return
+	}
 	p.gap()
 	p.paragraph("  ", plain, f.Message)
 	p.gap()

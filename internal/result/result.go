@@ -98,8 +98,9 @@ type Finding struct {
 	Rule     string   `json:"rule"`
 	Severity Severity `json:"severity"`
 	Status   Status   `json:"status,omitempty"`
-	Address  string   `json:"address"`
-	Title    Prose    `json:"title"`
+	Sharing
+	Address string `json:"address"`
+	Title   Prose  `json:"title"`
 	// Message says what will go wrong, and when.
 	Message Prose `json:"message"`
 	// Chain is the steps that cause it. It is not a loop, and may be empty.

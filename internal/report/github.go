@@ -1,0 +1,103 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/tfknot/tfknot/internal/result"
+)
+
+// maxAnnotation is the most characters of a message that GitHub keeps, less room for an ellipsis.
+const maxAnnotation = 4090
+
+var (
+	escapeMessage  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	escapeProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+)
+
+// writeAnnotations writes a workflow command for each problem. GitHub shows only the first ten
+// of each level, so the order of problems matters, and those from before a change are mere notices.
+func writeAnnotations(w io.Writer, report *result.Report, host Host) error {
+	var text strings.Builder
+	all := problems(report)
+	for _, p := range all {
+		level := string(p.severity)
+		if p.severity == result.Note || p.status == result.Existing {
+			level = "notice"
+		}
+		title := fmt.Sprintf("%s: %s", p.label(), p.title.Plain())
+		if p.finding != nil {
+			title += " (" + p.finding.Rule + ")"
+		}
+		// The log shows the message alone, so that starts with the title too.
+		message := append([]string{title}, p.account(len(report.Roots) > 1)...)
+		if steps := annotationSteps(p, host); steps != "" {
+			message = append(message, steps)
+		}
+		annotate(&text, level, annotationPlace(p, host), title, strings.Join(message, "\n\n"))
+	}
+	for _, root := range report.Roots {
+		for _, note := range root.Notes {
+			annotate(&text, "notice", "", "tfknot: "+result.Clean(root.Dir), note.Plain())
+		}
+		for _, ended := range root.Fixed {
+			annotate(&text, "notice", "", "tfknot: "+result.Clean(root.Dir), "Fixed: "+ended.Title.Plain())
+		}
+	}
+	if len(report.Roots) == 1 && loaded(report.Roots[0]) {
+		text.WriteString(Summary(report.Roots[0]).Plain() + "\n")
+	} else {
+		text.WriteString(total(report, all) + "\n")
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
+func annotate(text *strings.Builder, level, place, title, message string) {
+	if runes := []rune(message); len(runes) > maxAnnotation {
+		message = string(runes[:maxAnnotation]) + "…"
+	}
+	fmt.Fprintf(text, "::%s %s::%s\n", level, defuse(place+"title="+escapeProperty.Replace(title)), escapeMessage.Replace(defuse(message)))
+}
+
+// annotationPlace returns the properties that say where a problem is, each followed by a comma.
+func annotationPlace(p problem, host Host) string {
+	if p.file == "" {
+		return ""
+	}
+	place := "file=" + escapeProperty.Replace(result.Clean(host.path(p.root, p.file))) + ","
+	if at := p.at; at != nil {
+		place += fmt.Sprintf("line=%d,endLine=%d,", at.Line, at.EndLine)
+		if at.Line == at.EndLine { // columns are refused across lines
+			place += fmt.Sprintf("col=%d,endColumn=%d,", at.Column, at.EndColumn)
+		}
+	}
+	return place
+}
+
+func annotationSteps(p problem, host Host) string {
+	var lines []string
+	list := func(heading string, steps []result.Step) {
+		for i, run := range result.Fold(steps) {
+			if i == 0 {
+				lines = append(lines, heading)
+			}
+			line := fmt.Sprintf("%d. %s", i+1, run.Reason.Plain())
+			if run.Range != nil {
+				line += fmt.Sprintf(" (%s:%d)", result.Clean(host.path(p.root, run.Range.File)), run.Range.Line)
+			}
+			lines = append(lines, line)
+		}
+	}
+	switch {
+	case p.finding != nil:
+		list("How it comes about:", p.finding.Chain)
+	case p.cycle != nil:
+		list("The loop:", p.cycle.Loop)
+		for _, more := range p.cycle.MoreLoops {
+			list("Another loop, "+more.Title.Plain()+":", more.Loop)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
