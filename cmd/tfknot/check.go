@@ -2,10 +2,13 @@ package main
 
 import (
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/forge"
 	"github.com/tfknot/tfknot/internal/report"
 	"github.com/tfknot/tfknot/internal/result"
 )
@@ -17,6 +20,10 @@ type reportFlags struct {
 	format report.Format
 	failOn result.Threshold
 	strict bool
+
+	recursive bool
+	exclude   []string
+	base      string
 }
 
 // defaultReport is what those flags come to when none is given.
@@ -24,8 +31,18 @@ var defaultReport = reportFlags{format: report.Text, failOn: result.OnError}
 
 func (f *reportFlags) add(cmd *cobra.Command) {
 	addChoice(cmd, cmd.Flags(), &f.format, "format", "kind of report", report.Formats...)
+	f.addFailure(cmd)
+}
+
+func (f *reportFlags) addFailure(cmd *cobra.Command) {
 	addChoice(cmd, cmd.Flags(), &f.failOn, "fail-on", "the least that gives exit code 1", result.OnError, result.OnWarning, result.Never)
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "exit with 2 when a module is unread or a cycle is possible")
+}
+
+func (f *reportFlags) addSelection(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.recursive, "recursive", false, "check every root at or below each DIR")
+	cmd.Flags().StringArrayVar(&f.exclude, "exclude", nil, "skip the folders that match `GLOB`; may be repeated")
+	cmd.Flags().StringVar(&f.base, "base", "", "compare with the Git commit `REF`, and fail only on what is new")
 }
 
 func newCheckCommand(a *app) *cobra.Command {
@@ -33,27 +50,52 @@ func newCheckCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [DIR...]",
 		Short: "Report every cycle, why it is there and how to fix it",
+		Example: `  tfknot check envs/prod
+  tfknot check --recursive --exclude examples
+  tfknot check --recursive --base origin/main --format markdown`,
 		RunE: func(cmd *cobra.Command, dirs []string) error {
-			if len(dirs) == 0 {
-				dirs = []string{"."}
-			}
 			return a.report(cmd, dirs, a.options(), flags)
 		},
 	}
 	flags.add(cmd)
+	flags.addSelection(cmd)
 	return cmd
 }
 
 // report checks some roots, writes the report to stdout, and returns its exit code.
 func (a *app) report(cmd *cobra.Command, dirs []string, opts check.Options, flags reportFlags) error {
-	done := showProgress(&opts)
-	var found result.Report
-	for _, dir := range dirs {
-		found.Roots = append(found.Roots, check.Root(cmd.Context(), dir, opts))
+	found, sel, err := checkRoots(cmd, dirs, opts, flags)
+	if err != nil {
+		return err
 	}
-	done()
-	if err := report.Write(os.Stdout, flags.format, &found, report.Options{Terminal: a.terminal(os.Stdout)}); err != nil {
+	drawing := report.Options{Terminal: a.terminal(os.Stdout)}
+	if flags.format.Hosted() {
+		// A CI environment that makes no sense only costs the links.
+		target, _ := forge.Locate(forge.Target{}, os.Getenv)
+		drawing.Host = a.host(cmd, sel, target)
+	}
+	if err := report.Write(os.Stdout, flags.format, found, drawing); err != nil {
 		return err
 	}
 	return exitCode(found.ExitCode(flags.failOn, flags.strict))
+}
+
+func checkRoots(cmd *cobra.Command, dirs []string, opts check.Options, flags reportFlags) (found *result.Report, sel check.Selection, err error) {
+	if len(dirs) == 0 {
+		dirs = []string{"."}
+	}
+	sel = check.Selection{Dirs: dirs, Recursive: flags.recursive, Exclude: flags.exclude}
+	ctx := cmd.Context()
+	if flags.base != "" {
+		if sel.Base, err = check.FindBase(dirs[0], flags.base); err != nil {
+			return nil, sel, err
+		}
+		// The copy of the base commit is removed on an interrupt too.
+		var stop func()
+		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+		defer stop()
+	}
+	defer showProgress(&opts)()
+	found, err = check.Roots(ctx, sel, opts)
+	return found, sel, err
 }

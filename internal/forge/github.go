@@ -45,7 +45,7 @@ func (g *gitHub) list(ctx context.Context, page int) ([]note, int, error) {
 func (g *gitHub) self(ctx context.Context) (string, error) {
 	const action = "learn whose token this is"
 	user, resp, err := g.client.Users.Get(ctx, "")
-	if err = gitHubFailure(action, resp, err); !errors.Is(err, ErrReadOnly) {
+	if err = gitHubFailure(action, resp, err); !errors.Is(err, errReadOnly) {
 		return user.GetLogin(), err
 	}
 

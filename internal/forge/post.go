@@ -73,9 +73,14 @@ type host interface {
 }
 
 // Post makes the request hold one comment for c.Key, and gives up after
-// timeout. An error is ErrReadOnly if the token may not comment, and never
-// holds the token.
+// timeout. An error never holds the token.
 func Post(ctx context.Context, t Target, token string, c Comment, timeout time.Duration) (Outcome, error) {
+	if err := t.Validate(); err != nil {
+		return Skipped, err
+	}
+	if token == "" {
+		return Skipped, fmt.Errorf("%w in %s", errNoToken, t.tokenVariable())
+	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 

@@ -117,7 +117,7 @@ func TestLongRateLimitIsNotWaitedFor(t *testing.T) {
 			"X-Ratelimit-Reset":     strconv.FormatInt(time.Now().Add(time.Hour).Unix(), 10),
 		}})
 		_, err := s.post(Comment{Key: "k", Body: "report"})
-		if err == nil || errors.Is(err, ErrReadOnly) || !strings.Contains(err.Error(), "rate limit") || s.Requests("GET") != 1 {
+		if err == nil || errors.Is(err, errReadOnly) || !strings.Contains(err.Error(), "rate limit") || s.Requests("GET") != 1 {
 			t.Errorf("got %v after %d requests", err, s.Requests("GET"))
 		}
 	})
@@ -164,7 +164,7 @@ func TestClassify(t *testing.T) {
 		"too long":                  {422, nil, "Validation Failed", 0, false},
 	} {
 		f := classify("act", &http.Response{StatusCode: c.status, Header: c.header}, c.message, errors.New("failed"))
-		if f.pause.Round(time.Minute) != c.pause || errors.Is(f, ErrReadOnly) != c.readOnly {
+		if f.pause.Round(time.Minute) != c.pause || errors.Is(f, errReadOnly) != c.readOnly {
 			t.Errorf("%s: got %+v", name, *f)
 		}
 	}

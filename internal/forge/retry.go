@@ -13,11 +13,11 @@ import (
 	"unicode"
 )
 
-// ErrReadOnly reports a token that may not comment, as is usual for a request
-// from a fork.
-var ErrReadOnly = errors.New("the token may not write comments")
-
-var errRedirect = errors.New("refused")
+var (
+	errReadOnly = errors.New("the token may not write comments")
+	errNoToken  = errors.New("there is no token")
+	errRedirect = errors.New("refused")
+)
 
 const (
 	maxTries       = 4
@@ -50,6 +50,8 @@ func (f *failure) Error() string {
 		return fmt.Sprintf("%s (a rate limit, which asks for a wait of %s: run again later, or raise --timeout)", text, f.pause.Round(time.Second))
 	case f.status == http.StatusUnauthorized:
 		return text + " (the token is wrong or has expired)"
+	case f.status == http.StatusForbidden:
+		return text + " (the token may not write comments, as is usual for a fork)"
 	case f.status == http.StatusNotFound:
 		return text + " (check the API address, the repository and the request's number, and that the token can see them)"
 	}
@@ -57,7 +59,7 @@ func (f *failure) Error() string {
 }
 
 func (f *failure) Is(target error) bool {
-	return target == ErrReadOnly && f.status == http.StatusForbidden && !f.limited
+	return target == errReadOnly && f.status == http.StatusForbidden && !f.limited
 }
 
 // classify decides what a failed request calls for. resp is nil if no answer

@@ -35,6 +35,7 @@ type Target struct {
 	Number int64  // the number that people see: GitLab's IID
 
 	InCI    bool
+	Commit  string // that the run checked out, for when Git cannot say
 	Summary string // file that GitHub Actions shows on the run's page, if any
 
 	graphQLURL string
@@ -58,6 +59,7 @@ func Locate(flags Target, getenv func(string) string) (Target, error) {
 		Repo:    cmp.Or(flags.Repo, ci.Repo),
 		Number:  flags.Number,
 		InCI:    ci.InCI,
+		Commit:  ci.Commit,
 		Summary: getenv("GITHUB_STEP_SUMMARY"),
 	}
 	// The run's request and addresses belong to the run's own repository.
@@ -94,6 +96,7 @@ func fromActions(getenv func(string) string) Target {
 	t := Target{
 		Kind:       GitHub,
 		InCI:       true,
+		Commit:     getenv("GITHUB_SHA"),
 		APIURL:     getenv("GITHUB_API_URL"),
 		Repo:       getenv("GITHUB_REPOSITORY"),
 		graphQLURL: getenv("GITHUB_GRAPHQL_URL"),
@@ -122,6 +125,7 @@ func fromGitLabCI(getenv func(string) string) Target {
 	return Target{
 		Kind:   GitLab,
 		InCI:   true,
+		Commit: getenv("CI_COMMIT_SHA"),
 		APIURL: getenv("CI_API_V4_URL"),
 		Repo:   cmp.Or(getenv("CI_MERGE_REQUEST_PROJECT_ID"), getenv("CI_PROJECT_ID")),
 		Number: number,
@@ -170,8 +174,8 @@ func (t Target) String() string {
 	return fmt.Sprintf("pull request #%d", t.Number)
 }
 
-// TokenVariable is the environment variable that holds the host's token.
-func (t Target) TokenVariable() string {
+// tokenVariable is the environment variable that holds the host's token.
+func (t Target) tokenVariable() string {
 	if t.Kind == GitLab {
 		return "GITLAB_TOKEN"
 	}
@@ -180,7 +184,7 @@ func (t Target) TokenVariable() string {
 
 // Token reads the host's token, and is empty if there is none.
 func (t Target) Token(getenv func(string) string) string {
-	token := getenv(t.TokenVariable())
+	token := getenv(t.tokenVariable())
 	if t.Kind == GitHub {
 		token = cmp.Or(token, getenv("GH_TOKEN"))
 	}

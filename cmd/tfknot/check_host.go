@@ -1,0 +1,84 @@
+package main
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/forge"
+	"github.com/tfknot/tfknot/internal/git"
+	"github.com/tfknot/tfknot/internal/report"
+)
+
+// host gathers what a report needs to be shown on a code host. Without Git, its paths start at the working folder.
+func (a *app) host(cmd *cobra.Command, sel check.Selection, target forge.Target) report.Host {
+	h := report.Host{
+		Command: a.repeat(cmd, sel), Version: cmd.Root().Version, Commit: target.Commit,
+		MaxBytes: target.BodyLimit(), OneDiagram: target.Kind == forge.GitLab,
+	}
+	if sel.Base != nil {
+		h.Base = sel.Base.Commit
+	}
+	h.Top, _ = config.Resolve(".")
+	committed := func(path string) bool { return filepath.IsLocal(path) && !strings.Contains(path, ".terraform/") }
+	if repo, err := git.Open(sel.Dirs[0]); err == nil {
+		h.Top = repo.Top
+		// Only a host needs the commit. Elsewhere the files are as likely as not to differ from it.
+		if target.Kind != "" {
+			h.Commit, _ = repo.Resolve("HEAD") // before the first commit there is nothing to link to
+			files, _ := repo.Files(h.Commit)
+			committed = func(path string) bool { return files[path] }
+		}
+	}
+	h.Link = func(path string, first, last int) string {
+		if h.Commit == "" || !committed(path) {
+			return ""
+		}
+		return target.Permalink(h.Commit, path, first, last)
+	}
+	return h
+}
+
+// repeat spells the command that gives the same result in a terminal. It leaves out the values of variables,
+// which may be secrets.
+func (a *app) repeat(cmd *cobra.Command, sel check.Selection) string {
+	words := []string{"tfknot", "check"}
+	if cmd.Name() == "explain" {
+		words[1] = "explain"
+	}
+	cmd.Flags().Visit(func(f *pflag.Flag) {
+		switch value := f.Value.String(); {
+		case value == f.DefValue:
+		case f.Name == "recursive" || f.Name == "strict":
+			words = append(words, "--"+f.Name)
+		case slices.Contains([]string{"engine", "fail-on", "state", "plan", "error"}, f.Name):
+			words = append(words, "--"+f.Name, value)
+		}
+	})
+	for _, glob := range sel.Exclude {
+		words = append(words, "--exclude", glob)
+	}
+	if sel.Base != nil {
+		words = append(words, "--base", sel.Base.Commit[:12])
+	}
+	for _, v := range a.vars {
+		if v.File != "" {
+			words = append(words, "--var-file", v.File)
+		} else {
+			words = append(words, "--var", v.Name+"=...")
+		}
+	}
+	if slices.ContainsFunc(sel.Dirs, func(dir string) bool { return strings.HasPrefix(dir, "-") }) {
+		words = append(words, "--")
+	}
+	if !slices.Equal(sel.Dirs, []string{"."}) {
+		words = append(words, sel.Dirs...)
+	}
+	return shellescape.QuoteCommand(words)
+}
