@@ -1,6 +1,7 @@
 package engineio
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -24,6 +25,8 @@ type Log struct {
 	WholePlan bool
 	// OtherErrors counts the errors that are about something else.
 	OtherErrors int
+	// Tofu is true if the output shows that OpenTofu wrote it.
+	Tofu bool
 }
 
 // Cycle is the list of names in one error. Their order means nothing.
@@ -61,8 +64,11 @@ func parseLog(name string, data []byte) (*Log, error) {
 		s.line(line)
 	}
 	s.finish()
+	s.log.Tofu = slices.ContainsFunc(tofuSigns, func(sign string) bool { return bytes.Contains(data, []byte(sign)) })
 	return &s.log, nil
 }
+
+var tofuSigns = []string{`["registry.opentofu.org/`, "OpenTofu will perform", "OpenTofu planned", `"tofu.ui"`, " tofu: ", " (expand, "}
 
 type logScanner struct {
 	log Log

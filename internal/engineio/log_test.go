@@ -149,7 +149,7 @@ var members = [][2]string{
 	{`check.c (assertions)`, `check.c expand`},
 	{`check.c (report)`, `check.c expand`},
 	{`a.b (import id "x, (y)")`, `a.b expand`},
-	{`action.t.n triggered by a.b[1] (apply - before)`, `action.t.n by a.b[1] expand`},
+	{`action.t.n triggered by a.b[1] (apply - before)`, `action.t.n by a.b[1] before`},
 	{`action.t.n (config)`, `action.t.n expand`},
 	{`action.t.n (invoke)`, `action.t.n expand`},
 	{`provider.aws`, `provider.aws`},

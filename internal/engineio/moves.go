@@ -19,14 +19,15 @@ type Moves []Move
 func (moves Moves) Apply(a Address) Address {
 	// The engines refuse moves that form a loop, so each block applies at most once.
 	used := make([]bool, len(moves))
+	text := a.String()
 	for again := true; again; {
 		again = false
 		for i, move := range moves {
-			if used[i] {
+			if used[i] || !strings.Contains(text, move.From) {
 				continue
 			}
 			if to, ok := move.apply(a); ok {
-				a, used[i], again = to, true, true
+				a, text, used[i], again = to, to.String(), true, true
 			}
 		}
 	}
@@ -34,9 +35,6 @@ func (moves Moves) Apply(a Address) Address {
 }
 
 func (m Move) apply(a Address) (Address, bool) {
-	if !strings.HasPrefix(m.From, "module.") && !strings.Contains(m.From, a.Name) {
-		return a, false // the common case, without parsing
-	}
 	calls, in := a.Module.Calls(), m.In.Calls()
 	if len(calls) < len(in) || !slices.EqualFunc(calls[:len(in)], in, func(x, y Call) bool { return x.Name == y.Name }) {
 		return a, false

@@ -36,6 +36,8 @@ const (
 	Forget  Phase = "forget"
 	// Orphan is the planning of an object that has left the configuration or is deposed.
 	Orphan Phase = "orphan"
+	// Before is an action that runs before its resource changes.
+	Before Phase = "before"
 )
 
 // Node is a member of an engine's graph.
@@ -63,6 +65,8 @@ var (
 	valueRE   = regexp.MustCompile(`^` + pathPattern + `((?:var|local|output|check)\.` + namePattern + `)$`)
 	dotKeyRE  = regexp.MustCompile(`\.(\d+)$`)
 	hiddenRE  = regexp.MustCompile(hiddenPattern)
+
+	leadingCallsRE = regexp.MustCompile(`^` + pathPattern)
 )
 
 // ParseNode reads a node's name as any version of either engine prints it, or as tfknot does.
@@ -121,6 +125,8 @@ func phaseOf(suffix string) (phase Phase, deposed string) {
 		return Forget, deposed
 	case "orphan":
 		return Orphan, ""
+	case "apply-before":
+		return Before, ""
 	case "close", "end":
 		return Close, ""
 	}
@@ -146,6 +152,14 @@ func (n Node) Block() string {
 		return n.Text
 	}
 }
+
+// Module is the module that the node lies in, or that it starts or ends, with no keys.
+func (n Node) Module() Module {
+	return moduleOf(leadingCallsRE.FindString(strings.TrimSuffix(strings.TrimSuffix(n.Block(), " (start)"), " (end)") + "."))
+}
+
+// Hidden reports whether a reporter or a log blanked the name, or a part of it.
+func (n Node) Hidden() bool { return n.Kind == KindUnknown || hiddenRE.MatchString(n.Text) }
 
 // NeedsState reports whether the node exists only because of an object in the state.
 func (n Node) NeedsState() bool {

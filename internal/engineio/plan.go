@@ -49,6 +49,8 @@ type Invocation struct {
 
 // Plan is what a plan does, without its values.
 type Plan struct {
+	// Version is that of the engine that made the plan.
+	Version     string
 	Changes     []Change
 	Invocations []Invocation
 	// Prior is the state after refresh and moves. Its dependencies are merged with the
@@ -60,6 +62,7 @@ type Plan struct {
 
 type planFile struct {
 	FormatVersion string  `json:"format_version"`
+	Version       string  `json:"terraform_version"`
 	Lineage       present `json:"lineage"`
 	EncryptedData present `json:"encrypted_data"`
 	PlannedValues present `json:"planned_values"`
@@ -137,7 +140,7 @@ func parsePlan(name string, data []byte) (*Plan, error) {
 		return nil, fmt.Errorf("%s has plan format %.10q, and tfknot reads formats up to 1.x", name, file.FormatVersion)
 	}
 
-	plan := &Plan{Errored: file.Errored}
+	plan := &Plan{Version: file.Version, Errored: file.Errored}
 	for i, c := range file.Changes {
 		address, ok := ParseAddress(c.Address)
 		if !ok {

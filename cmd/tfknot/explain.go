@@ -1,0 +1,56 @@
+package main
+
+import (
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/engineio"
+)
+
+func init() { subcommands = append(subcommands, newExplainCommand) }
+
+func newExplainCommand(a *app) *cobra.Command {
+	var flags reportFlags
+	var file string
+	cmd := &cobra.Command{
+		Use:   "explain [DIR]",
+		Short: "Explain the cycle in an engine's error, also one on replace or destroy",
+		Long: `Explain reads the output of a failed plan, apply or destroy, and tells each cycle that it names.
+The output may be coloured, wrapped, JSON, or copied from a CI or Terragrunt log.
+
+A cycle with "(destroy)" in it comes partly from what the state remembers. Give that
+with --state, unless it is a local terraform.tfstate. No value in it is read.`,
+		Example: `  tofu plan 2>&1 | tfknot explain
+  terraform state pull > state.json
+  tfknot explain envs/prod --error ci.log --state state.json`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			log, err := readLog(file)
+			if err != nil {
+				return err
+			}
+			opts := a.options()
+			if opts.Log = log; log.Tofu && opts.Engine == config.Auto {
+				opts.Engine = config.Tofu
+			}
+			return a.report(cmd, []string{folder(args, 0)}, opts, flags)
+		},
+	}
+	cmd.Flags().StringVar(&file, "error", "", "read the engine's output from `FILE` (default: standard input)")
+	flags.add(cmd)
+	return cmd
+}
+
+func readLog(file string) (*engineio.Log, error) {
+	switch {
+	case file == "" && isTerminal(os.Stdin):
+		return nil, errors.New(`explain needs an engine's error: pipe it in, as in "terraform plan 2>&1 | tfknot explain", or give --error FILE (--error - to paste it)`)
+	case file == "" || file == "-":
+		return engineio.ReadLog("standard input", os.Stdin)
+	default:
+		return engineio.ReadLogFile(file)
+	}
+}

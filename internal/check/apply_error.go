@@ -1,0 +1,181 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/applygraph"
+	"github.com/tfknot/tfknot/internal/engineio"
+	"github.com/tfknot/tfknot/internal/result"
+)
+
+// namesShown is how many names a message lists before it counts the rest.
+const namesShown = 3
+
+// explainLog narrows the root's cycles to those that an engine's errors name, and returns the ones among them that need the state.
+func (r *run) explainLog(cfg *applygraph.Config, log *engineio.Log, plan *engineio.Plan, state *engineio.State) []applyCycle {
+	inFiles := r.root.Cycles
+	r.root.Cycles = []*result.Cycle{}
+	var scenario *applygraph.Scenario
+	var found []applyCycle
+	var mismatches []result.Prose
+
+	// A self reference is told with the larger cycle that it lies in, so those come first.
+	for _, self := range []bool{false, true} {
+		for _, failure := range log.Cycles {
+			var mismatch result.Prose
+			switch {
+			case failure.Self != self:
+			case !applygraph.OfChanges(failure):
+				mismatch = r.matchInFiles(cfg, failure, inFiles)
+			default:
+				if scenario == nil {
+					scenario = r.scenarioOf(cfg, log, plan, state)
+				}
+				cycle, strangers := scenario.Explain(failure)
+				if slices.ContainsFunc(found, func(other applyCycle) bool { return cycle.Overlaps(other.Cycle) }) {
+					continue
+				}
+				if mismatch = r.matchInRun(scenario, cycle, strangers); mismatch == "" {
+					found = append(found, applyCycle{Cycle: cycle, scenario: scenario})
+				}
+			}
+			if mismatch != "" {
+				mismatches = append(mismatches, mismatch)
+			}
+		}
+	}
+
+	report := r.warn
+	if len(found)+len(r.root.Cycles) == 0 {
+		report = r.refuse
+	}
+	for _, mismatch := range mismatches[:min(len(mismatches), maxPerFile)] {
+		report(result.Say("The error does not match this folder"), mismatch)
+	}
+	if len(log.Cycles) == 0 {
+		r.refuse(result.Say("The input holds no cycle error"), r.noCycleHint(log))
+	}
+	if others := len(inFiles) - len(r.root.Cycles); others > 0 {
+		r.root.Notes = append(r.root.Notes, result.Say("The files hold %s that the input does not name; see `tfknot check`.", result.Plural(others, "cycle", "cycles")))
+	}
+	return found
+}
+
+func (r *run) noCycleHint(log *engineio.Log) result.Prose {
+	if log.OtherErrors > 0 {
+		return result.Say("It has %s of another kind. tfknot explains \"Error: Cycle\" and \"Error: Self reference\".", result.Plural(log.OtherErrors, "error", "errors"))
+	}
+	return result.Say("The engine writes errors to stderr, so pipe both streams: %s plan 2>&1 | tfknot explain", r.Tree.Engine)
+}
+
+// scenarioOf returns the run that failed. A plan says more than an error, if it is of the same run.
+func (r *run) scenarioOf(cfg *applygraph.Config, log *engineio.Log, plan *engineio.Plan, state *engineio.State) *applygraph.Scenario {
+	if plan != nil {
+		s := cfg.FromPlan(plan, state)
+		if !slices.ContainsFunc(log.Cycles, func(failure engineio.Cycle) bool {
+			_, strangers := s.Explain(failure)
+			return slices.ContainsFunc(strangers, engineio.Node.NeedsState)
+		}) {
+			return s
+		}
+		r.warn(result.Say("The plan was not used"), result.Say("It lacks destroys that the error names, so it is from another run."))
+	}
+	return cfg.FromError(log, state)
+}
+
+// matchInFiles keeps the configuration's cycles that an error names. If there is none, it says why.
+func (r *run) matchInFiles(cfg *applygraph.Config, failure engineio.Cycle, inFiles []*result.Cycle) result.Prose {
+	named := map[string]bool{}
+	var strangers []engineio.Node
+	for _, n := range failure.Members {
+		if node := cfg.Find(n); node != nil {
+			named[node.Address] = true
+		} else {
+			strangers = append(strangers, n)
+		}
+	}
+	foreign, unread := sortStrangers(cfg, strangers)
+	matched := false
+	for _, cycle := range inFiles {
+		shared := 0
+		for _, m := range cycle.Members {
+			if named[m.Address] {
+				shared++
+			}
+		}
+		// One name in common can be chance, as with provider.aws.
+		if shared < min(2, len(cycle.Members), len(named)+len(foreign)) || shared == 0 {
+			continue
+		}
+		if matched = true; !slices.Contains(r.root.Cycles, cycle) {
+			r.root.Cycles = append(r.root.Cycles, cycle)
+		}
+	}
+	switch {
+	case matched && len(foreign) > 0:
+		r.warn(result.Say("The error matches this folder only in part"), notDeclared(foreign))
+		return ""
+	case matched:
+		return ""
+	case len(foreign) > 0:
+		return notDeclared(foreign)
+	case len(unread) > 0:
+		return result.Say("The cycle runs through %s, which could not be read. Run %s get, then try again.", result.Names(unread, namesShown), r.Tree.Engine)
+	default:
+		return result.Say("These files declare its members, such as %s, but hold no cycle among them. They may have been fixed since, or be meant for the other engine (--engine).", failure.Members[0].Text)
+	}
+}
+
+// sortStrangers returns the names that this folder does not have, and the unread modules that the others lie in.
+func sortStrangers(cfg *applygraph.Config, strangers []engineio.Node) (foreign, unread []string) {
+	for _, n := range strangers {
+		if module := cfg.Unread(n.Module()); module != "" {
+			unread = append(unread, module)
+		} else if !n.Hidden() {
+			foreign = append(foreign, n.Text)
+		}
+	}
+	slices.Sort(foreign)
+	slices.Sort(unread)
+	return foreign, slices.Compact(unread)
+}
+
+func notDeclared(names []string) result.Prose {
+	return result.Say("It names %s, which these files do not declare. Run tfknot on the folder and commit that the error came from.", result.Names(names, namesShown))
+}
+
+// matchInRun says why a cycle from an error cannot be one of this folder and state, or nothing if it can.
+func (r *run) matchInRun(s *applygraph.Scenario, cycle *applygraph.Cycle, strangers []engineio.Node) result.Prose {
+	foreign, unread := sortStrangers(s.Config, strangers)
+	var unstored []string
+	recognised := false
+	for _, m := range cycle.Members {
+		stored := m.Change != nil && m.Change.Object != nil
+		if m.Leaves() && s.HasState && !stored {
+			unstored = append(unstored, m.Change.Address.String())
+		}
+		if m.Change != nil && s.Unread(m.Change.Address.Module) != "" {
+			unread = append(unread, m.Module)
+		}
+		recognised = recognised || stored || m.Declared != nil && m.Kind != graph.Provider
+	}
+	notStored := result.Say("It destroys %s, which the state does not hold.", result.Names(unstored, namesShown))
+	switch {
+	case len(foreign) > 0 && !cycle.Proven():
+		return notDeclared(foreign)
+	case len(cycle.Members) == 0:
+		return result.Say("None of its names can be read in full.")
+	case !recognised && len(unstored) > 0:
+		return result.Sentences(notStored, result.Say("These files declare none of its members either."))
+	case len(foreign) > 0:
+		r.warn(result.Say("The error matches this folder only in part"), notDeclared(foreign))
+	case len(unstored) > 0:
+		r.warn(result.Say("The error does not match the state"), notStored)
+	case !recognised && len(unread) == 0:
+		r.warn(result.Say("The error may not match this folder"), result.Say("These files declare none of its members. The state would show whether they were removed from here."))
+	case s.HasState && !cycle.Proven() && len(unread) == 0 && len(strangers) == 0:
+		r.warn(result.Say("The error does not match this folder and state"), result.Say("They hold its members but close no loop among them, so one of the two may have changed since."))
+	}
+	return ""
+}

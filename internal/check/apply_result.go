@@ -1,0 +1,123 @@
+package check
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/applygraph"
+	"github.com/tfknot/tfknot/internal/knot"
+	"github.com/tfknot/tfknot/internal/remedy"
+	"github.com/tfknot/tfknot/internal/result"
+)
+
+// shown is the graph that a root with destroy-time cycles is drawn from: the configuration's, and those cycles.
+// The rest of the apply graph would bury them.
+type shown struct {
+	graph.Graph
+	edges map[[2]string]*graph.Edge
+	// words tells the edges that the configuration does not have.
+	words map[*graph.Edge]func() result.Step
+}
+
+func (g *shown) connect(from, to *graph.Node, evidence ...graph.Evidence) *graph.Edge {
+	dependent, dependency := g.Add(*from), g.Add(*to)
+	key := [2]string{from.Address, to.Address}
+	if g.edges[key] == nil {
+		for _, why := range evidence {
+			g.Connect(dependent, dependency, why)
+		}
+		g.edges[key] = dependent.Out()[len(dependent.Out())-1]
+	}
+	return g.edges[key]
+}
+
+// addApplyCycles puts cycles that need the state into the result, with their words and remedies.
+func (r *run) addApplyCycles(ctx context.Context, cycles []applyCycle) {
+	g := &shown{edges: map[[2]string]*graph.Edge{}, words: map[*graph.Edge]func() result.Step{}}
+	for _, n := range r.graph.All() {
+		g.Add(*n)
+	}
+	for _, n := range r.graph.All() {
+		for _, edge := range n.Out() {
+			g.connect(n, edge.Dependency, edge.Evidence...)
+		}
+	}
+	for _, cycle := range r.root.Cycles {
+		g.adopt(cycle)
+	}
+
+	all := make([]*applygraph.Cycle, len(cycles))
+	for i, c := range cycles {
+		all[i] = c.Cycle
+	}
+	for i, c := range cycles {
+		teller := remedy.Run{Scenario: c.scenario, Sources: r.Sources, Configured: r.Step}
+		edgeOf := func(step applygraph.Step) *graph.Edge { return g.add(step, teller) }
+		told := teller.Tell(c.Cycle, edgeOf)
+		if c.assumed {
+			told.Explanation = result.Sentences(told.Explanation,
+				result.Say("A plan does not say which removed objects are `create_before_destroy`, so it takes `--state` to be sure."))
+		}
+		set := &graph.Cycle{ID: c.ID(), Certain: !c.Sometimes && !c.assumed}
+		for _, m := range c.Members {
+			set.Members = append(set.Members, g.Add(m.Node))
+		}
+		seen := map[*graph.Edge]bool{}
+		for _, step := range slices.Concat(c.Loop, c.AllSteps()) {
+			if edge := edgeOf(step); !seen[edge] {
+				seen[edge], set.Edges = true, append(set.Edges, edge)
+			}
+		}
+		cycle := r.newCycle(set, result.Apply, []result.Knot{told}, knot.Cut{})
+		if !r.opts.SkipFixes {
+			r.progress("Checking remedies")
+			cycle.Fixes = append(cycle.Fixes, teller.Fixes(ctx, c.Cycle, slices.Delete(slices.Clone(all), i, i+1))...)
+		}
+		r.root.Cycles = append(r.root.Cycles, cycle)
+	}
+
+	r.root.Graph = &g.Graph
+	r.root.Narrate = func(path []*graph.Edge) []result.Step {
+		steps := make([]result.Step, len(path))
+		for i, edge := range path {
+			if words := g.words[edge]; words != nil {
+				steps[i] = words()
+			} else {
+				steps[i] = r.Step(edge)
+			}
+			steps[i].Edge = edge
+		}
+		return steps
+	}
+}
+
+// add returns the edge of a step, and makes it if the configuration has none.
+func (g *shown) add(step applygraph.Step, teller remedy.Run) *graph.Edge {
+	if edge := g.edges[[2]string{step.From.Address, step.To.Address}]; edge != nil {
+		return edge
+	}
+	evidence := []graph.Evidence{{Kind: step.Kind(), Range: teller.Place(step), Possible: step.Rule == graph.Unproven}}
+	if step.Edge != nil {
+		evidence = step.Edge.Evidence
+	}
+	edge := g.connect(&step.From.Node, &step.To.Node, evidence...)
+	g.words[edge] = func() result.Step { return teller.Step(step) }
+	return edge
+}
+
+// adopt points a cycle of the configuration at g's nodes and edges.
+func (g *shown) adopt(cycle *result.Cycle) {
+	own := func(e *graph.Edge) *graph.Edge { return g.edges[[2]string{e.Dependent.Address, e.Dependency.Address}] }
+	for i, n := range cycle.Set.Members {
+		cycle.Set.Members[i] = g.Lookup(n.Address)
+	}
+	for i, edge := range cycle.Set.Edges {
+		cycle.Set.Edges[i] = own(edge)
+	}
+	for _, told := range append([]result.Knot{cycle.Knot}, cycle.MoreLoops...) {
+		for i, step := range told.Loop {
+			told.Loop[i].Edge = own(step.Edge)
+		}
+	}
+}
