@@ -1,15 +1,109 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/report"
+	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/tui"
+)
 
 // newOpenCommand returns the command that runs when none is named.
 func newOpenCommand(a *app) *cobra.Command {
-	return &cobra.Command{
+	var (
+		errorFile string
+		dot       bool
+		drawing   report.DOTOptions
+	)
+	cmd := &cobra.Command{
 		Use:   "tfknot [DIR]",
 		Short: "Find, explain and fix dependency cycles in Terraform and OpenTofu",
-		Args:  cobra.MaximumNArgs(1),
+		Long: `tfknot finds, explains and fixes dependency cycles in Terraform and OpenTofu.
+It reads the files alone: no init, no credentials, no network.
+
+With no command it opens the terminal UI on DIR, where ? lists the keys.
+Without a terminal it prints the report of "tfknot check".`,
+		Example: `  tfknot envs/prod
+  tfknot --error plan.log
+  tfknot --dot | dot -Tsvg > graph.svg
+  tfknot --dot --focus module.network`,
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.report(cmd, []string{folder(args, 0)}, a.options(), defaultReport)
+			if !dot && slices.ContainsFunc([]string{"view", "focus", "depth"}, cmd.Flags().Changed) {
+				return errors.New("--view, --focus and --depth go with --dot")
+			}
+			if cmd.Flags().Changed("depth") && drawing.Depth < 1 {
+				return errors.New("--depth must be 1 or more")
+			}
+			dir, opts := folder(args, 0), a.options()
+			if errorFile != "" {
+				if err := useLog(&opts, errorFile); err != nil {
+					return err
+				}
+			}
+			switch {
+			case dot:
+				return a.drawDOT(cmd, dir, opts, drawing)
+			case isTerminal(os.Stdout) && (isTerminal(os.Stdin) || errorFile == "-") && os.Getenv("TERM") != "dumb" && os.Getenv("CI") == "":
+				return a.open(cmd, dir, opts)
+			}
+			return a.report(cmd, []string{dir}, opts, defaultReport)
 		},
 	}
+	flags := cmd.Flags()
+	flags.StringVar(&errorFile, "error", "", "open on the cycle in the engine's output in `FILE`")
+	flags.BoolVar(&dot, "dot", false, "write the graph for Graphviz")
+	addChoice(cmd, flags, &drawing.View, "view", "what --dot draws (default: as much as stays readable)", report.AllView, report.ModulesView, report.CyclesView)
+	drawing.View, flags.Lookup("view").DefValue = "", ""
+	flags.StringVar(&drawing.Focus, "focus", "", "with --dot, draw only what is near `ADDRESS`")
+	flags.IntVar(&drawing.Depth, "depth", 0, "with --dot, draw `N` arrows out from the focus, or else N levels of modules")
+	return cmd
+}
+
+func (a *app) open(cmd *cobra.Command, dir string, opts check.Options) error {
+	inputs := []string{a.state, a.plan}
+	for _, v := range a.vars {
+		inputs = append(inputs, v.File)
+	}
+	unshown, err := tui.Run(cmd.Context(), tui.Session{
+		Dir: dir, Inputs: slices.DeleteFunc(inputs, func(file string) bool { return file == "" }),
+		Color: a.terminal(os.Stdout).Color, ASCII: a.ascii,
+		Load: func(ctx context.Context, progress func(string)) *result.Root {
+			opts.Progress = progress
+			return check.Root(ctx, dir, opts)
+		},
+	})
+	if err == nil && unshown != nil {
+		return a.diagnose(unshown)
+	}
+	return err
+}
+
+func (a *app) drawDOT(cmd *cobra.Command, dir string, opts check.Options, drawing report.DOTOptions) error {
+	opts.SkipFixes = true
+	root, err := a.load(cmd, dir, opts)
+	if err != nil {
+		return err
+	}
+	hint, err := report.DOT(os.Stdout, root, drawing)
+	if hint != "" {
+		fmt.Fprintln(os.Stderr, "tfknot:", hint)
+	}
+	return err
+}
+
+// useLog makes a check tell the cycles in an engine's output, in that engine's dialect.
+func useLog(opts *check.Options, file string) (err error) {
+	if opts.Log, err = readLog(file); err == nil && opts.Log.Tofu && opts.Engine == config.Auto {
+		opts.Engine = config.Tofu
+	}
+	return err
 }

@@ -103,6 +103,9 @@ func (a Area) Print(x, y int, text Text) int {
 	return x
 }
 
+// noBreakSpace is drawn as a plain space, but Wrap does not break there.
+const noBreakSpace = '\u00a0'
+
 // next returns how to draw the first grapheme of s, its width in cells, and its size in s.
 func next(s string) (glyph string, width, size int) {
 	if s[0] >= ' ' && s[0] < 0x7f && (len(s) == 1 || s[1] < utf8.RuneSelf) {
@@ -110,6 +113,8 @@ func next(s string) (glyph string, width, size int) {
 	}
 	switch r, size := utf8.DecodeRuneInString(s); {
 	case r == '\t' || r == '\n':
+		return " ", 1, size
+	case r == noBreakSpace:
 		return " ", 1, size
 	case r == utf8.RuneError || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
 		return "?", 1, size

@@ -105,7 +105,7 @@ func (t Text) Wrap(width int) []Text {
 	for _, span := range t {
 		for rest := span.Text; rest != ""; {
 			glyph, w, size := next(rest)
-			if glyph == " " && x > start {
+			if rest[0] == ' ' && x > start {
 				space = x
 			}
 			for x+w-start > width {

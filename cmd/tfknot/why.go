@@ -1,0 +1,42 @@
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfknot/tfknot/internal/report"
+	"github.com/tfknot/tfknot/internal/why"
+)
+
+func init() { subcommands = append(subcommands, newWhyCommand) }
+
+func newWhyCommand(a *app) *cobra.Command {
+	var format report.Format
+	cmd := &cobra.Command{
+		Use:   "why FROM TO [DIR]",
+		Short: "Show the chain by which one thing waits for another",
+		Long: `Show a shortest chain by which FROM waits for TO, with the line behind each step.
+
+FROM and TO are addresses as you write them or as an engine prints them. A module
+stands for its call and everything in it.`,
+		Example: `  tfknot why aws_instance.web module.network
+  tfknot why 'module.app (expand)' aws_vpc.main envs/prod --format json`,
+		Args: cobra.RangeArgs(2, 3),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts := a.options()
+			opts.SkipFixes = true
+			root, err := a.load(cmd, folder(args, 2), opts)
+			if err != nil {
+				return err
+			}
+			answer, err := why.Waits(root, args[0], args[1])
+			if err != nil {
+				return err
+			}
+			return report.Why(os.Stdout, format, root, answer, a.terminal(os.Stdout))
+		},
+	}
+	addChoice(cmd, cmd.Flags(), &format, "format", "kind of answer", report.Text, report.JSON)
+	return cmd
+}

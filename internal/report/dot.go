@@ -1,0 +1,187 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/emicklei/dot"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/fold"
+	"github.com/tfknot/tfknot/internal/result"
+)
+
+const (
+	dotFont = "Helvetica"
+	// mostTitles is how many cycles the legend names.
+	mostTitles = 6
+)
+
+// cycleColors are a line and a fill for each cycle in turn.
+var cycleColors = [][2]string{
+	{"#c62828", "#fdecea"}, {"#6a1b9a", "#f3e5f5"}, {"#d35400", "#fff0e0"}, {"#00695c", "#e0f2f1"}, {"#1565c0", "#e3f2fd"},
+}
+
+// DOT writes a root's graph for Graphviz. The hint, if any, is for stderr.
+func DOT(w io.Writer, root *result.Root, opts DOTOptions) (hint string, err error) {
+	s, err := newSketch(root, opts)
+	if err != nil {
+		return "", err
+	}
+	g := dot.NewGraph(dot.Directed).ID("tfknot")
+	g.Attrs("fontname", dotFont, "fontsize", "11", "label", s.legend(root), "labelloc", "b", "labeljust", "l",
+		"rankdir", s.direction(), "nodesep", "0.3", "ranksep", "0.45", "pad", "0.2", "newrank", "true")
+	clusters := map[*fold.Module]*dot.Graph{s.atlas.Root: g}
+	var cluster func(*fold.Module) *dot.Graph
+	cluster = func(m *fold.Module) *dot.Graph {
+		if clusters[m] == nil {
+			clusters[m] = cluster(m.Parent).Subgraph(m.Path, dot.ClusterOption{})
+			clusters[m].Attrs("label", dotText(moduleLabel(m)), "fontname", dotFont+"-Bold", "fontsize", "12", "fontcolor", "#37474f",
+				"labelloc", "t", "labeljust", "l", "style", "rounded,filled", "color", "#b0bec5", "fillcolor", "#607d8b12")
+		}
+		return clusters[m]
+	}
+	nodes := make(map[*fold.Box]dot.Node, len(s.Boxes))
+	for i, b := range s.Boxes {
+		// The library writes nodes in the order of these keys.
+		nodes[b] = cluster(b.Home).Node(fmt.Sprintf("%08d", i))
+		s.styleBox(nodes[b], b)
+	}
+	for _, a := range s.Arrows {
+		styleArrow(g.Edge(nodes[a.From], nodes[a.To]), a, root.Sources)
+	}
+	_, err = io.WriteString(w, g.String())
+	return s.hint(), err
+}
+
+// direction is downwards for a narrow picture, such as a loop. Names are wide, so a bushy one reads better across.
+func (s *sketch) direction() string {
+	offLoop := slices.DeleteFunc(slices.Clone(s.Boxes), func(b *fold.Box) bool { return b.Node != nil && s.atlas.OnLoop(b.Node) })
+	if len(offLoop) > 12 {
+		return "LR"
+	}
+	return "TB"
+}
+
+func moduleLabel(m *fold.Module) string {
+	if m.Unread {
+		return m.Name() + " (not read)"
+	}
+	return m.Name()
+}
+
+func (s *sketch) styleBox(n dot.Node, b *fold.Box) {
+	shape, style, fill, lines := "box", "filled", "white", []string{b.Name()}
+	switch {
+	case b.Module != nil:
+		shape, fill, lines = "folder", "#eceff1", []string{moduleLabel(b.Module)}
+		if !b.Module.Unread {
+			lines = append(lines, result.Plural(b.Module.Resources, "resource", "resources"))
+		}
+	case b.Node == nil:
+		shape, lines = "note", append(lines, result.Plural(len(b.Nodes), "block", "blocks"))
+	case b.Node.Kind == graph.Provider:
+		shape, fill = "component", "#fff8e1"
+	case b.Node.Kind == graph.ModuleStart || b.Node.Kind == graph.ModuleEnd:
+		shape, fill = "tab", "#eceff1"
+	case b.Node.Kind == graph.Data || b.Node.Kind == graph.Ephemeral:
+		style, fill = "filled,rounded", "#f1f8e9"
+	case b.Node.Kind == graph.Destroy || b.Node.Kind == graph.Forget || b.Node.Kind == graph.Orphan:
+		shape, style = "octagon", "filled,dashed"
+	case fold.IsValue(b.Node):
+		style = "filled,rounded,dotted"
+	}
+	line, width := "#546e7a", "1"
+	if len(b.Cycles) > 0 {
+		colors := cycleColors[(b.Cycles[0]-1)%len(cycleColors)]
+		line, fill, width, style = colors[0], colors[1], "2", strings.TrimSuffix(style, ",dotted")
+		lines[0] = fmt.Sprint(b.Cycles[:min(len(b.Cycles), mostTitles)], " ", lines[0])
+	}
+	n.Attrs("label", dotText(lines...), "tooltip", dotText(b.Address()), "shape", shape, "style", style, "color", line,
+		"fillcolor", fill, "penwidth", width, "fontname", dotFont, "fontsize", "11", "height", "0.35")
+	if slices.Contains(s.centre, b) {
+		n.Attrs("peripheries", "2", "fontname", dotFont+"-Bold")
+	}
+}
+
+func styleArrow(e dot.Edge, a *fold.Arrow, sources *result.Sources) {
+	if a.Cycle == 0 {
+		e.Attrs("color", "#78909c", "arrowsize", "0.7")
+		if a.Implied {
+			e.Attrs("color", "#b0bec5", "style", "dotted", "arrowhead", "empty")
+		}
+		return
+	}
+	color := cycleColors[(a.Cycle-1)%len(cycleColors)][0]
+	e.Attrs("color", color, "fontcolor", color, "fontname", dotFont, "fontsize", "10", "penwidth", "1.5")
+	if a.Loop {
+		e.Attrs("penwidth", "2.5", "weight", "4")
+	}
+	why := a.Edge.Evidence[max(slices.IndexFunc(a.Edge.Evidence, func(why graph.Evidence) bool { return why.Kind.Written() }), 0)]
+	var lines []string
+	if why.Kind != graph.Reference {
+		lines = append(lines, " "+strings.ReplaceAll(string(why.Kind), "contains", "needs all inside"))
+	}
+	if why.Range != nil && (a.Loop || why.Kind.Written()) {
+		lines = append(lines, " "+sources.Locate(why.Range).String())
+	}
+	if a.Cut {
+		lines = slices.Insert(lines, 0, " CUT HERE")
+		e.Attrs("style", "dashed", "penwidth", "3", "fontname", dotFont+"-Bold", "fontsize", "11")
+	}
+	e.Attr("label", dotText(lines...))
+}
+
+// legend names the root's cycles, and says how to read the picture.
+func (s *sketch) legend(root *result.Root) dot.Literal {
+	lines := []string{"", Summary(root).Plain()}
+	for i, c := range root.Cycles[:min(len(root.Cycles), mostTitles)] {
+		lines = append(lines, fmt.Sprintf("[%d] %s", i+1, c.Title.Plain()))
+	}
+	lines = append(lines, "", "An arrow points at what is waited for.")
+	for _, key := range []struct {
+		shown func(*fold.Arrow) bool
+		text  string
+	}{
+		{func(a *fold.Arrow) bool { return a.Cycle > 0 }, "Thick arrows and numbered boxes are in a cycle."},
+		{func(a *fold.Arrow) bool { return a.Cut }, "Dashed is the suggested cut."},
+		{func(a *fold.Arrow) bool { return a.Cycle == 0 && a.Implied }, "Dotted is implied: a provider, or a module's call."},
+	} {
+		if slices.ContainsFunc(s.Arrows, key.shown) {
+			lines[len(lines)-1] += " " + key.text
+		}
+	}
+	if len(s.notes) > 0 {
+		lines = append(lines, strings.Join(s.notes, " "))
+	}
+	var text strings.Builder
+	for _, line := range lines {
+		for wrapped := range strings.SplitSeq(ansi.Wordwrap(line, 90, ""), "\n") {
+			text.WriteString(dotEscape(wrapped) + `\l`)
+		}
+	}
+	return dot.Literal(`"` + text.String() + `"`)
+}
+
+// dotText quotes lines as a label. The library's own quoting is Go's, whose escapes mean other things to Graphviz.
+func dotText(lines ...string) dot.Literal {
+	escaped := make([]string, len(lines))
+	for i, line := range lines {
+		escaped[i] = dotEscape(line)
+	}
+	return dot.Literal(`"` + strings.Join(escaped, `\n`) + `"`)
+}
+
+var dotEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
+
+// dotEscape also shortens, since Graphviz refuses a string of over 16,384 bytes.
+func dotEscape(line string) string {
+	const longest = 240
+	if runes := []rune(result.Clean(line)); len(runes) > longest {
+		line = string(runes[:longest]) + "..."
+	}
+	return dotEscaper.Replace(result.Clean(line))
+}

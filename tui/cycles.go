@@ -1,0 +1,294 @@
+package tui
+
+import (
+	"cmp"
+"fmt"
+	"path"
+	"slices"
+	"strconv"
+
+	"github.com/tfknot/tfknot/internal/report"
+	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/tui/internal/canvas"
+)
+
+// A problem is an entry of the Cycles screen's sidebar: a cycle, a finding, a diagnostic, or the summary.
+type problem struct {
+	key, group string
+	// name and aside are its first line in the sidebar, and place its second.
+	name  canvas.Text
+	aside string
+	place *result.Range
+	title string
+	tell  func(*sheet)
+	// cycle is set for a cycle.
+	cycle *result.Cycle
+}
+
+// problems lists what the check found, the most pressing first.
+func (m *model) problems() []problem {
+	var unreadable, cycles, rest []problem
+	for i, c := range m.doc.Cycles {
+		p := problem{
+			key: c.ID, group: "Cycles", cycle: c, aside: strconv.Itoa(len(c.Members)),
+			title: fmt.Sprintf("Cycle %d of %d", i+1, len(m.doc.Cycles)), tell: func(s *sheet) { s.cycle(c, i+1) },
+		}
+		name := c.Pattern
+		if len(c.Loop) > 0 {
+			if p.place = c.Loop[0].Range; name == "other" {
+				name = c.Loop[0].Subject
+			}
+		}
+		if p.name = m.theme.badges([]int{i + 1}).Add(plain, name); !c.Certain {
+			p.title += " (possible)"
+		}
+		cycles = append(cycles, p)
+	}
+	for _, f := range m.doc.Findings {
+		rest = append(rest, problem{
+			key: f.ID, group: "Findings", name: m.severitySign(f.Severity).Add(plain, f.Rule), place: f.Range,
+			title: fmt.Sprintf("%s: %s", f.Severity, f.Rule), tell: func(s *sheet) { s.finding(f) },
+		})
+	}
+	for i, d := range m.doc.Diagnostics {
+		p := problem{
+			key: fmt.Sprint("diagnostic ", i), group: "Warnings", name: m.severitySign(d.Severity).Add(plain, d.Summary), place: d.Range,
+			title: string(d.Severity), tell: func(s *sheet) { s.diagnostic(d, m.doc.Sources) },
+		}
+		if d.Severity == result.Error {
+			p.group = "Errors"
+			unreadable = append(unreadable, p)
+		} else {
+			rest = append(rest, p)
+		}
+	}
+	summary := problem{key: "summary", name: plain.Text("Summary"), title: "Summary", tell: (*sheet).summary}
+	if len(unreadable)+len(cycles) == 0 {
+		return append([]problem{summary}, rest...)
+	}
+	return slices.Concat(unreadable, cycles, rest, []problem{summary})
+}
+
+func (m *model) severitySign(severity result.Severity) canvas.Text {
+	switch severity {
+	case result.Error:
+		return bad.Text(m.theme.cross + " ")
+	case result.Warning:
+		return caution.Text(m.theme.warning + " ")
+	default:
+		return faint.Text("i ")
+	}
+}
+
+// problem returns the entry that the sidebar's cursor is on. If that has gone, the first takes its place.
+func (m *model) problem(problems []problem) problem {
+	at := slices.IndexFunc(problems, func(p problem) bool { return p.key == m.at.spots[problemsPane].key })
+	return problems[max(at, 0)]
+}
+
+func (m *model) drawCycles(a canvas.Area) {
+	problems := m.problems()
+	width := min(max(a.W/5, 22), 36)
+	// In a small window, one cycle has better use for the room than a list of one.
+	if len(problems) <= 2 && a.W < 110 && m.focused() != problemsPane && len(m.doc.Findings) == 0 {
+		width = 0
+	}
+	sidebar, text, source := m.splitBrowser(a, problemsPane, width)
+	shown := m.problem(problems)
+	m.steer(problemsPane, func() { m.at.spots[problemsPane].key = shown.key })
+	m.list(problemsPane, m.problemRows(problems, textWidth(sidebar.W))).draw(m.theme, sidebar, plain.Text("Found"), m.focused() == problemsPane)
+
+	s := m.sheet(textWidth(text.W))
+	shown.tell(s)
+	story := m.list(storyPane, s.rows)
+	story.draw(m.theme, text, plain.Text(shown.title), m.focused() == storyPane)
+	m.drawSource(source, story.current())
+}
+
+func (m *model) problemRows(problems []problem, width int) []row {
+	s := m.sheet(width)
+	for i, p := range problems {
+		if i == 0 || p.group != problems[i-1].group {
+			if s.gap(); p.group != "" {
+				s.text(0, faint.Text(p.group))
+			}
+		}
+		name := p.name.Fit(width-len(p.aside)-min(len(p.aside), 1), m.theme.ellipsis)
+		r := row{key: p.key, place: placeOf(p.place), lines: []canvas.Text{name.Add(faint, spaces(width-name.Width()-len(p.aside))+p.aside)}}
+		if p.place != nil {
+			r.lines = append(r.lines, plain.Text("  ").Join(faint.Text(path.Base(p.place.String())).Shorten(width-2, m.theme.ellipsis)))
+		}
+		s.add(r)
+	}
+	return s.rows
+}
+
+func (m *model) cycleActions(r *row) []action {
+	problems := m.problems()
+	p := m.problem(problems)
+	next := func(direction int) func() {
+		return func() {
+			at := slices.IndexFunc(problems, func(other problem) bool { return other.key == p.key })
+			m.showProblem(problems[(at+direction+len(problems))%len(problems)].key)
+		}
+	}
+	var actions []action
+	if c := p.cycle; c != nil {
+		hint := "cut"
+		if slices.ContainsFunc(r.edges, m.cuts.has) {
+			hint = "uncut"
+		}
+		actions = slices.Concat(
+			m.fixActions(r),
+			when(len(c.Fixes) > 0, bind("f", "fixes", "read the fixes, with their diffs and effects", do(func() { m.showFixes(c, nil) }))),
+			when(len(r.edges) > 0 && c.Set != nil, bind("x", hint, "see what is left without this step; no file changes", do(func() { m.toggleCut(c, r.edges) }))),
+			when(m.cuts.cycle == c, bind("esc", "", "put back all that was cut", do(func() { m.cuts = whatIf{} }))),
+			[]action{bind("m", "", "ask why a member is caught", do(func() { m.askMember(c) }))},
+		)
+	}
+	hint := ""
+	if len(problems) > 2 {
+		hint = "next"
+	}
+	return append(actions, when(len(problems) > 1,
+		bind("n", hint, "go to the next cycle or finding (N: the one before)", do(next(1))), bind("N", "", "", do(next(-1))))...)
+}
+
+func (m *model) showProblem(key string) {
+	m.show(cyclesScreen)
+	m.steer(problemsPane, func() { m.at.spots[problemsPane].key, m.at.spots[problemsPane].roaming = key, false })
+}
+
+// cycle tells a cycle: why it is there, its loop, who else is caught, and the ways out.
+func (s *sheet) cycle(c *result.Cycle, number int) {
+	m, style := s.m, cycleStyle(number)
+	s.add(row{lines: s.hang(m.theme.badges([]int{number}), styled(c.Title, bold))})
+	s.prose(0, c.Explanation)
+	s.gap()
+	s.steps("loop", c.Loop, style)
+	if m.cuts.cycle == c {
+		s.outcome(c, style)
+	}
+	s.gap()
+	s.members(c)
+	for i, knot := range c.MoreLoops {
+		s.heading(style.Text(fmt.Sprintf("Loop %d: ", i+2)).Join(styled(knot.Title, bold)))
+		s.prose(0, knot.Explanation)
+		s.gap()
+		s.steps(fmt.Sprint("loop ", i+2), knot.Loop, style)
+	}
+	if len(c.Cut) > 1 {
+		s.heading(bold.Text("References to remove"))
+		for i, reference := range c.Cut {
+			s.link(fmt.Sprint("cut ", i), plain.Text("  "+reference.String()), nil, nil).place = reference.Place
+		}
+	}
+	for i := range c.Fixes {
+		s.gap()
+		r := s.fixTitle(c, i)
+		r.opens, r.open = "read", do(func() { m.showFixes(c, &c.Fixes[i]) })
+		if i == 0 {
+			s.prose(2, c.Fixes[i].Detail)
+		}
+	}
+}
+
+// members says how many are caught and what frees them, in a row that opens to list them.
+func (s *sheet) members(c *result.Cycle) {
+	m, key := s.m, "members "+c.ID
+	sign, opens := m.theme.closed, "members"
+	if m.unfolded[key] {
+		sign, opens = m.theme.open, "fold"
+	}
+	text := cmp.Or(report.CutSentence(c), result.Say("It has %s.", result.Plural(len(c.Members), "member", "members")))
+	r := row{key: key, opens: opens, open: do(func() { m.unfolded[key] = !m.unfolded[key] })}
+	if len(c.Cut) > 0 {
+		r.place = c.Cut[0].Place
+	}
+	r.lines = s.hang(nil, styled(text, plain).Add(faint, "\u00a0"+sign))
+	if s.add(r); !m.unfolded[key] {
+		return
+	}
+	for _, member := range c.Members {
+		r := s.link("member "+member.Address, plain.Text("  "+member.Address), m.doc.Graph.Lookup(member.Address), placeOf(member.Range))
+		r.opens, r.open = "why caught", do(func() { m.showCaught(member.Address) })
+	}
+}
+
+func (s *sheet) finding(f *result.Finding) {
+	s.add(row{
+		key: "title", node: s.m.nodeAt(f.Address), place: placeOf(f.Range),
+		lines: s.hang(s.m.severitySign(f.Severity), styled(f.Title, bold)),
+	})
+	s.prose(0, f.Message)
+	if len(f.Chain) > 0 {
+		s.gap()
+		s.steps("chain", f.Chain, caution)
+	}
+	s.heading(good.Text("What to do"))
+	s.prose(2, f.Advice)
+	s.code(4, f.Sketch)
+}
+
+// whereIs returns a diagnostic's place as the start of a sentence.
+func whereIs(d result.Diagnostic) string {
+	switch {
+	case d.Range != nil:
+		return d.Range.String() + ": "
+	case d.File != "":
+		return d.File + ": "
+	}
+	return ""
+}
+
+// diagnostic quotes its line itself, since the file may be newer than the one that the source pane has.
+func (s *sheet) diagnostic(d result.Diagnostic, sources *result.Sources) {
+	s.gap()
+	s.add(row{
+		key: fmt.Sprint("diagnostic ", len(s.rows)), place: placeOf(d.Range),
+		lines: s.hang(s.m.severitySign(d.Severity), bold.Text(whereIs(d)+d.Summary)),
+	})
+	s.prose(2, result.Prose(result.CleanLines(d.Detail)))
+	if e, ok := sources.Excerpt(d.Range); ok && sources != s.m.doc.Sources {
+		e = e.Trim(s.width - 12)
+		s.gap()
+		s.verbatim(2, faint.Text(fmt.Sprint(e.Line, "  ")).Add(plain, e.Before).Add(canvas.Style{Fg: red, Underline: true}, e.Marked).Add(plain, e.After))
+	}
+}
+
+// showBroken lists the errors of the files as they are now.
+func (m *model) showBroken() {
+	m.openPage(&page{title: "Errors", rows: func(width int) []row {
+		s := m.sheet(width)
+		if m.loader.broken == nil {
+			s.text(0, good.Text(m.theme.tick+" The files can be read again."))
+			return s.rows
+		}
+		for _, d := range m.loader.broken.Diagnostics {
+			if d.Severity == result.Error {
+				s.diagnostic(d, m.loader.broken.Sources)
+			}
+		}
+		return s.rows
+	}})
+}
+
+func (s *sheet) summary() {
+	m, doc := s.m, s.m.doc
+	style := bold
+	if doc.Verdict == result.Acyclic {
+		style = good
+	}
+	s.text(0, styled(report.Summary(doc.Root), style))
+	for _, c := range m.loader.ended {
+		s.gap()
+		s.add(row{lines: s.hang(good.Text("Gone: "), styled(c.Title, plain))})
+	}
+	for _, note := range doc.Notes {
+		s.gap()
+		s.prose(0, note)
+	}
+	if len(doc.Cycles) == 0 && !doc.Stateful {
+		s.heading(faint.Text("Cycles that appear only on replace or destroy need tfknot --error FILE, or --plan FILE."))
+	}
+}

@@ -1,0 +1,254 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/fold"
+	"github.com/tfknot/tfknot/tui/internal/canvas"
+	"github.com/tfknot/tfknot/tui/internal/layout"
+)
+
+// A drawing is a picture that has been laid out.
+type drawing struct {
+	fold.Picture
+	placed layout.Drawing
+	labels []canvas.Text
+	// dim marks, by box, those that are only there for context.
+	dim []bool
+}
+
+// newDrawing lays a picture out downwards or across, whichever leaves less of it outside a pane of the given size.
+func newDrawing(p fold.Picture, labels []canvas.Text, dim []bool, pane layout.Size) *drawing {
+	index := make(map[*fold.Box]int, len(p.Boxes))
+	sizes := make([]layout.Size, len(p.Boxes))
+	for i, b := range p.Boxes {
+		index[b], sizes[i] = i, layout.Size{W: labels[i].Width() + 4, H: 3}
+	}
+	arrows := make([]layout.Arrow, len(p.Arrows))
+	for i, a := range p.Arrows {
+		// The groups are the ways that an arrow can be drawn.
+		arrows[i] = layout.Arrow{From: index[a.From], To: index[a.To], Group: 2 * a.Cycle}
+		if a.Cut {
+			arrows[i].Group++
+		} else if a.Cycle == 0 && a.Implied {
+			arrows[i].Group = -1
+		}
+	}
+	// Panning sideways is the harder to follow, as it cuts names in two.
+	overflow := func(d layout.Drawing) float64 {
+		x, y := max(float64(d.W)/float64(max(pane.W, 1)), 1), max(float64(d.H)/float64(max(pane.H, 1)), 1)
+		return x * x * y
+	}
+	placed := layout.Place(sizes, arrows, layout.Options{Width: pane.W})
+	if overflow(placed) > 1 {
+		if across := layout.Place(sizes, arrows, layout.Options{Width: pane.W, Across: true}); overflow(across) < overflow(placed) {
+			placed = across
+		}
+	}
+	return &drawing{p, placed, labels, dim}
+}
+
+// draw shows the part of the drawing that starts at corner. The selected box's arrows lie on top, and stand out.
+func (d *drawing) draw(t *theme, a canvas.Area, corner layout.Point, selected int, focused bool) {
+	var chosen *fold.Box
+	if selected >= 0 {
+		chosen = d.Boxes[selected]
+	}
+	for i := range d.Boxes {
+		d.drawBox(t, a, corner, i, i == selected, focused)
+	}
+	order := make([]int, len(d.Arrows))
+	for i := range order {
+		order[i] = i
+	}
+	height := func(i int) int {
+		if arrow := d.Arrows[i]; arrow.From == chosen || arrow.To == chosen {
+			return 1 + 2*min(arrow.Cycle, 1)
+		}
+		return 2 * min(d.Arrows[i].Cycle, 1)
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(height(i), height(j)) })
+	wires := canvas.NewWires(a)
+	for _, i := range order {
+		arrow := d.Arrows[i]
+		pen, style := t.round, faint
+		switch {
+		case arrow.Cut:
+			pen, style = t.heavyDashed, cycleStyle(arrow.Cycle)
+		case arrow.Cycle > 0:
+			pen, style = t.heavy, cycleStyle(arrow.Cycle)
+		case arrow.Implied:
+			pen = t.dashed
+		}
+		if height(i) == 1 {
+			style = accent
+		}
+		trace(t, a, wires, corner, d.placed.Paths[i], pen, style)
+	}
+}
+
+// trace draws one arrow, from just outside one box to its head just outside the other.
+func trace(t *theme, a canvas.Area, wires canvas.Wires, corner layout.Point, path []layout.Point, pen *canvas.Pen, style canvas.Style) {
+	var from canvas.Sides
+	at, end := path[0], path[len(path)-1]
+	for _, next := range path[1:] {
+		dx, dy := cmp.Compare(next.X, at.X), cmp.Compare(next.Y, at.Y)
+		out, in, head := canvas.Down, canvas.Up, t.down
+		switch {
+		case dx > 0:
+			out, in, head = canvas.Right, canvas.Left, t.right
+		case dx < 0:
+			out, in, head = canvas.Left, canvas.Right, t.left
+		case dy < 0:
+			out, in, head = canvas.Up, canvas.Down, t.up
+		}
+		for ; at != next; from = in {
+			x, y := at.X-corner.X, at.Y-corner.Y
+			if at = (layout.Point{X: at.X + dx, Y: at.Y + dy}); at == end {
+				a.Set(x, y, head, style)
+			} else if from != 0 {
+				wires.Add(x, y, from|out, pen, style)
+			}
+		}
+	}
+}
+
+func (d *drawing) drawBox(t *theme, a canvas.Area, corner layout.Point, i int, selected, focused bool) {
+	box, r := d.Boxes[i], d.placed.Boxes[i]
+	x, y := r.X-corner.X, r.Y-corner.Y
+	pen, style := t.double, kindStyle(graph.ModuleStart)
+	if box.Node != nil {
+		pen, style = t.penFor(box.Node.Kind), kindStyle(box.Node.Kind)
+	}
+	switch {
+	case len(box.Cycles) > 0 && (box.Node == nil || !isRemoval(box.Node.Kind)):
+		pen, style = t.heavy, cycleStyle(box.Cycles[0])
+	case len(box.Cycles) > 0:
+		pen, style = t.heavyDashed, cycleStyle(box.Cycles[0])
+	case selected:
+		style = accent
+	case d.dim[i]:
+		style = faint
+	}
+	a.Box(x, y, r.W, r.H, pen, style)
+	line := y + (r.H-1)/2
+	a.Print(x+(r.W-d.labels[i].Width())/2, line, d.labels[i])
+	if selected {
+		if focused {
+			a.Sub(x+1, line, r.W-2, 1).Restyle(t.selected)
+			style = t.selected(bold)
+		}
+		a.Set(x+1, line, t.cursor, style)
+	}
+}
+
+// penFor gives each kind of node its border, so that kinds can be told apart without colour.
+func (t *theme) penFor(kind graph.NodeKind) *canvas.Pen {
+	switch {
+	case kind == graph.Resource || kind == graph.Instance || kind == graph.Action:
+		return t.square
+	case kind == graph.Provider:
+		return t.round
+	case kind == graph.ModuleStart || kind == graph.ModuleEnd:
+		return t.double
+	}
+	return t.dashed
+}
+
+func kindStyle(kind graph.NodeKind) canvas.Style {
+	switch {
+	case kind == graph.Provider:
+		return canvas.Style{Fg: gold}
+	case kind == graph.ModuleStart || kind == graph.ModuleEnd:
+		return canvas.Style{Fg: teal}
+	case kind == graph.Data || kind == graph.Ephemeral:
+		return canvas.Style{Fg: olive}
+	case kind == graph.Variable || kind == graph.Local || kind == graph.Output:
+		return faint
+	case isRemoval(kind):
+		return canvas.Style{Fg: orange}
+	}
+	return plain
+}
+
+func isRemoval(kind graph.NodeKind) bool {
+	return kind == graph.Destroy || kind == graph.Forget || kind == graph.Orphan
+}
+
+// toward returns the box that an arrow key leads to from another, or the same one. Boxes in line come first,
+// then the nearest that lies that way at all, so that every box can be reached.
+func (d *drawing) toward(from, dx, dy int) int {
+	a := d.placed.Boxes[from]
+	best, least := from, 0
+	for i, b := range d.placed.Boxes {
+		// A row counts for two columns.
+		along, aside := gap(a.X, a.W, b.X, b.W), 2*gap(a.Y, a.H, b.Y, b.H)
+		drift := 2 * (2*b.Y + b.H - 2*a.Y - a.H)
+		if dx == 0 {
+			along, aside, drift = aside, along, 2*b.X+b.W-2*a.X-a.W
+		}
+		if along*(dx+dy) <= 0 {
+			continue
+		}
+		if cost := 8*abs(along) + 32*abs(aside) + abs(drift); best == from || cost < least {
+			best, least = i, cost
+		}
+	}
+	return best
+}
+
+// gap returns how far one stretch lies after another: negative if before it, and 0 if they overlap.
+func gap(start, length, otherStart, otherLength int) int {
+	return max(otherStart-start-length+1, 0) + min(otherStart+otherLength-1-start, 0)
+}
+
+func abs(n int) int { return max(n, -n) }
+
+// boxAt returns the box at a point of the drawing, or -1.
+func (d *drawing) boxAt(p layout.Point) int {
+	return slices.IndexFunc(d.placed.Boxes, func(r layout.Rect) bool { return r.Contains(p) })
+}
+
+// follow returns the corner nearest to the given one from which a box is in sight, with some room around it.
+func (d *drawing) follow(corner layout.Point, box int, pane canvas.Area) layout.Point {
+	r := d.placed.Boxes[box]
+	x, y := max(min(pane.W/5, (pane.W-r.W)/2), 0), max(min(pane.H/4, (pane.H-r.H)/2), 0)
+	corner.X = min(max(corner.X, r.X+r.W+x-pane.W), r.X-x)
+	corner.Y = min(max(corner.Y, r.Y+r.H+y-pane.H), r.Y-y)
+	return corner
+}
+
+// centred returns the corner that puts a box in the middle of the pane.
+func (d *drawing) centred(box int, pane canvas.Area) layout.Point {
+	r := d.placed.Boxes[box]
+	return layout.Point{X: r.X + (r.W-pane.W)/2, Y: r.Y + (r.H-pane.H)/2}
+}
+
+// confine keeps the pane on the drawing, and centres a drawing that is smaller than the pane.
+func (d *drawing) confine(corner layout.Point, pane canvas.Area) layout.Point {
+	confine := func(at, size, room int) int {
+		if size <= room {
+			return (size - room) / 2
+		}
+		return max(min(at, size-room), 0)
+	}
+	return layout.Point{X: confine(corner.X, d.placed.W, pane.W), Y: confine(corner.Y, d.placed.H, pane.H)}
+}
+
+// drawEdges marks the sides of a frame beyond which the drawing goes on.
+func (d *drawing) drawEdges(t *theme, frame canvas.Area, corner layout.Point) {
+	if corner.X > 0 {
+		frame.Set(0, frame.H/2, t.left, accent)
+	}
+	if corner.X+frame.W-2 < d.placed.W {
+		frame.Set(frame.W-1, frame.H/2, t.right, accent)
+	}
+	if corner.Y > 0 {
+		frame.Set(frame.W-3, 0, t.up, accent)
+	}
+	if corner.Y+frame.H-2 < d.placed.H {
+		frame.Set(frame.W-3, frame.H-1, t.down, accent)
+	}
+}

@@ -1,0 +1,188 @@
+package tui
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/tui/internal/canvas"
+)
+
+// wide is the width from which the source stands beside the text that it goes with, and not below.
+const wide = 140
+
+// draw makes the whole screen: header, body, remarks and footer.
+func (m *model) draw() canvas.Area {
+	screen := canvas.New(m.width, m.height)
+	m.lists, m.mouse.buttons, m.explorer.area = map[pane]*list{}, nil, canvas.Area{}
+	m.source.area = canvas.Area{}
+	m.drawHeader(screen.Row(0))
+	var remarks []canvas.Text
+	for _, text := range []canvas.Text{m.trouble(), m.notice} {
+		if text != nil {
+			lines := text.Wrap(screen.W - 2)
+			remarks = append(remarks, lines[:min(len(lines), 3)]...)
+		}
+	}
+	body := screen.Sub(0, 1, screen.W, screen.H-2-len(remarks))
+	switch {
+	case m.doc == nil:
+		text := m.progress()
+		if stage := m.loader.stage.Load(); stage != nil {
+			text = text.Add(plain, " "+*stage)
+		}
+		body.Print((body.W-text.Width())/2, body.H/2, text)
+	case m.at.page != nil:
+		m.drawPage(body)
+	case m.at.screen == cyclesScreen:
+		m.drawCycles(body)
+	case m.at.screen == graphScreen:
+		m.drawGraph(body)
+	default:
+		m.drawProviders(body)
+	}
+	for i, line := range remarks {
+		screen.Print(1, 1+body.H+i, line)
+	}
+	if m.picker != nil {
+		m.picker.draw(m.theme, body)
+	}
+	if m.question != nil {
+		m.question.draw(m.theme, body)
+	}
+	if screen.H > 2 {
+		m.drawFooter(screen.Row(screen.H - 1))
+	}
+	return screen
+}
+
+func (m *model) progress() canvas.Text {
+	text := accent.Text(m.theme.spinner[m.loader.ticks%len(m.theme.spinner)])
+	if m.loader.ticks >= 10 {
+		text = text.Add(faint, fmt.Sprintf(" %d s", m.loader.ticks/10))
+	}
+	return text
+}
+
+func (m *model) drawHeader(a canvas.Area) {
+	x := a.W
+	for s := providersScreen; s >= cyclesScreen && m.doc != nil; s-- {
+		name := fmt.Sprintf("%d %s", s+1, screenNames[s])
+		if a.W < 64 && s != m.at.screen {
+			name = name[:1]
+		}
+		tab := faint.Text(" " + name + " ")
+		if s == m.at.screen {
+			tab = accent.Text("[" + name + "]")
+		}
+		x -= tab.Width()
+		a.Print(x, 0, tab)
+		m.button(a.Sub(x, 0, tab.Width(), 1), func() tea.Cmd { m.show(s); return nil })
+	}
+	text := accent.Text(" tfknot ")
+	if m.doc != nil {
+		status := faint.Text(m.theme.dot + m.doc.Engine.Title() + m.theme.dot).Join(m.verdict())
+		if m.loader.running && m.loader.ticks > 0 {
+			status = status.Add(plain, " ").Join(m.progress())
+		}
+		name := bold.Text(filepath.Base(m.doc.Path)).Shorten(max(x-text.Width()-status.Width()-1, 8), m.theme.ellipsis)
+		text = text.Join(name).Join(status)
+	}
+	a.Print(0, 0, text.Fit(x-1, m.theme.ellipsis))
+}
+
+// verdict never says "no cycles" of a root that was not read in full.
+func (m *model) verdict() canvas.Text {
+	certain := len(slices.DeleteFunc(slices.Clone(m.doc.Cycles), func(c *result.Cycle) bool { return !c.Certain }))
+	var text canvas.Text
+	switch {
+	case m.doc.Verdict == result.Failed || m.loader.broken != nil:
+		return bad.Text("unreadable")
+	case certain > 0:
+		text = bad.Text(result.Plural(certain, "cycle", "cycles"))
+	case len(m.doc.Cycles) > 0:
+		text = caution.Text(result.Plural(len(m.doc.Cycles), "possible cycle", "possible cycles"))
+	case m.doc.Verdict == result.Incomplete:
+		text = caution.Text("incomplete")
+	default:
+		text = good.Text("no cycles")
+	}
+	if n := len(m.doc.Findings); n > 0 {
+		text = text.Add(faint, ", ").Add(caution, result.Plural(n, "finding", "findings"))
+	}
+	return text
+}
+
+// trouble says why the view is older than the files, if it is.
+func (m *model) trouble() canvas.Text {
+	if m.loader.broken == nil {
+		return nil
+	}
+	diagnostics := m.loader.broken.Diagnostics
+	d := diagnostics[slices.IndexFunc(diagnostics, func(d result.Diagnostic) bool { return d.Severity == result.Error })]
+	return bad.Text(m.theme.cross+" "+whereIs(d)+d.Summary+".").Add(plain, " Showing the last good view.")
+}
+
+// drawFooter lists as many of the keys that work here as fit, and always the one that lists the rest.
+func (m *model) drawFooter(a canvas.Area) {
+	actions := slices.DeleteFunc(m.actions(), func(a action) bool { return a.hint == "" })
+	hint := func(a action) canvas.Text {
+		return accent.Text(m.theme.keyName(a.Help().Key)).Add(faint, " "+a.hint)
+	}
+	x, room := 1, a.W-hint(actions[len(actions)-1]).Width()-3
+	for i, action := range actions {
+		if text := hint(action); x+text.Width() <= room || i == len(actions)-1 {
+			m.button(a.Sub(x, 0, text.Width(), 1), action.run)
+			x = a.Print(x, 0, text) + 2
+		}
+	}
+}
+
+// splitSource parts an area into room for a list and room for the source that goes with it.
+func (m *model) splitSource(a canvas.Area) (text, source canvas.Area) {
+	switch {
+	case m.zoomed || a.H < 12:
+		return a, canvas.Area{}
+	case m.width >= wide:
+		w := a.W * 45 / 100
+		return a.Sub(0, 0, a.W-w, a.H), a.Sub(a.W-w, 0, w, a.H)
+	}
+	h := max(5, (a.H-12)/2)
+	return a.Sub(0, 0, a.W, a.H-h), a.Sub(0, a.H-h, a.W, h)
+}
+
+// splitSide parts an area into a sidebar and the rest. Where there is room for one only, the one with the keys has it.
+func (m *model) splitSide(a canvas.Area, side pane, width int) (sidebar, rest canvas.Area) {
+	if m.zoomed || a.W < 60 {
+		width = 0
+		if m.focused() == side {
+			width = a.W
+		}
+	}
+	return a.Sub(0, 0, width, a.H), a.Sub(width, 0, a.W-width, a.H)
+}
+
+// splitBrowser lays out a sidebar, the text of its entry, and the source.
+func (m *model) splitBrowser(a canvas.Area, side pane, width int) (sidebar, text, source canvas.Area) {
+	if m.width >= wide {
+		sidebar, a = m.splitSide(a, side, width)
+		text, source = m.splitSource(a)
+	} else {
+		a, source = m.splitSource(a)
+		sidebar, text = m.splitSide(a, side, width)
+	}
+	return sidebar, text, source
+}
+
+func (m *model) drawPage(a canvas.Area) {
+	var source canvas.Area
+	if m.at.page.sourced {
+		a, source = m.splitSource(a)
+	}
+	l := m.list(pagePane, m.at.page.rows(textWidth(a.W)))
+	l.draw(m.theme, a, plain.Text(m.at.page.title), true)
+	m.drawSource(source, l.current())
+}

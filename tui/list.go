@@ -1,0 +1,203 @@
+package tui
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/tui/internal/canvas"
+)
+
+// A row is one entry of a list: some lines, and what the keys act on while the cursor is there.
+type row struct {
+	// key names the row across reloads. A row without one is only read, and the cursor skips it.
+	key   string
+	lines []canvas.Text
+	// lazy makes the row's one line on demand. Lists of thousands use it in place of lines.
+	lazy func() canvas.Text
+	// mark is the line that the cursor lights up.
+	mark int
+
+	node  *graph.Node
+	place *graph.Range
+	// edges is the step of a loop that the row tells.
+	edges []*graph.Edge
+	fix   *result.Fix
+	// open is what enter does, and opens how the footer names it.
+	open  func() tea.Cmd
+	opens string
+}
+
+func (r *row) height() int { return max(len(r.lines), 1) }
+
+func (r *row) line(i int) canvas.Text {
+	switch {
+	case r.lazy != nil:
+		return r.lazy()
+	case i < len(r.lines):
+		return r.lines[i]
+	}
+	return nil
+}
+
+// A spot is where a list stands. It outlives the rows, so that a reload or a step back finds the same place.
+type spot struct {
+	key    string
+	index  int // stands in for key when that row has gone
+	offset int // the first line shown
+	// roaming is set while the reader scrolls freely, and the cursor may be out of sight.
+	roaming bool
+}
+
+// A list is rows with a cursor, seen through a pane.
+type list struct {
+	rows []row
+	*spot
+	// area is where the list was last drawn.
+	area canvas.Area
+}
+
+// settle puts the cursor on the row with its key, or else on the nearest that it can rest on.
+func (l *list) settle() {
+	if l.key != "" && l.index < len(l.rows) && l.rows[l.index].key == l.key {
+		return
+	}
+	if at := slices.IndexFunc(l.rows, func(r row) bool { return r.key != "" && r.key == l.key }); at >= 0 {
+		l.index = at
+		return
+	}
+	l.key = ""
+	from := min(l.index, len(l.rows)-1)
+	if !l.land(l.nextFrom(from-1, 1)) {
+		l.land(l.nextFrom(from+1, -1))
+	}
+}
+
+// current returns the cursor's row, or an empty one.
+func (l *list) current() *row {
+	if l.settle(); l.key == "" {
+		return &row{}
+	}
+	return &l.rows[l.index]
+}
+
+// nextFrom returns the next row in a direction that the cursor can rest on, or -1.
+func (l *list) nextFrom(index, direction int) int {
+	for i := index + direction; i >= 0 && i < len(l.rows); i += direction {
+		if l.rows[i].key != "" {
+			return i
+		}
+	}
+	return -1
+}
+
+func (l *list) land(index int) bool {
+	if index >= 0 {
+		l.index, l.key, l.roaming = index, l.rows[index].key, false
+	}
+	return index >= 0
+}
+
+// top returns the number of lines before a row.
+func (l *list) top(index int) int {
+	lines := 0
+	for i := range l.rows[:index] {
+		lines += l.rows[i].height()
+	}
+	return lines
+}
+
+// move takes the cursor to the next row. Where that would skip text unseen, it scrolls instead.
+func (l *list) move(direction int) {
+	l.settle()
+	next := l.nextFrom(l.index, direction)
+	if next >= 0 {
+		if top := l.top(next); l.area.H == 0 || (top < l.offset+l.area.H+3 && top+l.rows[next].height() > l.offset-3) {
+			l.land(next)
+			return
+		}
+	}
+	l.scroll(2 * direction)
+}
+
+// scroll moves the view by some lines, and takes the cursor along if it can rest on a row in sight.
+func (l *list) scroll(lines int) {
+	l.settle()
+	before := l.offset
+	l.offset = max(min(l.offset+lines, l.top(len(l.rows))-l.area.H), 0)
+	var inSight []int
+	for i, y := 0, -l.offset; i < len(l.rows) && y < l.area.H; i, y = i+1, y+l.rows[i].height() {
+		if line := y + l.rows[i].mark; l.rows[i].key != "" && line >= 0 && line < l.area.H {
+			inSight = append(inSight, i)
+		}
+	}
+	if len(inSight) > 0 {
+		first, last := inSight[0], inSight[len(inSight)-1]
+		switch atEnd := l.offset != before+lines; {
+		case atEnd && lines < 0:
+			l.land(first)
+		case atEnd:
+			l.land(last)
+		default:
+			l.land(max(min(l.index, last), first))
+		}
+	}
+	l.roaming = true
+}
+
+// click moves the cursor to the row on a line of the screen, and reports whether it was there already.
+func (l *list) click(y int) (again bool) {
+	y += l.offset - l.area.Y
+	for i := range l.rows {
+		if y -= l.rows[i].height(); y < 0 {
+			if l.rows[i].key == "" {
+				return false
+			}
+			again = i == l.index
+			l.land(i)
+			return again
+		}
+	}
+	return false
+}
+
+// draw fills a pane. The first column is the cursor's, and the frame's right edge shows how far the list goes on.
+func (l *list) draw(t *theme, frame canvas.Area, title canvas.Text, focused bool) {
+	a := t.frame(frame, title, focused)
+	l.area = a
+	total := l.top(len(l.rows))
+	if r := l.current(); l.key != "" && !l.roaming {
+		top := l.top(l.index)
+		if l.nextFrom(l.index, -1) < 0 {
+			l.offset = 0
+		}
+		l.offset = min(max(l.offset, top+r.height()+1-a.H), max(top-1, top+r.mark+1-a.H))
+	}
+	l.offset = max(min(l.offset, total-a.H), 0)
+	for i, y := 0, -l.offset; i < len(l.rows) && y < a.H; i++ {
+		r := &l.rows[i]
+		for line := max(-y, 0); line < min(r.height(), a.H-y); line++ {
+			a.Print(1, y+line, r.line(line))
+		}
+		if i == l.index && l.key != "" {
+			if focused {
+				a.Row(y + r.mark).Restyle(t.selected)
+				a.Set(0, y+r.mark, t.cursor, t.selected(bold))
+			} else {
+				a.Set(0, y+r.mark, t.cursor, accent)
+			}
+		}
+		y += r.height()
+	}
+	if total > a.H && a.H > 0 {
+		size := max(a.H*a.H/total, 1)
+		for y := range size {
+			frame.Set(frame.W-1, 1+y+l.offset*(a.H-size)/(total-a.H), t.heavy[canvas.Up|canvas.Down], faint)
+		}
+	}
+}
+
+// textWidth is the room for a row's text in a pane of some width: the frame, the cursor and a margin take the rest.
+func textWidth(pane int) int { return max(pane-4, 8) }

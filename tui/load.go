@@ -1,0 +1,156 @@
+package tui
+
+import (
+	"slices"
+	"sync"
+"sync/atomic"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/tfknot/tfknot/internal/fold"
+	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/tui/internal/canvas"
+)
+
+// A document is one load of the root, with what the screens need worked out in the background.
+type document struct {
+	*result.Root
+	atlas *fold.Atlas
+	index []entry
+	// wiring is nil until the Providers screen has asked for it and it is ready.
+	wiring    *result.Wiring
+	askWiring sync.Once
+}
+
+func newDocument(root *result.Root) *document {
+	atlas := fold.New(root)
+	return &document{Root: root, atlas: atlas, index: newIndex(atlas)}
+}
+
+type loader struct {
+	running bool
+	// again is set when a file was saved during the running load, whose result is then stale.
+	again bool
+	// ticks counts tenths of a second of the running load, and serial tells its ticks from an earlier one's.
+	ticks, serial int
+	// broken is the latest load while it is unreadable and an earlier one is shown.
+	broken *result.Root
+	// stage is what the running load is doing. The load sets it from its own goroutines.
+	stage atomic.Pointer[string]
+	// ended holds the cycles that have gone since the UI opened.
+	ended []*result.Cycle
+}
+
+func (m *model) load() tea.Cmd {
+	if m.loader.again = m.loader.running; m.loader.again {
+		return nil
+	}
+	m.loader.running, m.loader.ticks = true, 0
+	m.loader.serial++
+	ctx, load, stage := m.ctx, m.session.Load, &m.loader.stage
+	return tea.Batch(tick(m.loader.serial), func() tea.Msg {
+		doc := newDocument(load(ctx, func(now string) { stage.Store(&now) }))
+		return event(func(m *model) tea.Cmd { return m.loaded(doc) })
+	})
+}
+
+func tick(serial int) tea.Cmd {
+	return tea.Tick(100*time.Millisecond, func(time.Time) tea.Msg {
+		return event(func(m *model) tea.Cmd {
+			if !m.loader.running || m.loader.serial != serial {
+				return nil
+			}
+			m.loader.ticks++
+			return tick(serial)
+		})
+	})
+}
+
+func (m *model) loaded(doc *document) tea.Cmd {
+	m.loader.running = false
+	if m.loader.again && m.doc != nil {
+		return m.load()
+	}
+	// An error that is on no line is not one that editing a file will end.
+	if m.doc == nil && doc.Verdict == result.Failed && !slices.ContainsFunc(doc.Diagnostics, func(d result.Diagnostic) bool {
+		return d.Severity == result.Error && d.Range != nil
+	}) {
+		m.unshown = doc.Root
+		return tea.Quit
+	}
+	m.loader.broken = nil
+	if err := m.watcher.watch(doc.Folders); err != nil {
+		m.say(caution, "Saved files will not be noticed, so press r to reload: "+err.Error())
+	}
+	switch {
+	case m.doc == nil:
+		m.doc = doc
+		if len(doc.Cycles) == 0 && doc.Verdict != result.Failed {
+			m.at.screen = graphScreen
+		}
+	case doc.Verdict == result.Failed && m.doc.Verdict != result.Failed:
+		m.loader.broken = doc.Root
+	default:
+		m.replace(doc)
+	}
+	if m.loader.again {
+		return m.load()
+	}
+	return nil
+}
+
+// replace shows a newer load in place of the present one, and says what became of the cycles.
+func (m *model) replace(doc *document) {
+	before := m.doc
+	m.doc, m.cuts, m.source, m.question = doc, whatIf{}, sourcePane{}, nil
+	m.explorer.forget()
+	if m.picker != nil {
+		m.picker.offer(doc)
+	}
+	if doc.Verdict == result.Failed {
+		return
+	}
+	// A cycle that has gained or lost members has a new ID, but it has not gone.
+	goesOn := func(c *result.Cycle) bool {
+		return slices.ContainsFunc(c.Members, func(member result.Member) bool {
+			n := doc.Graph.Lookup(member.Address)
+			return n != nil && doc.atlas.CycleOf(n) > 0
+		})
+	}
+	gone := slices.DeleteFunc(slices.Clone(before.Cycles), goesOn)
+	m.loader.ended = append(slices.DeleteFunc(m.loader.ended, goesOn), gone...)
+	var news canvas.Text
+	switch added := len(doc.Cycles) - len(before.Cycles); {
+	case len(gone) == 1:
+		news = good.Text(m.theme.tick + " The cycle is gone.")
+	case len(gone) > 1:
+		news = good.Text(m.theme.tick + " " + result.Plural(len(gone), "", "cycles are gone."))
+	case added > 0:
+		news = bad.Text(result.Plural(added, "cycle has appeared.", "cycles have appeared."))
+	case m.notice == nil:
+		news = faint.Text("Reloaded.")
+	}
+	if len(gone) > 0 && len(doc.Cycles) > 0 {
+		news = news.Add(plain, " "+result.Plural(len(doc.Cycles), "other is left.", "others are left."))
+	}
+	if len(gone) > 0 && len(m.applied) > 0 {
+		news = news.Add(plain, " Press u to undo the fix.")
+	}
+	if news != nil {
+		m.notice = news
+	}
+}
+
+// fetchWiring starts to work out the provider bindings, once for each load.
+func (m *model) fetchWiring() (cmd tea.Cmd) {
+	if doc := m.doc; doc != nil && m.at.screen == providersScreen {
+		doc.askWiring.Do(func() {
+			cmd = func() tea.Msg {
+				wiring := doc.Wiring()
+				return event(func(*model) tea.Cmd { doc.wiring = wiring; return nil })
+			}
+		})
+	}
+	return cmd
+}

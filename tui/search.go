@@ -1,0 +1,234 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/bubbles/textinput"
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/sahilm/fuzzy"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/address"
+	"github.com/tfknot/tfknot/internal/fold"
+	"github.com/tfknot/tfknot/tui/internal/canvas"
+)
+
+// mostMatches is more than anyone scrolls through before typing another letter.
+const mostMatches = 200
+
+// An entry is a node or module that can be found.
+type entry struct {
+	address, lower string
+	// node is the start of the call for a module.
+	node  *graph.Node
+	cycle int
+	dim   bool
+}
+
+func newEntry(atlas *fold.Atlas, name string, n *graph.Node) entry {
+	return entry{address: name, lower: strings.ToLower(name), node: n, cycle: atlas.CycleOf(n)}
+}
+
+// newIndex lists everything in the order that equal matches are offered: blocks before values, and short before long.
+func newIndex(atlas *fold.Atlas) []entry {
+	var blocks, values []entry
+	for _, n := range atlas.Graph.All() {
+		switch {
+		case fold.IsValue(n):
+			values = append(values, newEntry(atlas, n.Address, n))
+		case n.Kind != graph.ModuleEnd:
+			blocks = append(blocks, newEntry(atlas, cmp.Or(address.Call(n), n.Address), n))
+		}
+	}
+	for _, entries := range [][]entry{blocks, values} {
+		slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(len(a.address)-len(b.address), cmp.Compare(a.address, b.address)) })
+	}
+	return append(blocks, values...)
+}
+
+// A picker is a dialog that finds an entry as its name is typed.
+type picker struct {
+	title   string
+	choices func(*document) []entry
+	chosen  func(address string)
+
+	doc     *document
+	entries []entry
+	input   textinput.Model
+	matches []match
+	list    list
+}
+
+type match struct {
+	entry
+	// hits are the offsets of the bytes that matched.
+	hits []int
+}
+
+func (m *model) search() {
+	m.ask(&picker{title: "Search", choices: func(doc *document) []entry { return doc.index }, chosen: m.jumpTo})
+}
+
+func (m *model) ask(p *picker) {
+	p.input = textinput.New()
+	p.input.Focus()
+	p.offer(m.doc)
+	m.picker = p
+}
+
+func (p *picker) offer(doc *document) {
+	p.doc, p.entries = doc, p.choices(doc)
+	p.match()
+}
+
+func (p *picker) edit(msg tea.KeyMsg) {
+	before := p.input.Value()
+	if p.input, _ = p.input.Update(msg); p.input.Value() != before {
+		p.match()
+	}
+}
+
+// match ranks what is named exactly, then what holds every word, then what holds the letters in order.
+func (p *picker) match() {
+	p.matches, p.list = nil, list{spot: &spot{}}
+	taken := map[string]bool{}
+	add := func(e entry, hits []int) {
+		if !taken[e.address] && len(p.matches) < mostMatches {
+			taken[e.address], p.matches = true, append(p.matches, match{e, hits})
+		}
+	}
+	query := p.input.Value()
+	for _, n := range address.Find(p.doc.Graph, query) {
+		for _, name := range []string{n.Address, address.Call(n)} {
+			if at := slices.IndexFunc(p.entries, func(e entry) bool { return e.address == name }); at >= 0 {
+				add(p.entries[at], nil)
+			}
+		}
+	}
+	if strings.ContainsAny(query, "[(,:") {
+		query = address.Bare(query)
+	}
+	words := strings.Fields(strings.ToLower(query))
+	letters := strings.Join(words, "")
+	var loose []entry
+	for _, e := range p.entries {
+		if len(p.matches) == mostMatches {
+			return
+		}
+		if !holdsInOrder(e.lower, letters) && len(words) < 2 {
+			continue
+		}
+		if hits, ok := findWords(e.lower, words); ok {
+			add(e, hits)
+		} else if len(loose) < 10*mostMatches {
+			loose = append(loose, e)
+		}
+	}
+	for _, found := range fuzzy.FindFrom(letters, entries(loose)) {
+		add(loose[found.Index], found.MatchedIndexes)
+	}
+}
+
+// holdsInOrder is a cheap test that spares most entries the costlier scoring.
+func holdsInOrder(text, letters string) bool {
+	for _, letter := range letters {
+		at := strings.IndexRune(text, letter)
+		if at < 0 {
+			return false
+		}
+		text = text[at+1:]
+	}
+	return true
+}
+
+func findWords(text string, words []string) (hits []int, ok bool) {
+	for _, word := range words {
+		at := strings.LastIndex(text, word)
+		if at < 0 {
+			return nil, false
+		}
+		for i := range len(word) {
+			hits = append(hits, at+i)
+		}
+	}
+	return hits, true
+}
+
+// entries is a fuzzy.Source.
+type entries []entry
+
+func (e entries) String(i int) string { return e[i].address }
+func (e entries) Len() int            { return len(e) }
+
+func (m *model) pickerActions() []action {
+	l := &m.picker.list
+	return []action{
+		bind("↑↓", "choose", "", do(func() { l.move(1) }), "down", "ctrl+n", "tab"),
+		bind("up", "", "", do(func() { l.move(-1) }), "up", "ctrl+p", "shift+tab"),
+		bind("pgdown", "", "", do(func() { l.scroll(l.area.H) })),
+		bind("pgup", "", "", do(func() { l.scroll(-l.area.H) })),
+		bind("enter", "go", "", do(m.pick), "enter", "ctrl+j"),
+		bind("esc", "cancel", "", do(func() { m.picker = nil })),
+	}
+}
+
+func (m *model) pick() {
+	if p := m.picker; p.list.current().key != "" {
+		m.picker = nil
+		p.chosen(p.list.key)
+	}
+}
+
+func (p *picker) draw(t *theme, body canvas.Area) {
+	width, height := min(body.W, max(body.W*3/4, 78)), min(body.H, 26)
+	a := body.Sub((body.W-width)/2, (body.H-height)/3, width, height)
+	a.Clear()
+	field := t.frame(a.Sub(0, 0, a.W, 3), plain.Text(p.title), true)
+	typed := []rune(p.input.Value() + " ")
+	cursor := canvas.Width(string(typed[:p.input.Position()]))
+	x := min(1, field.W-2-cursor)
+	if field.Print(x, 0, plain.Text(string(typed))); len(typed) == 1 {
+		field.Print(3, 0, faint.Text("type part of a name, or paste one from an error"))
+	}
+	field.Sub(x+cursor, 0, 1, 1).Restyle(func(canvas.Style) canvas.Style { return canvas.Style{Reverse: true} })
+
+	p.list.rows = make([]row, len(p.matches))
+	for i, found := range p.matches {
+		p.list.rows[i] = row{key: found.address, lazy: func() canvas.Text { return found.line(t, textWidth(a.W)) }}
+	}
+	if len(p.matches) == 0 {
+		p.list.rows = []row{{lines: []canvas.Text{faint.Text("Nothing matches.")}}}
+	}
+	p.list.draw(t, a.Sub(0, 3, a.W, a.H-3), nil, true)
+}
+
+func (found match) line(t *theme, width int) canvas.Text {
+	var text canvas.Text
+	for i, letter := range found.address {
+		style := plain
+		if slices.Contains(found.hits, i) {
+			style = accent
+		} else if found.dim {
+			style = faint
+		}
+		if last := len(text) - 1; last >= 0 && text[last].Style == style {
+			text[last].Text += string(letter)
+		} else {
+			text = append(text, canvas.Span{Text: string(letter), Style: style})
+		}
+	}
+	aside := faint.Text(kindName(found.node.Kind))
+	if found.cycle > 0 {
+		aside = t.badges([]int{found.cycle}).Join(aside)
+	}
+	return t.spread(text, aside, width)
+}
+
+func kindName(kind graph.NodeKind) string {
+	if kind == graph.ModuleStart || kind == graph.ModuleEnd {
+		return "module"
+	}
+	return string(kind)
+}

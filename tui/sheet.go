@@ -1,0 +1,216 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/tui/internal/canvas"
+)
+
+// longestLine bounds prose in a wide window, where longer lines are hard to read.
+const longestLine = 100
+
+// A sheet collects the rows of a text, wrapped to a width.
+type sheet struct {
+	m     *model
+	width int
+	rows  []row
+}
+
+func (m *model) sheet(width int) *sheet { return &sheet{m: m, width: width} }
+
+func (s *sheet) add(r row) { s.rows = append(s.rows, r) }
+
+// gap adds a blank line, unless nothing has come yet.
+func (s *sheet) gap() {
+	if len(s.rows) > 0 {
+		s.add(row{})
+	}
+}
+
+func (s *sheet) heading(text canvas.Text) {
+	s.gap()
+	s.text(0, text)
+}
+
+func (s *sheet) text(indent int, text canvas.Text) {
+	s.add(row{lines: s.hang(plain.Text(spaces(indent)), text)})
+}
+
+// hang wraps a text to the right of a lead, which only the first line has.
+func (s *sheet) hang(lead, text canvas.Text) []canvas.Text {
+	lines := text.Wrap(min(s.width, longestLine) - lead.Width())
+	for i := range lines {
+		lines[i], lead = lead.Join(lines[i]), plain.Text(spaces(lead.Width()))
+	}
+	return lines
+}
+
+// prose adds text that may have several lines. An indented one is a command, and keeps its indent when wrapped.
+func (s *sheet) prose(indent int, p result.Prose) {
+	for line := range strings.SplitSeq(string(p), "\n") {
+		if text := strings.TrimLeft(line, " "); p != "" {
+			s.text(indent+len(line)-len(text), styled(result.Prose(text), plain))
+		}
+	}
+}
+
+// styled sets off the names in a sentence.
+func styled(p result.Prose, base canvas.Style) canvas.Text {
+	var text canvas.Text
+	for _, span := range p.Spans() {
+		style := base
+		if span.Code && base.Fg == 0 {
+			style.Fg = teal
+		}
+		text = append(text, canvas.Span{Text: span.Text, Style: style})
+	}
+	return text
+}
+
+// code adds a sketch of configuration or commands.
+func (s *sheet) code(indent int, text string) {
+	if text == "" {
+		return
+	}
+	s.gap()
+	for _, line := range highlight(strings.Split(strings.TrimRight(result.CleanLines(text), "\n"), "\n")) {
+		s.verbatim(indent, line)
+	}
+}
+
+// verbatim adds a line of code, broken only where it must be.
+func (s *sheet) verbatim(indent int, line canvas.Text) {
+	room := max(s.width-indent, 2)
+	var r row
+	for x := 0; x == 0 || x < line.Width(); x += room {
+		r.lines = append(r.lines, plain.Text(spaces(indent)).Join(line.Slice(x, x+room)))
+	}
+	s.add(r)
+}
+
+// diff adds a unified diff, with each file's name in place of its headers.
+func (s *sheet) diff(indent int, diff string) {
+	lines := strings.Split(strings.TrimRight(diff, "\n"), "\n")
+	for i, line := range lines {
+		switch {
+		case line == "":
+		case strings.HasPrefix(line, "--- ") && i+1 < len(lines) && strings.HasPrefix(lines[i+1], "+++ "):
+		case strings.HasPrefix(line, "+++ ") && i > 0 && strings.HasPrefix(lines[i-1], "--- "):
+			s.gap()
+			s.verbatim(indent, bold.Text(strings.TrimSpace(strings.Replace(line[4:], "b/", "", 1))))
+		case line[0] == '+':
+			s.verbatim(indent, canvas.Style{Fg: green}.Text(line))
+		case line[0] == '-':
+			s.verbatim(indent, canvas.Style{Fg: red}.Text(line))
+		case line[0] == ' ':
+			s.verbatim(indent, plain.Text(line))
+		case line[0] == '@':
+			s.verbatim(indent, faint.Text(line))
+		}
+	}
+}
+
+// where names a place, in the style of a side note.
+func (s *sheet) where(place *graph.Range) canvas.Text {
+	if place == nil {
+		return nil
+	}
+	return faint.Text(s.m.doc.Sources.Locate(place).String())
+}
+
+// link adds a row of one line that stands for a node.
+func (s *sheet) link(key string, text canvas.Text, n *graph.Node, place *graph.Range) *row {
+	s.add(row{key: key, node: n, place: place, lazy: func() canvas.Text {
+		return s.m.theme.spread(text, s.where(place).Shorten(max(s.width/3, s.width-text.Width()-1), s.m.theme.ellipsis), s.width)
+	}})
+	return &s.rows[len(s.rows)-1]
+}
+
+func placeOf(r *result.Range) *graph.Range {
+	if r == nil {
+		return nil
+	}
+	return r.Place
+}
+
+// steps adds a chain, a row for each step. One that ends where it starts is drawn as a loop.
+// scope keeps the rows' keys apart from those of other chains on the sheet.
+func (s *sheet) steps(scope string, steps []result.Step, style canvas.Style) {
+	if len(steps) == 0 {
+		return
+	}
+	t, first := s.m.theme, len(s.rows)
+	for _, run := range result.Fold(steps) {
+		key := scope + " " + run.From
+		switch {
+		case run.Folded == nil:
+			s.step(key, run.Step, []result.Step{run.Step})
+		case !s.m.unfolded[key]:
+			run.Phrase = result.Say("%s %s", run.Phrase, t.closed)
+			r := s.step(key, run.Step, run.Folded)
+			r.opens, r.open = "unfold", do(func() { s.m.unfolded[key] = true })
+		default:
+			for _, step := range run.Folded {
+				r := s.step(scope+" "+step.From, step, []result.Step{step})
+				r.opens, r.open = "fold", do(func() { s.m.unfolded[key], s.m.at.spots[s.m.focused()].key = false, key })
+			}
+		}
+	}
+	last, pen := steps[len(steps)-1], t.round
+	top, side, bottom := pen[canvas.Down|canvas.Right], pen[canvas.Up|canvas.Down]+"   ", pen[canvas.Up|canvas.Right]
+	dash := pen[canvas.Left|canvas.Right]
+	if last.To == steps[0].From {
+		top, bottom = top+dash+t.right+" ", bottom+dash+dash+dash
+	} else {
+		top, bottom = top+dash+dash+" ", bottom+dash+t.right+" "
+		s.add(row{key: scope + " end", node: s.m.doc.Graph.Lookup(last.To), lines: bold.Text(last.To).Wrap(s.width - 4)})
+		if r := &s.rows[len(s.rows)-1]; r.node != nil {
+			r.place = r.node.Range
+		}
+	}
+	for i := first; i < len(s.rows); i++ {
+		for j, line := range s.rows[i].lines {
+			gutter := side
+			if i == first && j == 0 {
+				gutter = top
+			} else if i == len(s.rows)-1 && j == len(s.rows[i].lines)-1 {
+				gutter = bottom
+			}
+			s.rows[i].lines[j] = style.Text(gutter).Join(line)
+		}
+	}
+}
+
+// step adds one row of a chain, without its gutter: who waits, and below that why and where.
+func (s *sheet) step(key string, shown result.Step, behind []result.Step) *row {
+	t, width := s.m.theme, s.width-4
+	r := row{key: key, node: s.m.doc.Graph.Lookup(shown.From), place: placeOf(shown.Range), lines: bold.Text(shown.Subject).Wrap(width)}
+	for _, step := range behind {
+		if step.Edge != nil {
+			r.edges = append(r.edges, step.Edge)
+		}
+	}
+	r.mark = len(r.lines)
+	phrase := styled(shown.Phrase, plain)
+	switch {
+	case slices.ContainsFunc(r.edges, s.m.cuts.has):
+		phrase = faint.Text(shown.Phrase.Plain()).Add(caution, " "+t.cut+"\u00a0cut")
+	case shown.Guilty:
+		phrase = phrase.Add(bad, " "+t.left+"\u00a0closes\u00a0the\u00a0loop")
+	}
+	lines, where := phrase.Wrap(width-2), s.where(r.place)
+	if lines[len(lines)-1].Width()+where.Width()+4 > width && where != nil {
+		lines = append(lines, nil)
+	}
+	for i, line := range lines {
+		if line = plain.Text("  ").Join(line); i == len(lines)-1 {
+			line = t.spread(line, where.Shorten(width-3, t.ellipsis), width)
+		}
+		r.lines = append(r.lines, line)
+	}
+	s.add(r)
+	return &s.rows[len(s.rows)-1]
+}

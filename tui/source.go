@@ -1,0 +1,133 @@
+package tui
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/tui/internal/canvas"
+	"github.com/tfknot/tfknot/tui/internal/syntax"
+)
+
+// A sourcePane shows the file behind the cursor's row. Files are masked in the background, as a large one takes a while.
+type sourcePane struct {
+	// files holds the lines by path. An entry of nil is on its way, or cannot be shown.
+	files  map[string][]string
+	wanted *graph.Range
+
+	shown    *graph.Range
+	scrolled int
+	area     canvas.Area
+}
+
+func (m *model) fetchSource() tea.Cmd {
+	place := m.source.wanted
+	if m.source.wanted = nil; place == nil {
+		return nil
+	}
+	if m.source.files == nil {
+		m.source.files = map[string][]string{}
+	}
+	files, sources := m.source.files, m.doc.Sources
+	files[place.File] = nil
+	return func() tea.Msg {
+		lines := sources.Lines(sources.Locate(place))
+		return event(func(*model) tea.Cmd { files[place.File] = lines; return nil })
+	}
+}
+
+// drawSource shows what goes with a row: its line, with the reference underlined, or its diff.
+func (m *model) drawSource(frame canvas.Area, r *row) {
+	if frame.W == 0 || frame.H == 0 {
+		return
+	}
+	if r.fix != nil && r.fix.Shown != "" {
+		s := m.sheet(textWidth(frame.W))
+		s.diff(0, r.fix.Shown)
+		(&list{rows: s.rows, spot: &spot{}}).draw(m.theme, frame, plain.Text("Diff"), false)
+		return
+	}
+	if r.place == nil {
+		m.theme.frame(frame, plain.Text("Source"), false).Print(1, 0, faint.Text("No line goes with this."))
+		return
+	}
+	at := m.doc.Sources.Locate(r.place)
+	a := m.theme.frame(frame, plain.Text(at.String()), false)
+	lines, asked := m.source.files[r.place.File]
+	if !asked {
+		m.source.wanted = r.place
+	}
+	if m.source.area = a; m.source.shown != r.place {
+		m.source.shown, m.source.scrolled = r.place, 0
+	}
+	if at.Line < 1 || at.Line > len(lines) {
+		return
+	}
+	centre := at.Line - 1 - (a.H-1)/2
+	first := max(min(centre+m.source.scrolled, len(lines)-a.H), 0)
+	if m.source.scrolled != 0 {
+		m.source.scrolled = first - centre
+	}
+	excerpt, _ := m.doc.Sources.Excerpt(at)
+	drawLines(m.theme, a, lines, first, excerpt)
+}
+
+// drawLines draws a file from the line at index first. It shifts sideways as far as the marked part needs.
+func drawLines(t *theme, a canvas.Area, lines []string, first int, marked result.Excerpt) {
+	end := min(first+a.H, len(lines))
+	// Lexing starts at the block's first line, so that it knows of a heredoc or comment that began out of sight.
+	start := first
+	for start > 0 && first-start < 200 && (lines[start] == "" || lines[start][0] == ' ' || !strings.HasSuffix(lines[start], "{")) {
+		start--
+	}
+	digits := len(strconv.Itoa(end))
+	text := a.Sub(digits+3, 0, a.W-digits-3, a.H)
+	from, width := canvas.Width(marked.Before), canvas.Width(marked.Marked)
+	shift := max(min(from+width+1-text.W, from-4), 0)
+	for y, line := range highlight(lines[start:end])[first-start:] {
+		number := fmt.Sprintf(" %*d", digits, first+y+1)
+		a.Print(0, y, faint.Text(number))
+		if text.Print(-shift, y, line); line.Width()-shift > text.W {
+			text.Print(text.W-canvas.Width(t.ellipsis), y, faint.Text(t.ellipsis))
+		}
+		if first+y+1 == marked.Line {
+			a.Print(0, y, accent.Text(t.cursor+number[1:]))
+			text.Sub(from-shift, y, width, 1).Restyle(func(canvas.Style) canvas.Style {
+				return canvas.Style{Fg: red, Bold: true, Underline: true}
+			})
+		}
+	}
+}
+
+// longestLexed bounds the work for one frame: a minified file is one line of any length.
+const longestLexed = 2000
+
+// highlight colours lines of configuration.
+func highlight(lines []string) []canvas.Text {
+	var src []byte
+	for _, line := range lines {
+		if len(line) > longestLexed {
+			line = "" // it stays plain
+		}
+		src = append(append(src, line...), '\n')
+	}
+	classes := syntax.Classify(src)
+	texts := make([]canvas.Text, len(lines))
+	for i, line := range lines {
+		if len(line) > longestLexed {
+			texts[i], classes = plain.Text(line), classes[1:]
+			continue
+		}
+		for from, to := 0, 1; to <= len(line); to++ {
+			if to == len(line) || classes[to] != classes[from] {
+				texts[i], from = append(texts[i], canvas.Span{Text: line[from:to], Style: syntaxStyles[classes[from]]}), to
+			}
+		}
+		classes = classes[len(line)+1:]
+	}
+	return texts
+}

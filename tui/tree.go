@@ -1,0 +1,114 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/address"
+	"github.com/tfknot/tfknot/internal/fold"
+	"github.com/tfknot/tfknot/tui/internal/canvas"
+)
+
+// rootKey stands for the root's path in the tree, since a row needs a key and that path is empty.
+const rootKey = "root"
+
+func (m *model) drawTree(a canvas.Area) {
+	l := m.list(treePane, m.treeRows(nil, m.doc.atlas.Root, 0, textWidth(a.W)+1))
+	l.draw(m.theme, a, plain.Text("Tree"), m.focused() == treePane)
+}
+
+// treeRows appends a module's row and, if it is open, those of its calls and its nodes.
+func (m *model) treeRows(rows []row, module *fold.Module, depth, width int) []row {
+	t, e := m.theme, &m.explorer
+	r := row{key: cmp.Or(module.Path, rootKey), node: module.Start, lazy: func() canvas.Text {
+		sign, aside := t.closed, faint.Text(strconv.Itoa(module.Resources)+" ")
+		if e.expanded[module.Path] {
+			sign = t.open
+		}
+		if module.Unread {
+			aside = caution.Text("? ")
+		}
+		if len(module.Cycles) > 0 {
+			aside = t.badges(module.Cycles)
+		}
+		name := kindStyle(graph.ModuleStart).Text(strings.TrimPrefix(module.Name(), "module."))
+		return treeLine(t, faint.Text(spaces(depth)+sign+" "), name, aside, width)
+	}}
+	if module.Start != nil {
+		r.place = module.Start.Range
+	}
+	if rows = append(rows, r); !e.expanded[module.Path] {
+		return rows
+	}
+	for _, child := range module.Children {
+		if !e.cyclesOnly || len(child.Cycles) > 0 {
+			rows = m.treeRows(rows, child, depth+1, width)
+		}
+	}
+	rows = slices.Grow(rows, len(module.Nodes))
+	for _, n := range module.Nodes {
+		cycle := m.doc.atlas.CycleOf(n)
+		if n.Address != m.at.graph.selected && cycle == 0 && (e.cyclesOnly || (fold.IsValue(n) && !e.values)) {
+			continue
+		}
+		rows = append(rows, row{key: n.Address, node: n, place: n.Range, lazy: func() canvas.Text {
+			var aside canvas.Text
+			if cycle > 0 {
+				aside = t.badges([]int{cycle})
+			}
+			return treeLine(t, plain.Text(spaces(depth+2)), kindStyle(n.Kind).Text(address.Within(n.Module, n.Address)), aside, width)
+		}})
+	}
+	return rows
+}
+
+func treeLine(t *theme, lead, name, aside canvas.Text, width int) canvas.Text {
+	return lead.Join(t.spread(name, aside, width-lead.Width()))
+}
+
+// reveal opens the tree down to the selection, and puts its cursor there.
+func (m *model) reveal() {
+	name := m.at.graph.selected
+	if n := m.doc.Graph.Lookup(name); n != nil {
+		name = cmp.Or(address.WithoutKeys(address.Call(n)), name)
+	}
+	for module := m.homeOf(name); module != nil && name != ""; module = module.Parent {
+		m.explorer.expanded[module.Path] = true
+	}
+	m.at.spots[treePane].key, m.at.spots[treePane].roaming = cmp.Or(name, rootKey), false
+}
+
+// followTree selects what the tree's cursor is on.
+func (m *model) followTree() {
+	spot := m.at.spots[treePane]
+	if spot.key == rootKey {
+		m.goTo("")
+	} else {
+		m.goTo(spot.key)
+	}
+	m.at.spots[treePane] = spot
+}
+
+func (m *model) treeActions() []action {
+	g, e := &m.at.graph, &m.explorer
+	module := m.doc.atlas.Module(g.selected)
+	return []action{
+		bind("←→", "fold", "fold or unfold a module; on anything else, go up or to the drawing", do(func() {
+			if module != nil && !e.expanded[module.Path] {
+				e.expanded[module.Path] = true
+			} else {
+				m.focusOn(drawingPane)
+			}
+		}), "right", "l"),
+		bind("left", "", "", do(func() {
+			if module != nil && module.Parent != nil && e.expanded[module.Path] {
+				e.expanded[module.Path] = false
+			} else {
+				m.goTo(m.homeOf(g.selected).Path)
+			}
+		}), "left", "h"),
+	}
+}

@@ -1,0 +1,48 @@
+// Package tui is tfknot's terminal UI. It draws a result and decides nothing.
+//
+// The model routes keys and messages, a file for each screen builds its rows, and everything is drawn on a canvas.
+// Loading runs in the background, and places are kept by address so that they outlive a reload.
+package tui
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/muesli/termenv"
+
+	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/tui/internal/noquery"
+)
+
+func init() { noquery.Restore() }
+
+// Session says what to show. It names internal types, so it and Run are for the tfknot command alone.
+type Session struct {
+	// Load checks the root. It is called again whenever a file is saved, but never twice at once.
+	Load func(ctx context.Context, progress func(stage string)) *result.Root
+	// Dir is the root's folder. Inputs are further files whose change calls for a new load, such as a state.
+	Dir    string
+	Inputs []string
+	// Color allows colours, and ASCII restricts the drawing to those characters.
+	Color, ASCII bool
+}
+
+// Run shows the UI until the user leaves or ctx ends. If the first load finds nothing to show, such as a folder
+// with no configuration, Run ends at once and returns that result for the caller to report.
+func Run(ctx context.Context, session Session) (unshown *result.Root, err error) {
+	profile := termenv.Ascii
+	if session.Color {
+		profile = min(termenv.NewOutput(os.Stdout, termenv.WithTTY(true)).ColorProfile(), termenv.ANSI)
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	m := newModel(ctx, session, profile)
+	m.watcher = newWatcher(ctx, session.Dir, session.Inputs)
+	_, err = tea.NewProgram(m, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithMouseCellMotion()).Run()
+	if errors.Is(err, tea.ErrInterrupted) || errors.Is(err, context.Canceled) {
+		err = nil
+	}
+	return m.unshown, err
+}

@@ -1,0 +1,92 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/fsnotify/fsnotify"
+)
+
+// quiet is how long after a change the reload waits for more: one save is often several writes and a rename.
+const quiet = 60 * time.Millisecond
+
+// A watcher notices saved files. It watches folders, because many editors save by replacing the file.
+// A nil watcher notices nothing.
+type watcher struct {
+	events *fsnotify.Watcher
+	inputs []string
+	// broken is why there are no events, until that has been said once.
+	broken error
+}
+
+func newWatcher(ctx context.Context, dir string, inputs []string) *watcher {
+	events, err := fsnotify.NewWatcher()
+	w := &watcher{events: events, broken: err}
+	if err != nil {
+		return w
+	}
+	context.AfterFunc(ctx, func() { _ = events.Close() })
+	folders := []string{dir}
+	for _, input := range inputs {
+		w.inputs, folders = append(w.inputs, filepath.Base(input)), append(folders, filepath.Dir(input))
+	}
+	w.broken = w.watch(folders)
+	return w
+}
+
+func (w *watcher) watch(folders []string) error {
+	if w == nil {
+		return nil
+	}
+	failure := w.broken
+	if w.broken = nil; w.events == nil {
+		return failure
+	}
+	for _, folder := range folders {
+		if err := w.events.Add(folder); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			failure = err
+		}
+	}
+	return failure
+}
+
+func (w *watcher) matters(change fsnotify.Event) bool {
+	name := filepath.Base(change.Name)
+	kind := filepath.Ext(strings.TrimSuffix(name, ".json"))
+	read := !strings.HasPrefix(name, ".") && slices.Contains([]string{".tf", ".tofu", ".tfvars", ".tfstate"}, kind)
+	return change.Op != fsnotify.Chmod && (read || slices.Contains(w.inputs, name))
+}
+
+// next waits for a save, and then reloads and waits again.
+func (w *watcher) next() tea.Cmd {
+	if w == nil || w.events == nil {
+		return nil
+	}
+	return func() tea.Msg {
+		var settled <-chan time.Time
+		for {
+			select {
+			case change, open := <-w.events.Events:
+				if !open {
+					return nil
+				}
+				if w.matters(change) {
+					settled = time.After(quiet)
+				}
+			case _, open := <-w.events.Errors:
+				if !open {
+					return nil
+				}
+				settled = time.After(quiet) // changes may have been lost
+			case <-settled:
+				return event(func(m *model) tea.Cmd { return tea.Batch(m.load(), w.next()) })
+			}
+		}
+	}
+}
