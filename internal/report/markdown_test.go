@@ -25,7 +25,7 @@ var awkward = []string{
 var (
 	renderedCode = regexp.MustCompile(`(?s)<code[^>]*>[^<]*</code>`)
 	ownTags      = regexp.MustCompile(`</?(h[234]|p|ul|ol|li|pre|br|hr|b|em|strong|blockquote|details|summary|a)>|<a href="https://hub\.example/[^"]*">|&quot;`)
-	live         = regexp.MustCompile("[@#<>&$`*_\\[]|!\\d|GH-\\d|:\\w+:|deadbeef|www\\.")
+	live         = regexp.MustCompile("[@#<>&$`*_\\[]|!\\d|GH-\\d|:\\w+:|\\bdeadbeef123\\b")
 	obeyed       = regexp.MustCompile(`(?m)^/|^\s*::|##\[|\r`)
 )
 

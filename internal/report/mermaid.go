@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -48,7 +49,9 @@ func flowchart(runs []result.Run, boxes int) string {
 		if run.Kind.Written() && run.Range != nil {
 			label = fmt.Sprintf("%s:%d", path.Base(run.Range.File), run.Range.Line)
 		}
-		if run.Guilty {
+		if run.Kind == graph.Unproven {
+			arrow, label = "-.->", "not proven"
+		} else if run.Guilty {
 			arrow = "==>"
 		}
 		fmt.Fprintf(&edges, "  n%d %s|%s| n%d\n", i, arrow, mermaidLabel(label), next)
