@@ -5,7 +5,6 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/engineio"
-	"github.com/tfknot/tfknot/internal/knot"
 )
 
 // altered returns a copy of s with the changes that keep accepts. keep may edit its argument, which is a copy.
@@ -117,88 +116,3 @@ func (s *Scenario) WithReference(provider, resource *graph.Node) *Scenario {
 	return &other
 }
 
-// Split is one run's changes spread over two applies.
-type Split struct {
-	First, Second *Scenario
-	// Deferred are the changes that the first apply leaves undone.
-	Deferred []*Change
-}
-
-// Early returns an object that the first apply destroys while the state says that one
-// with a deferred change uses it, and that user. A single apply would never do so.
-func (p Split) Early() (destroyed, user *Change) {
-	destroys := map[engineio.Block]*Change{}
-	for _, c := range p.First.Changes {
-		if c.Destroys() && c.Deposed == "" {
-			destroys[c.Block] = c
-		}
-	}
-	for _, c := range p.Deferred {
-		for _, used := range c.stored {
-			if destroys[used] != nil {
-				return destroys[used], c
-			}
-		}
-	}
-	return nil, nil
-}
-
-func (s *Scenario) split(first func(*Change) bool) Split {
-	rest := s.altered(func(c *Change) bool { return !first(c) })
-	return Split{First: s.altered(first), Second: rest, Deferred: rest.Changes}
-}
-
-// CanHold reports whether ignore_changes would keep a change from happening.
-func (s *Scenario) CanHold(c *Change) bool {
-	block, scope := s.Declaration(c.Block)
-	return block != nil && !scope.Installed && block.Lifecycle("replace_triggered_by") == nil &&
-		c.Writes() && c.Address.Mode == engineio.Managed && c.Object != nil && !c.Object.Tainted
-}
-
-// Holding splits the run by leaving some resources unchanged in the first apply.
-// That apply stores their present dependencies, so the second starts from a state that agrees with the files.
-func (s *Scenario) Holding(blocks []engineio.Block) Split {
-	p := s.split(func(c *Change) bool { return !slices.Contains(blocks, c.Block) || !s.CanHold(c) })
-	p.Second = s.altered(func(c *Change) bool {
-		c.stored, c.merged = nil, nil
-		return c.Writes() && slices.ContainsFunc(blocks, func(b engineio.Block) bool { return b == c.Block || s.Reaches(c.Block, b) })
-	})
-	return p
-}
-
-// Target is how -target names a change: a removed object alone, else its resource in its module instance.
-func (c *Change) Target() engineio.Address {
-	a := c.Address
-	if !c.Removed() {
-		a.Key = ""
-	}
-	return a
-}
-
-// Targeting splits the run with -target, which takes along all that the targets reach.
-func (s *Scenario) Targeting(targets []*Change) Split {
-	named := map[engineio.Address]bool{}
-	var starts []*graph.Node
-	for _, c := range targets {
-		named[c.Target()] = true
-		if n := s.Node(c.Block); n != nil {
-			starts = append(starts, n)
-			continue
-		}
-		for _, n := range []*graph.Node{s.provider(s.providerFor(c)), s.Graph.Lookup(string(c.Address.Module.Unkeyed()) + " (start)")} {
-			if n != nil {
-				starts = append(starts, n)
-			}
-		}
-	}
-	reached := knot.Reach(starts, nil)
-	return s.split(func(c *Change) bool {
-		whole := c.Address
-		whole.Key = ""
-		n := s.Node(c.Block)
-		if n == nil {
-			n = s.Graph.Lookup(string(c.Address.Module.Unkeyed()) + " (end)")
-		}
-		return named[c.Address] || named[whole] || reached[n]
-	})
-}

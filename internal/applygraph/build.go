@@ -323,4 +323,23 @@ func (b *builder) orderDestroys() {
 		}
 		b.ordered = append(b.ordered, steps)
 	}
+	b.markRepeats()
+}
+
+// markRepeats finds the edges that two rules give. The engine keeps one copy,
+// so when it leaves out the later one, the earlier is gone too.
+func (b *builder) markRepeats() {
+	droppable := map[[2]*Member]*Step{}
+	for _, steps := range b.ordered {
+		for i, step := range steps {
+			if step.droppable && step.Rule == graph.DependentDestroyed {
+				droppable[[2]*Member{step.From, step.To}] = &steps[i]
+			}
+		}
+	}
+	for i, step := range b.fixed {
+		if later := droppable[[2]*Member{step.From, step.To}]; later != nil {
+			b.fixed[i].droppable, later.repeats = true, true
+		}
+	}
 }

@@ -82,13 +82,12 @@ func newRace(b *builder, all []Step) *race {
 		}
 	}
 	r.fixed, r.seen = make([][]int, len(r.knot)), make([]int, len(r.knot))
-	var contested []Step
 	for _, step := range b.fixed {
 		if from, to, ok := r.ends(step); ok {
-			r.fixed[from], contested = append(r.fixed[from], to), append(contested, step)
+			r.fixed[from] = append(r.fixed[from], to)
 		}
 	}
-	r.fixedLoop = len(cyclesOf(contested)) > 0
+	r.fixedLoop = r.anyLoop && r.hasLoop(r.fixed)
 	return r
 }
 
@@ -104,13 +103,17 @@ func (r *race) run(order [][]Step) map[[2]*Member]bool {
 		out[i] = slices.Clip(targets)
 	}
 	dropped := map[[2]*Member]bool{}
-	looped := r.anyLoop && r.fixedLoop
+	looped := r.fixedLoop
 	for _, steps := range order {
 		for _, step := range steps {
 			from, to, contested := r.ends(step)
-			closes := contested && !looped && (step.droppable || r.anyLoop) && r.reaches(out, to, from)
+			closes := contested && !looped && (step.droppable || r.anyLoop) && r.reaches(out, []int{to}, from)
 			if step.droppable && (closes || looped) {
 				dropped[[2]*Member{step.From, step.To}] = true
+				if step.repeats && contested {
+					out[from] = slices.DeleteFunc(slices.Clone(out[from]), func(other int) bool { return other == to })
+					looped = looped && r.hasLoop(out)
+				}
 				continue
 			}
 			looped = looped || closes
@@ -122,9 +125,18 @@ func (r *race) run(order [][]Step) map[[2]*Member]bool {
 	return dropped
 }
 
-func (r *race) reaches(out [][]int, from, to int) bool {
+func (r *race) hasLoop(out [][]int) bool {
+	for i, next := range out {
+		if r.reaches(out, next, i) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *race) reaches(out [][]int, from []int, to int) bool {
 	r.search++
-	for stack := []int{from}; len(stack) > 0; {
+	for stack := slices.Clone(from); len(stack) > 0; {
 		at := stack[len(stack)-1]
 		if at == to {
 			return true

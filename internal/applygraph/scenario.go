@@ -113,7 +113,7 @@ type objects map[objectID]*engineio.Object
 
 func (c *Config) index(state *engineio.State) (index objects, moved bool) {
 	if state == nil {
-		return nil, false
+		return objects{}, false
 	}
 	index = make(objects, len(state.Objects))
 	for i := range state.Objects {
@@ -157,7 +157,7 @@ func (c *Config) change(state objects, a engineio.Address, deposed string, op en
 		change.stored = current.Dependencies
 	}
 	change.refreshed = change.Writes() || op == engineio.NoOp
-	if deposed != "" && (current != nil || state == nil) {
+	if deposed != "" && (current != nil || len(state) == 0) {
 		change.refreshed, _ = c.declares(a)
 	}
 	return change
@@ -180,16 +180,22 @@ func (c *Config) FromPlan(plan *engineio.Plan, state *engineio.State) *Scenario 
 	for i, o := range plan.Prior.Objects {
 		prior[objectID{o.Address, o.Deposed}] = &plan.Prior.Objects[i]
 	}
-	// The plan knows of moves in modules that tfknot cannot read, so its word on them is used.
-	stored, byPrevious := objects{}, objects{}
+	// The plan knows of moves in modules that tfknot cannot read. That of a full destroy names none.
+	stored, _ := c.index(state)
+	before := objects{}
 	if state != nil {
 		for i, o := range state.Objects {
-			byPrevious[objectID{o.Address, o.Deposed}] = &state.Objects[i]
+			before[objectID{o.Address, o.Deposed}] = &state.Objects[i]
 		}
 	}
 	for _, planned := range plan.Changes {
 		id := objectID{planned.Address, planned.Deposed}
-		stored[id] = cmp.Or(byPrevious[objectID{planned.Previous, planned.Deposed}], byPrevious[id])
+		if planned.Previous != planned.Address && state != nil {
+			stored[id] = cmp.Or(before[objectID{planned.Previous, planned.Deposed}], before[id], stored[objectID{planned.Previous, planned.Deposed}], stored[id])
+		} else if unkeyed := id; stored[id] == nil && id.address.Key == engineio.IntKey(0) {
+			unkeyed.address.Key = "" // count was added to something that also moved
+			stored[id] = stored[unkeyed]
+		}
 		s.MovesPending = s.MovesPending || planned.Previous != planned.Address
 	}
 	for _, planned := range plan.Changes {

@@ -36,6 +36,8 @@ type Step struct {
 	doubtful bool
 	// droppable marks an edge between providers, which the engine leaves out if it closes a loop.
 	droppable bool
+	// repeats marks a droppable edge that an earlier rule has given already.
+	repeats bool
 }
 
 // Kind is the step's kind as reports give it.

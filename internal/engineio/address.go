@@ -50,9 +50,11 @@ type Call struct {
 const (
 	// A reporter's <redacted> and a CI system's *** stand for part of a name.
 	hiddenPattern = `<[^<>]*>|\*{3,}`
-	namePattern   = `(?:[\pL_]|` + hiddenPattern + `)(?:[\pL\pN\pM_-]|` + hiddenPattern + `)*`
-	keyPattern    = `\[(?:\d+|"(?:\\.|[^"\\])*"|` + hiddenPattern + `)\]`
-	callPattern   = `module\.` + namePattern + `(?:` + keyPattern + `)?`
+	// letters stands in for \pL, whose tables take milliseconds to compile at every start. It leaves out box drawing.
+	letters     = `A-Za-z_\x{AA}-\x{1FFF}\x{2C00}-\x{FFFC}\x{10000}-\x{3FFFF}`
+	namePattern = `(?:[` + letters + `]|` + hiddenPattern + `)(?:[\d` + letters + `-]|` + hiddenPattern + `)*`
+	keyPattern  = `\[(?:\d+|"(?:\\.|[^"\\])*"|` + hiddenPattern + `)\]`
+	callPattern = `module\.` + namePattern + `(?:` + keyPattern + `)?`
 	// pathPattern captures the calls before a name, each with its dot.
 	pathPattern = `((?:` + callPattern + `\.)*)`
 )

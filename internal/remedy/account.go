@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/applygraph"
+	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -62,9 +63,12 @@ func last(m *applygraph.Member) bool {
 // Tell returns a cycle's loop in words, with its cause. edgeOf gives each step its edge in the graph that is shown.
 func (r Run) Tell(c *applygraph.Cycle, edgeOf func(applygraph.Step) *graph.Edge) result.Knot {
 	a := r.account(c)
+	if a.pattern == mixedOrder || a.pattern == reversed || a.pattern == movedIntoOwn {
+		a.within = sharedModule(a.loop)
+	}
 	knot := result.Knot{Pattern: string(a.pattern)}
 	for _, s := range a.loop {
-		step := r.Step(s)
+		step := a.Step(s)
 		step.Edge = edgeOf(s)
 		knot.Loop = append(knot.Loop, step)
 	}
@@ -72,12 +76,26 @@ func (r Run) Tell(c *applygraph.Cycle, edgeOf func(applygraph.Step) *graph.Edge)
 		orphanInModule: a.tellOrphan, actionBeforeChange: a.tellAction, providerOfDestroy: a.tellProvider,
 		movedIntoOwn: a.tellMoved, reversed: a.tellReversed, mixedOrder: a.tellMixed, unproven: a.tellUnproven,
 	}[a.pattern]()
+	if a.within != "" {
+		knot.Title = say("in `%s`, %s", a.within, knot.Title)
+	}
 	if c.Sometimes {
 		knot.Title = say("may fail: %s", knot.Title)
 		knot.Explanation = result.Sentences(knot.Explanation,
 			say("%s orders destroys at random, so only some runs fail, and a plan that passed can still fail at apply.", r.Tree.Engine.Title()))
 	}
 	return knot
+}
+
+// sharedModule returns the module instance that every change of a loop lies in, if there is one.
+func sharedModule(loop []applygraph.Step) engineio.Module {
+	module := loop[0].From.Change.Address.Module
+	for _, s := range loop {
+		if s.From.Change == nil || s.From.Change.Address.Module != module {
+			return ""
+		}
+	}
+	return module
 }
 
 // next returns the first member after the loop's start that fits, or nil.
@@ -110,7 +128,7 @@ func (a account) tellAction() (title, text result.Prose) {
 		return say("`%s` waits for `%s`, which waits for it", from.Address, action),
 			say("`%s` must run before `%s` changes, but it reads something that is only there afterwards.", action, from.Address)
 	}
-	return say("destroying %s waits for `%s`, which needs the new `%s`", old(from), action, needed.Address),
+	return say("destroying %s waits for `%s`, which needs the new `%s`", a.old(from), action, needed.Address),
 		say("`%s` runs before `%s` is replaced, and Terraform before 1.16 holds back the destroy of the old one for it too. "+
 			"The action reads `%s`, which cannot change until that destroy is done.", action, from.Address, needed.Address)
 }
@@ -121,19 +139,19 @@ func (a account) tellProvider() (title, text result.Prose) {
 	if read == nil {
 		return a.tellUnproven()
 	}
-	return say("destroying %s needs `%s`, which waits for `%s`", old(gone), provider, read.Address),
+	return say("destroying %s needs `%s`, which waits for `%s`", a.old(gone), provider, read.Address),
 		say("%s can only be %s through `%s`, and that provider is configured from `%s`, which is %s in the same run. "+
 			"But that change comes after the destroys that concern it, and they lead back to %s.",
-			capital(old(gone)), fate(gone), provider, read.Address, written(read.Change), old(gone))
+			capital(a.old(gone)), fate(gone), provider, read.Address, changed(read.Change), a.old(gone))
 }
 
 func (a account) tellMoved() (title, text result.Prose) {
 	c := a.loop[0].To.Change
-	how := say("The state says that `%s` depends on `%s`, its own resource.", c.Address, c.Block)
+	how := say("The state says that `%s` depends on `%s`, its own resource.", a.name(c.Address), a.block(c.Block))
 	if c.Moved() {
-		how = say("As `%s`, `%s` depended on `%s`. A `moved` block takes that along, so it now depends on its own resource.", c.Object.Address, c.Address, c.Block)
+		how = say("As `%s`, `%s` depended on `%s`. A `moved` block takes that along, so it now depends on its own resource.", a.name(c.Object.Address), a.name(c.Address), a.block(c.Block))
 	}
-	return say("the instances of `%s` must each be destroyed before themselves", c.Block),
+	return say("the instances of `%s` must each be destroyed before themselves", a.block(c.Block)),
 		result.Sentences(how, say("An object is destroyed before every instance of what it depends on, and here that includes itself."))
 }
 
@@ -141,9 +159,9 @@ func (a account) tellReversed() (title, text result.Prose) {
 	user, used := a.loop[0].Dependency()
 	first, _ := a.cause(a.loop[0])
 	second, _ := a.cause(a.loop[1])
-	title = say("`%s` and `%s` must each be destroyed before the other", user.Address, used.Address)
+	title = say("`%s` and `%s` must each be destroyed before the other", a.name(user.Address), a.name(used.Address))
 	if len(a.loop) > 2 {
-		second = say("other dependencies lead from `%s` back to `%s`", used.Block, user.Block)
+		second = say("other dependencies lead from `%s` back to `%s`", a.block(used.Block), a.block(user.Block))
 	}
 	return title, say("The dependency has changed direction: %s, and %s. %s goes by both, and destroys a user before what it uses. "+
 		"This run destroys both, so neither can go first.", first, second, a.Tree.Engine.Title())
@@ -168,9 +186,9 @@ func (a account) tellMixed() (title, text result.Prose) {
 	default:
 		whyEarly = say("it neither has nor inherits that setting")
 	}
-	return say("%s must be %s both before and after %s", old(early), fate(early), old(late)),
-		say("%s is destroyed last, once the new objects exist, because %s. %s is %s first, before they are made: %s. Yet %s, so it has to outlast %s.",
-			capital(old(late)), whyLate, capital(old(early)), fate(early), whyEarly, cause, old(late))
+	return say("%s must be %s both before and after %s", a.old(early), fate(early), a.old(late)),
+		say("%s is destroyed last, once the new objects exist, because %s. %s is %s first, before they are made: %s. Yet %s, and nothing is destroyed before its user.",
+			capital(a.old(late)), whyLate, capital(a.old(early)), fate(early), whyEarly, cause)
 }
 
 func (a account) tellUnproven() (title, text result.Prose) {

@@ -44,7 +44,7 @@ func (a account) addFlag(yield func(remedy) bool) {
 			Title:   say("add `create_before_destroy` to %s", blockNames(blocks)),
 			Detail:  say("The old object is then destroyed last too, after all that used it."),
 			Effects: say("The old and the new exist side by side for a while, which fails if they need the same name."),
-			Sketch:  lines(a.inBlocks(blocks, "add: lifecycle { create_before_destroy = true }"), a.command("apply")),
+			Sketch:  lines(a.inLifecycles(blocks, "set", "create_before_destroy = true"), a.command("apply")),
 		}
 		if heirs := a.reordered(run, blocks); len(heirs) > 0 {
 			fix.Effects = result.Sentences(fix.Effects, say("The same goes for %s, since dependencies inherit the setting.", blockNames(heirs)))
@@ -105,7 +105,7 @@ func (a account) actionAfter(yield func(remedy) bool) {
 		Title:   say("run `%s` after `%s` changes", action, block),
 		Detail:  say("Nothing waits for an action that runs afterwards. Terraform 1.16 is reported to end this cycle too."),
 		Effects: say("The action can no longer prepare for the change, or stop it."),
-		Sketch:  lines(a.inBlocks([]engineio.Block{block}, "change the events from before_ to after_"), a.command("apply")),
+		Sketch:  lines(say("# In the action_trigger of %s (%s), change the events from before_ to after_", block, a.Sources.Locate(a.Node(block).Range)).Plain(), a.command("apply")),
 		Safe:    true,
 	}, runs: []*applygraph.Scenario{a.WithoutActions(block)}})
 }
@@ -121,7 +121,7 @@ func (a account) readLastInChain(yield func(remedy) bool) {
 	yield(remedy{Fix: result.Fix{
 		Title:   say("let `%s` read `%s`", provider.Address, base.Declared.Address),
 		Detail:  say("Take one of the provider's settings from `%s`, the last resource in the chain. Every run then orders the destroys alike.", base.Declared.Address),
-		Effects: say("%s is then destroyed through the provider's new settings, after the replacement.", capital(old(a.loop[0].From.Change))),
+		Effects: say("%s is then destroyed through the provider's new settings, after the replacement.", capital(a.old(a.loop[0].From.Change))),
 		Sketch:  lines(say("# In %s (%s), read an attribute of %s", provider.Address, a.Sources.Locate(provider.Range), base.Declared.Address).Plain(), a.command("apply")),
 	}, runs: []*applygraph.Scenario{a.WithReference(provider, base.Declared)}})
 }
@@ -143,12 +143,12 @@ func (a account) readOneOutput(yield func(remedy) bool) {
 	module := a.loop[0].To.Module
 	for _, n := range a.Graph.All() {
 		if n.Kind == graph.Output && n.Module == module {
-			outputs = append(outputs, module+"."+a.Tree.Decl(n).Label)
+			outputs = append(outputs, a.Tree.Decl(n).Label)
 		}
 	}
 	detail := say("A reference to one output waits only for what makes that output, and not for the removal.")
 	if len(outputs) > 0 {
-		detail = result.Sentences(detail, say("There %s %s.", map[bool]string{true: "is", false: "are"}[len(outputs) == 1], result.Names(outputs, named)))
+		detail = result.Sentences(detail, say("The module offers %s.", result.Names(outputs, named)))
 	}
 	yield(remedy{Fix: result.Fix{
 		Title: say("read single outputs of `%s`, not the whole module", module), Detail: detail,

@@ -9,6 +9,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/tfknot/tfknot/internal/applygraph"
+	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/result"
 )
@@ -52,10 +53,6 @@ func (r Run) Fixes(ctx context.Context, c *applygraph.Cycle, others []*applygrap
 	}
 	if !slices.ContainsFunc(fixes, func(f result.Fix) bool { return f.Checked }) {
 		fixes = append(fixes, a.twoApplies())
-	}
-	if i := slices.IndexFunc(fixes, func(f result.Fix) bool { return f.Checked }); i >= 0 && !r.Whole {
-		fixes[i].Effects = result.Sentences(fixes[i].Effects,
-			say("The checks cover the changes that the error names; with the plan's whole output, or `--plan`, they cover all."))
 	}
 	return fixes
 }
@@ -184,11 +181,15 @@ func (a account) command(words ...string) string {
 
 func lines(all ...string) string { return strings.Join(all, "\n") }
 
-// inBlocks returns a comment for each block that says what to do there, and where it is.
-func (a account) inBlocks(blocks []engineio.Block, what string) string {
+// inLifecycles returns a comment for each block that says where to put a lifecycle setting.
+func (a account) inLifecycles(blocks []engineio.Block, verb, setting string) string {
 	var comments []string
 	for _, b := range blocks {
-		comments = append(comments, say("# In %s (%s), %s", b, a.Sources.Locate(a.Node(b).Range), what).Plain())
+		comment := say("# In %s (%s), %s: lifecycle { %s }", b, a.Sources.Locate(a.Node(b).Range), verb, setting)
+		if block, _ := a.Declaration(b); len(config.Nested(block.Body, "lifecycle")) > 0 {
+			comment = say("# In the lifecycle of %s (%s), %s: %s", b, a.Sources.Locate(a.Node(b).Range), verb, setting)
+		}
+		comments = append(comments, comment.Plain())
 	}
 	return lines(comments...)
 }

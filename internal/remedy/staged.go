@@ -13,12 +13,12 @@ import (
 // The remedies in this file take two steps, and leave the files as they are in the end.
 
 // staged completes a remedy that splits the run, with a warning if that changes the order of destroys.
-func staged(fix result.Fix, split applygraph.Split) remedy {
+func (a account) staged(fix result.Fix, split applygraph.Split) remedy {
 	r := remedy{Fix: fix, runs: []*applygraph.Scenario{split.First, split.Second}}
 	destroyed, user := split.Early()
 	if r.early, r.Safe = destroyed != nil, destroyed == nil; r.early {
 		r.Effects = result.Sentences(r.Effects,
-			say("The first apply destroys %s while `%s` may still use it, which can fail or cause an outage.", old(destroyed), user.Address))
+			say("The first apply destroys %s while `%s` may still use it, which can fail or cause an outage.", a.old(destroyed), user.Address))
 	}
 	return r
 }
@@ -51,15 +51,12 @@ func (a account) target(yield func(remedy) bool) {
 			}
 		}
 		fix := result.Fix{
-			Title:  say("apply `%s` first, then the rest", names[0]),
+			Title:  say("apply %s first, then the rest", result.Names(names, 2)),
 			Detail: say("No file changes. The first apply leaves %s for the second.", changeNames(split.Deferred)),
 			Sketch: lines(a.command(words...), a.command("apply")),
 		}
-		if verb := "apply"; len(names) > 1 || group[0].Removed() {
-			if !slices.ContainsFunc(group, func(c *applygraph.Change) bool { return !c.Removed() || c.Unsure }) {
-				verb = "destroy"
-			}
-			fix.Title = say("%s %s first, then apply the rest", verb, result.Names(names, 2))
+		if !slices.ContainsFunc(group, func(c *applygraph.Change) bool { return !c.Removed() || c.Unsure }) {
+			fix.Title = say("destroy %s first, then apply the rest", result.Names(names, 2))
 		}
 		along := slices.DeleteFunc(slices.Clone(split.First.Changes), func(c *applygraph.Change) bool {
 			return !c.Destroys() || slices.Contains(names, c.Target().String())
@@ -71,7 +68,7 @@ func (a account) target(yield func(remedy) bool) {
 			fix.Detail = result.Sentences(fix.Detail, say("`-target` is refused while moves are pending, so `-refresh-only` records them first."))
 			fix.Sketch = lines(a.command("apply", "-refresh-only"), fix.Sketch)
 		}
-		r := staged(fix, split)
+		r := a.staged(fix, split)
 		if a.pattern == providerOfDestroy && slices.ContainsFunc(along, (*applygraph.Change).Writes) {
 			r.Safe = false
 			r.Effects = result.Sentences(r.Effects, say("The provider may then already point at the new object."))
@@ -102,7 +99,7 @@ func (a account) hold(yield func(remedy) bool) {
 		first := say("everything else")
 		switch a.pattern {
 		case reversed:
-			first = say("the new direction of the dependency")
+			first = say("the new dependency")
 		case movedIntoOwn:
 			first = say("the moves")
 		}
@@ -110,13 +107,13 @@ func (a account) hold(yield func(remedy) bool) {
 			Title: say("apply %s first, and change %s afterwards", first, blockNames(blocks)),
 			Detail: say("Hold back the change to %s for one apply, by undoing what causes it or with `ignore_changes`. "+
 				"That apply brings the state into line with the files, so the next has no cycle.", blockNames(blocks)),
-			Sketch: lines(a.inBlocks(blocks, "add for now: lifecycle { ignore_changes = all }"), a.command("apply"),
-				"# Take ignore_changes = all out again", a.command("apply")),
+			Sketch: lines(a.inLifecycles(blocks, "set for now", "ignore_changes = all"), a.command("apply"),
+				"# Undo that edit", a.command("apply")),
 		}
 		if a.MayDestroyAll {
 			fix.Effects = say("If you were destroying everything, a plain apply before the destroy does the same.")
 		}
-		if !yield(staged(fix, a.Holding(blocks))) {
+		if !yield(a.staged(fix, a.Holding(blocks))) {
 			return
 		}
 	}
@@ -129,13 +126,16 @@ func (a account) flagFirst(yield func(remedy) bool) {
 		return
 	}
 	before := late.Object.Address.Block()
+	if !late.Object.CreateBeforeDestroy && len(a.editable([]engineio.Block{late.Block})) == 0 {
+		return
+	}
 	fix := result.Fix{
-		Title: say("apply `create_before_destroy` on `%s` first, with `%s` still in place", before, early.Address),
-		Detail: say("`%s` then inherits the setting, the state records that, and this change destroys it last.",
+		Title: say("apply `create_before_destroy` on `%s` first, and the rest afterwards", before),
+		Detail: say("While `%s` is still in the files it inherits the setting. The state records that, and this change then destroys it last.",
 			early.Address),
 		Effects: say("The first apply changes no object."),
 		Sketch: lines("# Go back to the files as they were last applied",
-			say("# In %s, add: lifecycle { create_before_destroy = true }", before).Plain(), a.command("apply"),
+			say("# In the lifecycle of %s, set: create_before_destroy = true", before).Plain(), a.command("apply"),
 			"# Return to the files as they are now", a.command("apply")),
 		Safe: true,
 	}
@@ -166,7 +166,7 @@ func (a account) pinProvider(yield func(remedy) bool) {
 	places = slices.Compact(places)
 	gone := a.loop[0].From.Change
 	yield(remedy{Fix: result.Fix{
-		Title:   say("destroy %s while `%s` has fixed settings", old(gone), provider.Address),
+		Title:   say("destroy %s while `%s` has fixed settings", a.old(gone), provider.Address),
 		Detail:  say("For one apply, give the provider the values that it had so far, in place of what it reads at %s.", result.Names(places, named)),
 		Effects: say("Everything else of that provider uses the fixed values in that apply too. Pass a secret as a variable."),
 		Sketch: lines(say("# At %s, put a fixed value in place of the reference", result.Names(places, len(places))).Plain(), a.command("apply"),

@@ -3,6 +3,8 @@
 package remedy
 
 import (
+	"strings"
+
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/applygraph"
 	"github.com/tfknot/tfknot/internal/engineio"
@@ -18,6 +20,16 @@ type Run struct {
 	Sources *result.Sources
 	// Configured puts an edge of the configuration into words.
 	Configured func(*graph.Edge) result.Step
+
+	// within is the module instance that a loop lies in, whose path its sentences leave out.
+	within engineio.Module
+}
+
+// name is an instance's address, as short as the loop allows.
+func (r Run) name(a engineio.Address) string { return strings.TrimPrefix(a.String(), r.within.Prefix()) }
+
+func (r Run) block(b engineio.Block) string {
+	return strings.TrimPrefix(string(b), r.within.Unkeyed().Prefix())
 }
 
 // Step puts an edge of the apply graph into words.
@@ -74,7 +86,7 @@ func (r Run) phrase(s applygraph.Step) (result.Prose, *graph.Range) {
 		return r.gapPhrase(s), nil
 	}
 	cause, at := r.cause(s)
-	gone := say("%s is %s", old(s.To.Change), fate(s.To.Change))
+	gone := say("%s is %s", r.old(s.To.Change), fate(s.To.Change))
 	switch {
 	case s.Rule == graph.DestroyOrder && s.From == s.To:
 		return say("waits for itself: %s", cause), at
@@ -103,11 +115,11 @@ func (r Run) keptPhrase(s applygraph.Step) (result.Prose, *graph.Range) {
 	case s.Rule == graph.Replaces && s.From.Change.Deposed == "":
 		return say("waits until its replacement exists, because %s", why), at
 	case s.Rule == graph.Replaces:
-		return say("waits until the current `%s` is %s, because %s", s.To.Address, written(s.To.Change), why), at
+		return say("waits until the current `%s` is %s, because %s", r.name(s.To.Change.Address), written(s.To.Change), why), at
 	case user == s.From.Change:
-		return say("waits until `%s`, which it depends on, is %s, because %s", s.To.Address, written(s.To.Change), why), at
+		return say("waits until `%s`, which it depends on, is %s, because %s", r.name(s.To.Change.Address), written(s.To.Change), why), at
 	default:
-		return say("waits until `%s`, which depends on it, is %s, because %s", s.To.Address, written(s.To.Change), why), at
+		return say("waits until `%s`, which depends on it, is %s, because %s", r.name(s.To.Change.Address), written(s.To.Change), why), at
 	}
 }
 
@@ -126,7 +138,7 @@ func (r Run) whyLast(c *applygraph.Change) (result.Prose, *graph.Range) {
 	case sources[0] == c.Block:
 		return say("it has `create_before_destroy`"), r.Flag(c.Block)
 	default:
-		return say("it inherits `create_before_destroy` from `%s`, which depends on it", sources[0]), r.Flag(sources[0])
+		return say("it inherits `create_before_destroy` from `%s`, which depends on it", r.block(sources[0])), r.Flag(sources[0])
 	}
 }
 
@@ -136,13 +148,13 @@ func (r Run) cause(s applygraph.Step) (result.Prose, *graph.Range) {
 	at := r.reference(user.Block, used.Block)
 	switch {
 	case user.Remembers(used.Block) && user.Moved():
-		return say("the state remembers that `%s`, as `%s`, used `%s`", user.Address, user.Object.Address, used.Block), at
+		return say("the state remembers that `%s`, as `%s`, used `%s`", r.name(user.Address), r.name(user.Object.Address), r.block(used.Block)), at
 	case user.Remembers(used.Block):
-		return say("the state remembers that `%s` used `%s`", user.Address, used.Block), at
+		return say("the state remembers that `%s` used `%s`", r.name(user.Address), r.block(used.Block)), at
 	case at != nil:
-		return say("the files now make `%s` depend on `%s`", user.Block, used.Block), at
+		return say("the files now make `%s` depend on `%s`", r.block(user.Block), r.block(used.Block)), at
 	default:
-		return say("the plan has `%s` depend on `%s`", user.Block, used.Block), nil
+		return say("the plan has `%s` depend on `%s`", r.block(user.Block), r.block(used.Block)), nil
 	}
 }
 
@@ -168,14 +180,14 @@ func (r Run) trigger(b engineio.Block) *graph.Range {
 }
 
 // old names the object that a change takes away.
-func old(c *applygraph.Change) result.Prose {
+func (r Run) old(c *applygraph.Change) result.Prose {
 	switch {
 	case c.Deposed != "":
-		return say("the leftover `%s`", c.Address)
+		return say("the leftover `%s`", r.name(c.Address))
 	case c.Writes():
-		return say("the old `%s`", c.Address)
+		return say("the old `%s`", r.name(c.Address))
 	default:
-		return say("`%s`", c.Address)
+		return say("`%s`", r.name(c.Address))
 	}
 }
 
@@ -184,6 +196,14 @@ func fate(c *applygraph.Change) string {
 		return "forgotten"
 	}
 	return "destroyed"
+}
+
+// changed is what happens to a resource instance as a whole, and written what its new half does.
+func changed(c *applygraph.Change) string {
+	if c.Destroys() {
+		return "replaced"
+	}
+	return written(c)
 }
 
 func written(c *applygraph.Change) string {
