@@ -80,5 +80,9 @@ func (a *app) repeat(cmd *cobra.Command, sel check.Selection) string {
 	if !slices.Equal(sel.Dirs, []string{"."}) {
 		words = append(words, sel.Dirs...)
 	}
-	return shellescape.QuoteCommand(words)
+	command := shellescape.QuoteCommand(words)
+	if cmd.Name() == "explain" && !cmd.Flags().Changed("error") {
+		command += " # with the engine's error piped in"
+	}
+	return command
 }

@@ -17,7 +17,7 @@ func TestBaseLeavesTheRepositoryAsItWas(t *testing.T) {
 	status := p.repo.Git("status", "--porcelain", "--ignored")
 	index, _ := os.ReadFile(p.repo.Path(".git/index"))
 
-	p.expect(p.run(1, "tfknot", "check", "--base", "HEAD"), "(new)", "The change at main.tf:6 closed it.")
+	p.expect(p.run(1, "tfknot", "check", "--base", "HEAD"), "(new)", "The change that made the loop is at main.tf:6.")
 	if after, _ := os.ReadFile(p.repo.Path(".git/index")); string(after) != string(index) || p.repo.Git("status", "--porcelain", "--ignored") != status {
 		t.Error("the index or the work tree changed")
 	}
@@ -34,7 +34,7 @@ func TestBaseInAShallowClone(t *testing.T) {
 	p.expect(message, "shallow clone")
 	_, command, _ := strings.Cut(message, "\n  git ")
 	p.repo.Git(strings.Fields(command)...)
-	p.expect(p.run(0, "tfknot", "check", "--base", base), "(existing)")
+	p.expect(p.run(0, "tfknot", "check", "--base", base), "(existing)", "Nothing is new")
 }
 
 func TestRepeatedCommandHoldsNoValues(t *testing.T) {

@@ -23,7 +23,7 @@ func TestCommentIsCreatedUpdatedAndResolved(t *testing.T) {
 		head := p.repo.Commit(map[string]string{"main.tf": knotted})
 		p.expect(p.comment(1, "--base", base), "commented on", "terraform_data.a")
 		first := p.posted()
-		p.expect(first.Body, defaultMarker+"## ❌ tfknot: 1 new cycle", "```mermaid", "**This change closes it**", "/blob/"+head+"/"+closingLine+")", "tfknot check --base "+base[:12])
+		p.expect(first.Body, defaultMarker+"## ❌ tfknot: 1 new cycle", "```mermaid", "**The change that made the loop**", "/blob/"+head+"/"+closingLine+")", "tfknot check --base "+base[:12])
 
 		p.expect(p.comment(1, "--base", base), "up to date")
 		head = p.repo.Commit(map[string]string{"main.tf": "\n" + knotted})

@@ -129,13 +129,14 @@ func (s *snapshot) check(ctx context.Context, now *result.Root, opts Options) *r
 	}
 	entries, _ := os.ReadDir(now.Path) // the root's own result reports a folder that cannot be listed
 	for _, e := range entries {
-		if name := e.Name(); isVarFile(name) || name == "terraform.tfstate" {
+		if name := e.Name(); isVarFile(name) {
 			// This fails where the commit has its own file, or no such folder, and rightly.
 			_ = os.Symlink(filepath.Join(now.Path, name), filepath.Join(dir, name))
 		}
 	}
 	opts.Engine, opts.InstalledIn, opts.Cache, opts.VarsShared = now.Engine, now.Path, s.cache, true
-	opts.Stateful = Stateful{State: opts.State} // a plan is of the present files
+	// The state has been read already. A plan is of the present files only.
+	opts.Stateful = Stateful{State: opts.State, read: opts.read}
 	opts.SkipFixes = true
 	return Root(ctx, dir, opts)
 }

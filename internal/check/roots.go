@@ -58,10 +58,11 @@ func Roots(ctx context.Context, sel Selection, opts Options) (*result.Report, er
 			if ctx.Err() != nil {
 				return context.Cause(ctx)
 			}
-			report.Roots[i] = Root(ctx, dir, opts)
+			r := start(ctx, dir, opts)
 			if before != nil {
-				before.compare(ctx, report.Roots[i], opts)
+				before.compare(ctx, r.root, r.opts)
 			}
+			report.Roots[i] = r.root
 			return nil
 		})
 	}

@@ -237,7 +237,7 @@ func (m *markdown) finding(p problem) string {
 	if steps == "" {
 		steps = blocks(m.where(p), m.source(p.root, p.at))
 	}
-	return blocks(m.scope(p), paragraphs(f.Message), steps, "**What to do.** "+paragraphs(f.Advice), fence("hcl", f.Sketch),
+	return blocks(m.scope(p), paragraphs(f.Message), steps, "**What to do.** "+paragraphs(f.Advice), sketchFence(f.Sketch),
 		inline(result.Say("Rule: `%s`", f.Rule)))
 }
 

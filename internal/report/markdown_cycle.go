@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,12 +22,12 @@ func (m *markdown) cycle(p problem, d depth) string {
 	c := p.cycle
 	var closed, drawing string
 	if c.ClosedBy != nil {
-		closed = blocks("**This change closes it**, at "+m.place(p.root, c.ClosedBy)+":", m.source(p.root, c.ClosedBy))
+		closed = blocks("**The change that made the loop** is at "+m.place(p.root, c.ClosedBy)+":", m.source(p.root, c.ClosedBy))
 	}
 	if !m.OneDiagram || m.drawn == c {
 		drawing = fence("mermaid", mermaid(c.Loop))
 	}
-	parts := []string{m.scope(p), paragraphs(c.Explanation), closed, drawing, m.steps(p.root, c.Loop, c.ClosedBy), inline(CutSentence(c))}
+	parts := []string{m.scope(p), paragraphs(c.Explanation), closed, drawing, m.steps(p.root, c.Loop, c.ClosedBy), m.cut(p)}
 	if len(c.Fixes) > 0 {
 		parts = append(parts, fmt.Sprintf("#### Fix (%s): %s", FixLabel(c.Fixes[0]), inline(c.Fixes[0].Title)), m.fix(p, 0))
 	}
@@ -50,6 +51,16 @@ func (m *markdown) cycle(p problem, d depth) string {
 	return blocks(append(parts, members(c))...)
 }
 
+// cut says which lines end a cycle, by their paths in the repository.
+func (m *markdown) cut(p problem) string {
+	c := *p.cycle
+	c.Cut = make([]*result.Range, len(p.cycle.Cut))
+	for i, at := range p.cycle.Cut {
+		c.Cut[i] = &result.Range{File: m.path(p.root, at.File), Line: at.Line}
+	}
+	return inline(CutSentence(&c))
+}
+
 // steps renders a loop or a chain as a numbered list. A long one loses its middle.
 func (m *markdown) steps(root *result.Root, steps []result.Step, changed *result.Range) string {
 	var items []string
@@ -68,10 +79,13 @@ func (m *markdown) steps(root *result.Root, steps []result.Step, changed *result
 		if line := sourceLine(root, run.Range); line != "" && run.Kind.Written() && run.Folded == nil {
 			item += " " + codeSpan(line)
 		}
-		// Two different lines that each "close the loop" would only confuse.
-		if run.Guilty && changed == nil {
+		// A harmless new line often trips over an old one, and then each gets its own mark.
+		switch isChange := changed != nil && run.Range != nil && run.Folded == nil && run.Range.String() == changed.String(); {
+		case run.Guilty && (changed == nil || isChange):
 			item += " **← this closes the loop**"
-		} else if changed != nil && run.Range != nil && run.Range.String() == changed.String() && run.Folded == nil {
+		case run.Guilty:
+			item += " **← the place to break it**"
+		case isChange:
 			item += " **← changed**"
 		}
 		items = append(items, item)
@@ -87,7 +101,7 @@ func (m *markdown) fix(p problem, index int) string {
 		effects = "**Effects.** " + paragraphs(fix.Effects)
 	}
 	if fix.Diff == nil {
-		return blocks(paragraphs(fix.Detail), fence(sketchLanguage(fix.Sketch), fix.Sketch), effects)
+		return blocks(paragraphs(fix.Detail), sketchFence(fix.Sketch), effects)
 	}
 	command := FixCommand(p.root, p.cycle, index)
 	diff, lines := fence("diff", fix.Shown), strings.Count(fix.Shown, "\n")
@@ -97,16 +111,18 @@ func (m *markdown) fix(p problem, index int) string {
 	case lines > maxOpenDiffLines:
 		diff = folded(fmt.Sprintf("The diff, %d lines", lines), diff)
 	}
-	return blocks(paragraphs(fix.Detail), diff, effects, fence(sketchLanguage(fix.Sketch), fix.Sketch),
+	return blocks(paragraphs(fix.Detail), diff, effects, sketchFence(fix.Sketch),
 		inline(result.Say("Apply it with `%s --write`.", command)))
 }
 
-// sketchLanguage tells configuration from commands, for highlighting.
-func sketchLanguage(sketch string) string {
-	if strings.Contains(sketch, " = ") {
-		return "hcl"
+var engineCommand = regexp.MustCompile(`(?m)^(terraform|tofu) [a-z-]`)
+
+// sketchFence renders the commands or the configuration that go with advice.
+func sketchFence(code string) string {
+	if engineCommand.MatchString(code) {
+		return fence("sh", code)
 	}
-	return ""
+	return fence("hcl", code)
 }
 
 // members lists what is caught in a cycle besides its first loop.

@@ -131,7 +131,16 @@ func Summary(root *result.Root) result.Prose {
 	if len(root.Findings) > 0 {
 		summary = result.Say("%s %s.", summary, result.Plural(len(root.Findings), "provider finding", "provider findings"))
 	}
+	if hasStatus(root, result.Existing) && !hasStatus(root, result.New) && root.Verdict != result.Failed {
+		summary = result.Sentences(summary, "Nothing is new since the base commit.")
+	}
 	return summary
+}
+
+// hasStatus reports whether any of a root's cycles and findings has a status.
+func hasStatus(root *result.Root, status result.Status) bool {
+	return slices.ContainsFunc(root.Cycles, func(c *result.Cycle) bool { return c.Status == status }) ||
+		slices.ContainsFunc(root.Findings, func(f *result.Finding) bool { return f.Status == status })
 }
 
 var severityInk = map[result.Severity]ink{result.Error: alarm, result.Warning: yellow, result.Note: cyan}

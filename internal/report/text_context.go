@@ -10,7 +10,7 @@ func (p *page) context(shared result.Sharing, closedBy *result.Range) (toldElsew
 	}
 	var closed, also result.Prose
 	if closedBy != nil {
-		closed = result.Say("The change at `%s` closed it.", closedBy)
+		closed = result.Say("The change that made the loop is at `%s`.", closedBy)
 	}
 	if len(shared.AlsoIn) > 0 {
 		also = result.Say("It is in shared code, and also affects %s.", result.Names(shared.AlsoIn, 10))
