@@ -36,7 +36,7 @@ func TestExport(t *testing.T) {
 		t.Fatal(err)
 	}
 	got := map[string]string{}
-	_ = fs.WalkDir(os.DirFS(dest), ".", func(name string, d fs.DirEntry, _ error) error {
+	_ = fs.WalkDir(os.DirFS(dest), ".", func(name string, _ fs.DirEntry, _ error) error {
 		if text, err := os.ReadFile(filepath.Join(dest, name)); err == nil {
 			got[name] = string(text)
 		}
