@@ -108,8 +108,12 @@ func (s *snapshot) compare(ctx context.Context, now *result.Root, opts Options) 
 			}
 		}
 	}
-	if fresh && before.Verdict == result.Failed && len(before.Folders) > 0 {
-		now.Notes = append(now.Notes, "The base commit has errors in this root, so a cycle that is marked new may be older.")
+	switch {
+	case before.Verdict != result.Failed || len(before.Folders) == 0: // it was sound, or not there at all
+	case now.Verdict == result.Failed:
+		now.Notes = append(now.Notes, result.Say("This root had errors at the base commit too. If it is not a real root, skip it with `--exclude`."))
+	case fresh:
+		now.Notes = append(now.Notes, "This root had errors at the base commit, so a cycle that is marked new may be older.")
 	}
 	listFixed(now, before, lasting)
 }
