@@ -31,8 +31,10 @@ type run struct {
 	opts Options
 	// Config has the loaded tree, and graph is its graph. The root's may be another, once a state is added.
 	explain.Config
-	graph *graph.Graph
-	root  *result.Root
+	graph    *graph.Graph
+	dangling []config.Dangling
+	baseline *baseline
+	root     *result.Root
 }
 
 // Root checks the root module in dir. What goes wrong is in the result's diagnostics and verdict.
@@ -111,10 +113,9 @@ func (r *run) load(dir string) bool {
 	}
 
 	r.progress("Building the graph")
-	var dangling []config.Dangling
-	r.graph, dangling = loader.Link(tree)
+	r.graph, r.dangling = loader.Link(tree)
 	root.Graph = r.graph
-	r.diagnose(slices.Concat(tree.Diagnostics, undeclared(dangling)))
+	r.diagnose(slices.Concat(tree.Diagnostics, undeclared(r.dangling)))
 	if tree.TooLarge {
 		return false
 	}

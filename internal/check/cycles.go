@@ -2,7 +2,10 @@ package check
 
 import (
 	"context"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/knot"
@@ -12,18 +15,46 @@ import (
 // possibleCycleRule is the name by which a comment silences a possible cycle.
 const possibleCycleRule = "possible-cycle"
 
-// findCycles adds the cycles of the configuration graph.
-func (r *run) findCycles(_ context.Context) {
+// findCycles adds the cycles of the configuration graph, each explained and with its fixes.
+func (r *run) findCycles(ctx context.Context) {
 	r.progress("Finding cycles")
-	for _, set := range slices.DeleteFunc(r.graph.Cycles(), r.ignored) {
-		account := r.Cycle(set)
-		cycle := r.newCycle(set, result.Config, account.Knots, account.Cut)
-		cycle.Fixes = append(cycle.Fixes, result.Fix{
-			Title:  result.Say("remove the reference at `%s`", cycle.Loop[0].Range),
-			Detail: result.Say("Get that value, or that ordering, in some other way."),
-		})
-		r.root.Cycles = append(r.root.Cycles, cycle)
+	sets := r.graph.Cycles()
+	r.baseline = newBaseline(r.graph, sets, r.dangling)
+	sets = slices.DeleteFunc(sets, r.ignored)
+	if len(sets) > 0 {
+		r.progress("Explaining cycles and checking fixes")
 	}
+	r.root.Cycles = make([]*result.Cycle, len(sets))
+	var work errgroup.Group
+	work.SetLimit(runtime.GOMAXPROCS(0))
+	for i, set := range sets {
+		work.Go(func() error {
+			r.root.Cycles[i] = r.explain(ctx, set)
+			return nil
+		})
+	}
+	_ = work.Wait() // no goroutine returns an error
+}
+
+func (r *run) explain(ctx context.Context, set *graph.Cycle) *result.Cycle {
+	account := r.Cycle(set)
+	cycle := r.newCycle(set, result.Config, account.Knots, account.Cut)
+	if r.opts.SkipFixes {
+		return cycle
+	}
+	if !set.Certain && len(set.Members) > 1 {
+		cycle.Fixes = append(cycle.Fixes, result.Fix{
+			Title: result.Say("run `%s get`, and check again", r.Tree.Engine),
+			Detail: result.Say("With the modules installed, tfknot can tell whether the loop is real. If you know that it is not, write "+
+				"`# tfknot:ignore %s` and your reason above one of the module blocks.", possibleCycleRule),
+		})
+		return cycle
+	}
+	f := fixer{run: r, ctx: ctx, cycle: set, start: &trial{tree: r.Tree, left: []*graph.Cycle{set}}}
+	for _, o := range f.offers(set, account) {
+		cycle.Fixes = append(cycle.Fixes, o.Fix)
+	}
+	return cycle
 }
 
 // ignored reports whether a comment on one of its members silences a cycle. A certain one cannot be silenced.

@@ -59,7 +59,7 @@ func (s *Scope) ProviderBySource(source, alias string) (Binding, bool) {
 			b.Source, b.Alias = b.Scope.Module.Source(pass.Outer.Name), pass.Outer.Alias
 		case b.Scope.Parent == nil:
 			// A root that lists an alias in configuration_aliases is a module that is checked on its own.
-			b.Name = b.Scope.Module.localName(b.Source)
+			b.Name = b.Scope.Module.LocalName(b.Source)
 			return b, b.Alias == "" || slices.Contains(b.Scope.Module.Requirements[b.Name].Aliases, b.Alias)
 		case b.Alias != "":
 			return b, false // aliases are never inherited
@@ -104,8 +104,8 @@ func (s *Scope) passed(source, alias string) *Pass {
 	return nil
 }
 
-// localName returns the module's name for a provider. If the usual one means another provider here, it is the whole source.
-func (m *Module) localName(source string) string {
+// LocalName returns the module's name for a provider. If the usual one means another provider here, it is the whole source.
+func (m *Module) LocalName(source string) string {
 	usual := path.Base(source)
 	if m.Source(usual) == source {
 		return usual

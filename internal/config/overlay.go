@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -60,3 +61,21 @@ func (o overlay) module(c *Cache, dir string, engine Engine) *Module {
 		return files
 	}))
 }
+
+// Since returns the blocks of m that are new or differ in their text from those of an earlier version of it,
+// and whether any declaration has gone.
+func (m *Module) Since(earlier *Module) (changed []*Block, anyGone bool) {
+	kept := 0
+	for _, b := range m.Blocks {
+		was := earlier.named[b.Name]
+		if was != nil {
+			kept++
+		}
+		if b.Name != "" && was != b && (was == nil || b.Overridden || !bytes.Equal(b.text(), was.text())) {
+			changed = append(changed, b)
+		}
+	}
+	return changed, kept < len(earlier.named)
+}
+
+func (b *Block) text() []byte { return b.Syntax.Range().SliceBytes(b.File.Text) }

@@ -3,9 +3,12 @@
 package explain
 
 import (
+	"slices"
+
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/knot"
+	"github.com/tfknot/tfknot/internal/patch"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -23,29 +26,70 @@ type Account struct {
 	// Knots is never empty.
 	Knots []result.Knot
 	Cut   knot.Cut
+
+	loops []*loop
+	// matches holds, for each knot, the patterns that fit it, the leading one first.
+	matches [][]match
+}
+
+// Proposal is a way out that has not been checked.
+type Proposal struct {
+	Title, Detail result.Prose
+	// Sketch is code that goes with advice. It is not masked yet.
+	Sketch string
+	// Effects says what the graph cannot tell: addresses that change, imports that are needed.
+	Effects result.Prose
+	// Changes is nil for advice.
+	Changes patch.Set
+	// Risky is true when, without a further step, an object could be replaced, duplicated or provisioned again.
+	Risky bool
+	// Prepares is true for an edit that may leave the cycle as it is, but lets another edit end it.
+	Prepares bool
+	// Fallback is true for advice that is worth giving only when no edit works.
+	Fallback bool
+	// Moves gives the new address of each resource that gets one.
+	Moves map[string]string
+	// Rank orders proposals by the kind of thing they give up. Lower is better.
+	Rank int
 }
 
 // Cycle explains a cycle of the configuration graph.
 func (c Config) Cycle(cycle *graph.Cycle) Account {
-	account := Account{Cut: knot.Find(cycle, Blame, maxKnots)}
+	account := Account{Cut: knot.Find(cycle, c.blame, maxKnots)}
+	members := make(map[*graph.Node]bool, len(cycle.Members))
+	for _, n := range cycle.Members {
+		members[n] = true
+	}
 	for _, edges := range account.Cut.Loops {
-		first := c.link(edges[0])
-		k := result.Knot{
-			Pattern: "other", Title: say("`%s` and `%s` wait for each other", first.fromName(), first.toName()),
-			Explanation: say("%s But that in turn waits for `%s`, so neither can go first.", c.step(first).Reason, first.fromName()),
-		}
+		l := &loop{Config: c, cycle: cycle, members: members}
 		for _, edge := range edges {
-			k.Loop = append(k.Loop, c.Step(edge))
+			l.links = append(l.links, c.link(edge))
 		}
-		k.Loop[0].Guilty = true
-		account.Knots = append(account.Knots, k)
+		matches := l.choose(l.recognise(), &account.Cut)
+		account.loops, account.matches = append(account.loops, l), append(account.matches, matches)
+		account.Knots = append(account.Knots, l.tell(matches[0]))
 	}
 	return account
 }
 
-// Blame rates how likely an edge is to be the mistake. The line that closes a loop is usually one
+// Proposals returns the ways out of one of the knots, best first. Some of the edits may not work.
+func (a Account) Proposals(knot int) []Proposal {
+	var all []Proposal
+	for _, m := range a.matches[knot] {
+		for _, p := range m.propose() {
+			p.Rank += int(m.rank) * 10
+			if !slices.ContainsFunc(all, func(known Proposal) bool { return known.Title == p.Title }) {
+				all = append(all, p)
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(x, y Proposal) int { return x.Rank - y.Rank })
+	return all
+}
+
+// blame rates how likely an edge is to be the mistake. The line that closes a loop is usually one
 // that the user does not know to be a dependency, or one that waits for far more than it seems to.
-func Blame(edge *graph.Edge) int {
+func (c Config) blame(edge *graph.Edge) int {
 	rating := 0
 	switch edge.Evidence[0].Kind {
 	case graph.DependsOn:
@@ -58,11 +102,19 @@ func Blame(edge *graph.Edge) int {
 	if edge.Dependency.Kind == graph.ModuleEnd {
 		rating += 4
 	}
+	written := c.Tree.Scope(edge.Dependent.Module)
 	switch edge.Dependent.Kind {
 	case graph.ModuleStart, graph.Provider:
 		rating += 3
 	case graph.Output:
 		rating-- // other callers may need it
+	case graph.Variable:
+		if written.Parent != nil && edge.Evidence[0].Kind != graph.Validation {
+			written = written.Parent
+		}
+	}
+	if written.Installed {
+		rating -= 20 // the user cannot change it
 	}
 	return rating
 }

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 )
@@ -142,15 +140,4 @@ func formOf(ref *config.Ref) wholeForm {
 	default:
 		return bareModule
 	}
-}
-
-// use is a reference together with the computed key or splat that follows it, and the attributes after that.
-type use struct {
-	// expr is all of it: module.m[each.key].id. parents are the expressions around that, innermost last.
-	expr    hclsyntax.Expression
-	parents []hclsyntax.Node
-	key     hclsyntax.Expression
-	splat   bool
-	// path holds the names that follow the target and any key: id.
-	path []attribute
 }

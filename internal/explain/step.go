@@ -29,7 +29,7 @@ func (l link) phrase() result.Prose {
 	case graph.UsesProvider:
 		return say("cannot start until its provider, `%s`, is configured", to)
 	case graph.Inside:
-		return say("is part of `%s`, so it waits for whatever `%s` waits for", to, to)
+		return say("is part of `%s`, so it waits for whatever that call waits for", to)
 	case graph.Contains:
 		return l.containsPhrase()
 	case graph.Unread:
@@ -92,7 +92,7 @@ func (l link) referencePhrase() result.Prose {
 	case l.Dependent.Kind == graph.Provider:
 		return say("takes its %s from %s", l.setting(), l.read())
 	case l.Dependency.Kind == graph.ModuleEnd:
-		return say("has its %s read %s", l.setting(), l.read())
+		return say("in its %s, reads %s", l.setting(), l.read())
 	default:
 		return say("reads %s in its %s", l.read(), l.setting())
 	}
@@ -117,15 +117,23 @@ func (l link) object() result.Prose {
 	case l.Dependency == l.Dependent:
 		return say("itself")
 	case l.Dependency.Kind == graph.ModuleEnd:
-		return say("all of `%s`", l.toName())
+		return say("all of `%s`", l.written())
 	default:
-		return say("`%s`", l.toName())
+		return say("`%s`", l.written())
 	}
+}
+
+// written returns the dependency's name as the module that holds the reference knows it.
+func (l link) written() string {
+	if l.ref == nil || l.in.Scope.Path == "" {
+		return l.toName()
+	}
+	return strings.TrimPrefix(l.toName(), l.in.Scope.Path+".")
 }
 
 // read names what the link's reference reads, and where that is a whole module, why.
 func (l link) read() result.Prose {
-	to := l.toName()
+	to := l.written()
 	switch l.form() {
 	case computedKey:
 		return say("`%s` by a computed key, and so waits for all of it", to)
@@ -152,8 +160,15 @@ func (l link) attribute() string {
 	if l.ref == nil {
 		return ""
 	}
-	use := useOf(l.ref)
-	return use.first()
+	return useOf(l.ref).first()
 }
 
 func lastName(address string) string { return address[strings.LastIndex(address, ".")+1:] }
+
+// whole is object with the dependency's full address, for a sentence that stands apart from the loop.
+func (l link) whole() result.Prose {
+	if l.Dependency.Kind == graph.ModuleEnd {
+		return say("all of `%s`", l.toName())
+	}
+	return say("`%s`", l.toName())
+}

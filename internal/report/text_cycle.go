@@ -101,7 +101,7 @@ func FixLabel(fix result.Fix) string {
 	switch {
 	case !fix.Checked:
 		return "advice"
-	case fix.Safe || fix.Diff == nil:
+	case fix.Safe:
 		return "checked"
 	default:
 		return "checked, needs care"

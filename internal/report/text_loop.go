@@ -44,7 +44,7 @@ func (p *page) steps(sources *result.Sources, steps []result.Step, first, rail s
 		}
 		p.columns(lead, rail, p.paint(bold, result.Clean(run.Subject)), p.paint(faint, place))
 		p.paragraph(rail+"  ", plain, run.Phrase)
-		if run.Kind.Written() && run.Folded == nil {
+		if run.Kind.Written() {
 			note := ""
 			if run.Guilty {
 				note = "this closes the loop"

@@ -126,7 +126,7 @@ type Fix struct {
 	Changes patch.Set `json:"-"`
 }
 
-// Run is one row of a folded loop: a single step, or several that only pass a value on.
+// Run is one row of a folded loop: a single step, or one together with the relays that follow it.
 type Run struct {
 	// Step is the step itself, or a summary that goes from the first to the last.
 	Step
@@ -134,25 +134,31 @@ type Run struct {
 	Folded []Step
 }
 
-// Fold shortens a long loop or chain by joining each run of relays into one row. A short one is clearer line by line.
+// Fold shortens a loop or chain by joining each run of relays to the step that leads into it.
+// A short one is clearer line by line, and stays as it is.
 func Fold(steps []Step) []Run {
-	const short = 6
+	const short = 4
 	var runs []Run
 	for i := 0; i < len(steps); {
 		end := i + 1
-		for len(steps) > short && end < len(steps) && folds(steps[i]) && folds(steps[end]) {
+		for len(steps) > short && end < len(steps) && steps[end].Relay && !steps[end].Guilty {
 			end++
 		}
-		run := Run{Step: steps[i]}
-		if end-i > 1 {
-			last := steps[end-1]
-			run.Folded, run.To = steps[i:end], last.To
-			run.Phrase = Say("gets its value from `%s`, by way of %s", last.To, Plural(end-i-1, "more input or output", "more inputs and outputs"))
-			run.Reason = Say("`%s` %s.", run.Subject, run.Phrase)
-		}
-		runs, i = append(runs, run), end
+		runs, i = append(runs, summarise(steps[i:end])), end
 	}
 	return runs
 }
 
-func folds(step Step) bool { return step.Relay && !step.Guilty }
+func summarise(steps []Step) Run {
+	run := Run{Step: steps[0]}
+	if len(steps) == 1 {
+		return run
+	}
+	if !run.Kind.Written() {
+		run.Kind, run.Range = steps[1].Kind, steps[1].Range // a line that someone wrote says more
+	}
+	run.Folded, run.To = steps, steps[len(steps)-1].To
+	run.Phrase = Say("%s, which comes from `%s`", run.Phrase, run.To)
+	run.Reason = Say("`%s` %s.", run.Subject, run.Phrase)
+	return run
+}

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/report"
+	"github.com/tfknot/tfknot/internal/result"
+)
+
+func init() { subcommands = append(subcommands, newFixCommand) }
+
+func newFixCommand(a *app) *cobra.Command {
+	var choice check.Choice
+	var write bool
+	cmd := &cobra.Command{
+		Use:   "fix [DIR]",
+		Short: "Print the best checked edit of each cycle as one diff, or apply it",
+		Long: `Fix prints one diff that ends the cycles of a root, after loading the edited
+files to check that. The diff goes to stdout, and what it does to stderr.
+It is exact, so it can show secrets that stand near a changed line.
+
+With --write it changes all the files or none. An edit that needs a further
+step, such as an import, is written only when --cycle or --option chooses it.
+
+The exit code is 1 while a cycle is left on disk.`,
+		Example: `  tfknot fix                                      # look at the diff
+  tfknot fix --write                              # apply it
+  tfknot fix --cycle 3f9a1c0e --option 2 --write  # one cycle's second fix`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("option") && choice.Option < 1 {
+				return errors.New("--option counts from 1")
+			}
+			choice.OnlySafe = write
+			return a.fix(cmd, folder(args, 0), choice, write)
+		},
+	}
+	cmd.Flags().BoolVar(&write, "write", false, "apply the diff")
+	cmd.Flags().StringVar(&choice.Cycle, "cycle", "", "fix only the cycle with this `ID`")
+	cmd.Flags().IntVar(&choice.Option, "option", 0, "take fix number `N` of the report, not the best")
+	return cmd
+}
+
+func (a *app) fix(cmd *cobra.Command, dir string, choice check.Choice, write bool) error {
+	opts := a.options()
+	done := showProgress(&opts)
+	repair, err := check.Repair(cmd.Context(), dir, opts, choice)
+	if done(); err != nil {
+		return err
+	}
+	if err := a.diagnose(repair.Root); err != nil {
+		return err
+	}
+	cyclic := repair.Root.Verdict == result.Cyclic
+	if write {
+		// An interrupt must not end the process between one file and the next.
+		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		err := repair.Changes.Write(ctx)
+		if stop(); err != nil {
+			return err
+		}
+		cyclic = repair.Left > 0
+	}
+	diff := repair.Diff
+	if isTerminal(os.Stdout) {
+		diff = result.CleanLines(diff)
+	}
+	if _, err := io.WriteString(os.Stdout, diff); err != nil {
+		return err
+	}
+	if err := report.Repair(os.Stderr, repair, write, a.terminal(os.Stderr)); err != nil || !cyclic {
+		return err
+	}
+	return exitCode(result.ExitFound)
+}

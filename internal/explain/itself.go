@@ -1,0 +1,106 @@
+package explain
+
+import (
+	"fmt"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/result"
+)
+
+// readsItself covers two patterns: a block that reads its own address, directly or through values,
+// is sibling-instances if it has count or for_each, and self-reference if it has not.
+func readsItself(l loop) *match {
+	k := l.link(0)
+	if call := l.ownCall(); call.Block != nil {
+		return l.siblings(call)
+	}
+	if !isObject(k.Dependency) && len(l.links) > 1 {
+		return nil
+	}
+	if !l.all(func(other link) bool {
+		return other.ref != nil && (other.Dependent == k.Dependency || isValue(other.Dependent))
+	}) {
+		return nil
+	}
+	if k.to.Repeat() != nil {
+		return l.siblings(k.to)
+	}
+	m := &match{
+		pattern: "self-reference", rank: needsRedesign,
+		title:       say("`%s` reads itself", k.toName()),
+		explanation: say("`%s` needs a value that it reads from itself%s. That value exists only once `%s` does, so it can never start.", k.toName(), l.throughValues(), k.toName()),
+	}
+	if k.Dependency.Kind == graph.Local {
+		m.explanation = say("A local is worked out in one go, so no part of `%s` can read `%s`, not even another of its keys.", k.toName(), k.toName()) +
+			" That value would have to exist before it is computed."
+	}
+	m.propose = func() []Proposal {
+		return []Proposal{{
+			Title: say("take the value from where `%s` gets it", k.toName()),
+			Detail: say("If you set that value yourself, put it in a local that both places read. If it is known only once `%s` exists, "+
+				"use it in a second block that comes after.", k.toName()),
+			Rank: 5, Fallback: true,
+		}}
+	}
+	return m
+}
+
+// ownCall returns the repeated call whose output step 0 reads, if the loop leads from there back into the inputs of that call through values alone.
+func (l loop) ownCall() config.Decl {
+	k := l.link(0)
+	if k.Dependency.Kind != graph.Output && k.Dependency.Kind != graph.ModuleEnd {
+		return config.Decl{}
+	}
+	call := config.Decl{Scope: k.in.Scope, Block: k.in.Scope.Module.Block(k.ref.Target)}
+	for back := 0; call.Repeat() != nil && back > -len(l.links) && l.link(back).Kind == graph.Reference; back-- {
+		if l.link(back).in == call {
+			return call
+		}
+		if l.link(back).Dependent.Kind != graph.Local {
+			break
+		}
+	}
+	return config.Decl{}
+}
+
+func (l loop) throughValues() result.Prose {
+	if k := l.link(0); k.Dependent != k.Dependency && k.in != k.to {
+		return say(", by way of `%s`", k.fromName())
+	}
+	return ""
+}
+
+func (l loop) siblings(d config.Decl) *match {
+	repeat := d.Repeat().Name
+	return &match{
+		pattern: "sibling-instances", rank: needsRedesign, later: -1,
+		title: say("the instances of `%s` read each other", d.Address()),
+		explanation: say("`%s` has `%s`, and reads its own address%s. Dependencies are between whole blocks, not instances: "+
+			"an instance that reads a sibling waits for all of them, itself included. So none can go first.", d.Address(), repeat, l.throughValues()),
+		propose: func() []Proposal {
+			head := func(label string) string {
+				if d.Kind == config.Call {
+					return "module " + quote(label)
+				}
+				return fmt.Sprintf("%s %s %s", d.Syntax.Type, quote(d.Type), quote(label))
+			}
+			first, key := d.Name+"_first", map[string]string{"count": "[0]", "for_each": `["KEY"]`}[repeat]
+			firstRepeat, moved := "# only the instances that read no sibling", first
+			if repeat == "for_each" {
+				firstRepeat, moved = assign(repeat, "{ ... } ")+firstRepeat, first+key
+			}
+			return []Proposal{{
+				Title: say("split `%s` into one block for each level", d.Name),
+				Detail: say("Give the instances that others read a block of their own, and let the rest read that. " +
+					"If all you need from a sibling is a name that you choose, build it from the key instead; that gives no ordering."),
+				Sketch: format(
+					block(head(d.Label+"_first"), []string{firstRepeat}),
+					block(head(d.Label), []string{assign(repeat, "... # the rest, which now read "+first)}),
+					block("moved", []string{assign("from", d.Name+key), assign("to", moved)}),
+				),
+				Effects: say("Each instance that changes address needs a `moved` block, or it is replaced."),
+			}}
+		},
+	}
+}

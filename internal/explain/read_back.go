@@ -1,0 +1,129 @@
+package explain
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/mask"
+)
+
+// nameReadBack: a reference reads from a resource a value that the configuration itself sets there.
+func nameReadBack(l loop) *match {
+	k := l.link(0)
+	if !isObject(k.Dependency) || k.Kind == graph.DependsOn || k.Kind == graph.ReplaceTriggeredBy {
+		return nil
+	}
+	arg, _ := repeatedArgument(k.to.Block, afterKey(k.ref))
+	if arg == nil || slices.ContainsFunc(refsIn(k.to.Block, arg.SrcRange), func(ref *config.Ref) bool { return l.caught(k.Dependency, ref) }) {
+		return nil
+	}
+	if value := k.to.Scope.Value(arg.Expr); value.IsKnown() && value.IsNull() {
+		return nil // the provider picks the value
+	}
+	m := &match{
+		pattern: "name-read-back", rank: losesReadOrder,
+		title: say("`%s` waits for `%s` only to read back its `%s`", k.fromName(), k.toName(), arg.Name),
+		explanation: say("`%s` reads `%s` from `%s`, and so has to wait for it. But `%s` comes after `%s`%s. "+
+			"The wait is needless, because that value is written in the configuration, at `%s`.",
+			k.fromName(), k.attribute(), k.toName(), k.toName(), k.fromName(), l.wayBack(), l.Sources.Locate(new(config.Place(arg.NameRange)))),
+		propose: func() []Proposal { return slices.Concat(l.shareInCaller(), l.share(arg)) },
+	}
+	if len(l.links) == 1 {
+		m.rank, m.later = needsRedesign, 1 // self-reference tells it better, and takes over the fix
+	}
+	return m
+}
+
+// afterKey returns the steps of a reference after its target and any instance key.
+func afterKey(ref *config.Ref) hcl.Traversal {
+	if ref.Keyed() {
+		return ref.Rest[1:]
+	}
+	if len(ref.Rest) > 0 {
+		return ref.Rest
+	}
+	var steps hcl.Traversal
+	for _, attr := range useOf(ref).path {
+		steps = append(steps, attr)
+	}
+	return steps
+}
+
+// share lets step 0 read the value of an argument of its dependency from a local.
+func (l loop) share(arg *hclsyntax.Attribute) []Proposal {
+	k := l.link(0)
+	p := Proposal{
+		Title:   say("put the `%s` of `%s` in a local that both read", arg.Name, k.toName()),
+		Detail:  say("The values stay the same, and so does every other ordering."),
+		Effects: say("That is wrong only if `%s` attaches to `%s` by this name, and needs it to exist.", k.fromName(), k.toName()),
+		Rank:    1,
+	}
+	if k.Dependent == k.Dependency {
+		p.Effects = ""
+	}
+	if k.to.Repeat() != nil || k.in.Scope != k.to.Scope || perInstance(arg.Expr) || mask.SecretName(arg.Name) {
+		p.Detail = say("If the value differs between instances, make the local a map with the same keys, and look it up on both sides.")
+		return []Proposal{p}
+	}
+	e := newEditor()
+	var reads []hcl.Range
+	for _, ref := range k.refs {
+		if same, steps := repeatedArgument(k.to.Block, ref.Rest); same == arg {
+			reads = append(reads, upTo(ref, ref.Rest[steps-1]))
+		}
+	}
+	if shared := e.shareArgument(k.to, arg, k.in, reads); soleRef(k.to.Block, arg) != nil {
+		p.Title = say("let `%s` read `%s` directly", k.fromName(), shared)
+	}
+	return []Proposal{e.propose(p)}
+}
+
+// shareInCaller handles a name that goes into a module and comes out again. It leaves the module as it is.
+func (l loop) shareInCaller() []Proposal {
+	k, outer := l.link(0), l.link(-1)
+	if k.Dependent.Kind != graph.Output || outer.ref == nil || outer.Kind != graph.Reference || outer.ref.Keyed() {
+		return nil
+	}
+	_, input := echoedInput(k.from)
+	if input == nil || perInstance(input.Expr) || mask.SecretName(input.Name) {
+		return nil
+	}
+	e := newEditor()
+	var reads []hcl.Range
+	for _, ref := range outer.refs {
+		if ref.Kind != graph.DependsOn {
+			reads = append(reads, upTo(ref, ref.Rest[0]))
+		}
+	}
+	shared := e.shareArgument(callOf(k.from.Scope), input, outer.in, reads)
+	return []Proposal{e.propose(Proposal{
+		Title:   say("let `%s` read `%s`, not the copy that comes out of `%s`", outer.in.Address(), shared, k.from.Scope.Path),
+		Detail:  say("That output only hands back the module's input `%s`, so the value stays the same.", input.Name),
+		Effects: say("That is wrong only if `%s` attaches to `%s` by this name, and needs it to exist.", outer.in.Address(), k.toName()),
+	})}
+}
+
+// shareArgument replaces some ranges in a reader with the value of an owner's argument, and returns what it wrote there.
+// Unless that value is a plain reference, it becomes a local.
+func (e *editor) shareArgument(owner config.Decl, arg *hclsyntax.Attribute, reader config.Decl, reads []hcl.Range) string {
+	var shared string
+	if ref := soleRef(owner.Block, arg); ref != nil && useOf(ref).key == nil && !owner.File.JSON {
+		shared = owner.File.Source(useOf(ref).expr.Range())
+	} else {
+		shared = "local." + e.name(owner.Scope.Module, "local.", owner.Label, arg.Name)
+		first := owner
+		if reader.File == owner.File && reader.Range.Byte < owner.Range.Byte {
+			first = reader
+		}
+		e.addBefore(first, block("locals", []string{assign(lastName(shared), argSource(owner, arg))}))
+		e.replace(owner, arg.Expr.Range(), shared)
+	}
+	for _, r := range reads {
+		e.replace(reader, r, shared)
+	}
+	return shared
+}

@@ -1,0 +1,235 @@
+package explain
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/patch"
+)
+
+// This file holds the helpers that read and write source text.
+
+const byteOrderMark = "\ufeff"
+
+func lineStart(text []byte, at int) int {
+	start := bytes.LastIndexByte(text[:at], '\n') + 1
+	if start == 0 && bytes.HasPrefix(text, []byte(byteOrderMark)) {
+		return len(byteOrderMark)
+	}
+	return start
+}
+
+// lineEnd returns the offset just past the line break.
+func lineEnd(text []byte, at int) int {
+	if i := bytes.IndexByte(text[at:], '\n'); i >= 0 {
+		return at + i + 1
+	}
+	return len(text)
+}
+
+// commentsAbove returns the start of the comment lines that stand directly above an offset's line.
+// Comments at the very top of a file are its header, and belong to no block.
+func commentsAbove(text []byte, at int) int {
+	own := lineStart(text, at)
+	start, top := own, lineStart(text, lineEnd(text, 0)-1)
+	for start > top && config.IsComment(text[lineStart(text, start-1):start]) {
+		start = lineStart(text, start-1)
+	}
+	if start == top {
+		return own
+	}
+	return start
+}
+
+var lineRest = regexp.MustCompile(`^[ \t]*,?[ \t]*((#|//).*)?\r?\n?$`)
+
+// ownLines returns the lines of a range with the comments above, and whether nothing else is on them.
+func ownLines(text []byte, r hcl.Range) (start, end int, alone bool) {
+	if r.End.Byte > len(text) {
+		return 0, 0, false
+	}
+	end = lineEnd(text, r.End.Byte)
+	alone = len(bytes.TrimSpace(text[lineStart(text, r.Start.Byte):r.Start.Byte])) == 0 && lineRest.Match(text[r.End.Byte:end])
+	return commentsAbove(text, r.Start.Byte), end, alone
+}
+
+// comments returns the comment lines above a range, and the comment that ends its last line.
+func comments(f *config.File, r hcl.Range) (above, after string) {
+	start, end, alone := ownLines(f.Text, r)
+	if !alone {
+		return "", ""
+	}
+	if after = strings.Trim(string(f.Text[r.End.Byte:end]), ", \t\r\n"); after != "" {
+		after = " " + after
+	}
+	return string(f.Text[start:lineStart(f.Text, r.Start.Byte)]), after
+}
+
+// commented returns text for another place, with the comments of the range that it stands for.
+func commented(f *config.File, r hcl.Range, text string) string {
+	above, after := comments(f, r)
+	return above + text + after
+}
+
+// copied returns the source of a range with its comments.
+func copied(f *config.File, r hcl.Range) string { return commented(f, r, f.Source(r)) }
+
+// indentation returns what stands before the contents of a block.
+func indentation(text []byte, block *hclsyntax.Block) string {
+	for line := range bytes.Lines(text[lineEnd(text, block.OpenBraceRange.End.Byte):block.CloseBraceRange.Start.Byte]) {
+		if len(bytes.TrimSpace(line)) > 0 {
+			return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
+		}
+	}
+	return "  "
+}
+
+// removedLine stands where lines were taken out, until tidy has settled the empty lines around them.
+const removedLine = "\x00removed\x00\n"
+
+var removedLines = regexp.MustCompile(`(?m)^(?:[ \t]*\r?\n)*(?:\x00removed\x00\r?\n(?:[ \t]*\r?\n)*)+`)
+
+// tidy leaves at most one empty line where lines were removed, and none at the edge of a block or file.
+func tidy(text string) string {
+	if rest, marked := strings.CutPrefix(text, byteOrderMark); marked {
+		return byteOrderMark + tidy(rest)
+	}
+	if !strings.Contains(text, removedLine[:len(removedLine)-1]) {
+		return text
+	}
+	var out strings.Builder
+	at := 0
+	for _, gap := range removedLines.FindAllStringIndex(text, -1) {
+		out.WriteString(text[at:gap[0]])
+		at = gap[1]
+		before, after := strings.TrimSpace(text[:gap[0]]), strings.TrimSpace(text[at:])
+		if before == "" || after == "" || strings.ContainsAny(before[len(before)-1:], "{[(") || strings.ContainsAny(after[:1], "}])") {
+			continue
+		}
+		for line := range strings.Lines(text[gap[0]:at]) {
+			if strings.TrimSpace(line) == "" {
+				out.WriteString(line)
+				break
+			}
+		}
+	}
+	return out.String() + text[at:]
+}
+
+// spliced applies edits to a piece of a file that starts at an offset. Edits that overlap leave it as it is.
+func spliced(text string, offset int, edits []patch.Edit) string {
+	shifted := make([]patch.Edit, len(edits))
+	for i, edit := range edits {
+		shifted[i] = patch.Edit{Start: edit.Start - offset, End: edit.End - offset, Text: edit.Text}
+	}
+	changes, err := patch.Splice(shifted, func(string) []byte { return []byte(text) })
+	if err != nil || len(changes) == 0 {
+		return text
+	}
+	return string(changes[0].After)
+}
+
+// rewritten returns the source of a range with some edits applied.
+func rewritten(f *config.File, r hcl.Range, edits []patch.Edit) string {
+	return spliced(f.Source(r), r.Start.Byte, edits)
+}
+
+func replacing(r hcl.Range, text string) patch.Edit {
+	return patch.Edit{Start: r.Start.Byte, End: r.End.Byte, Text: text}
+}
+
+// renamed returns the source of a node with another name in place of a root such as self.
+func renamed(f *config.File, node hclsyntax.Node, root, with string) string {
+	var edits []patch.Edit
+	for _, expr := range traversals(node, root) {
+		edits = append(edits, replacing(expr.Traversal[0].SourceRange(), with))
+	}
+	return rewritten(f, node.Range(), edits)
+}
+
+// format lays out new blocks as fmt would, with an empty line between them and a line break at the end.
+func format(blocks ...string) string {
+	text := strings.ReplaceAll(strings.Join(blocks, "\n\n"), "\r\n", "\n")
+	return string(hclwrite.Format([]byte(text + "\n")))
+}
+
+func isFormatted(block string) bool {
+	return format(block) == strings.ReplaceAll(block, "\r\n", "\n")+"\n"
+}
+
+// block writes a block from groups of lines, with an empty line between the groups. Empty ones are left out.
+func block(head string, groups ...[]string) string {
+	var body []string
+	for _, group := range groups {
+		if len(group) > 0 {
+			body = append(body, strings.Join(group, "\n")+"\n")
+		}
+	}
+	return head + " {\n" + strings.Join(body, "\n") + "}"
+}
+
+func resourceHead(resourceType, label string) string {
+	return fmt.Sprintf("resource %s %s", quote(resourceType), quote(label))
+}
+
+func assign(name, value string) string { return name + " = " + value }
+
+func literal(value cty.Value) string { return string(hclwrite.TokensForValue(value).Bytes()) }
+
+func quote(text string) string { return literal(cty.StringVal(text)) }
+
+// list writes a list on one line if it is short, and otherwise with a line for each entry.
+func list(entries []string) string {
+	if line := "[" + strings.Join(entries, ", ") + "]"; len(entries) < 2 || len(line) <= 80 {
+		return line
+	}
+	return "[\n" + strings.Join(entries, ",\n") + ",\n]"
+}
+
+// operand returns the source of an expression so that it can stand inside another.
+func operand(expr hclsyntax.Expression, source string) string {
+	switch expr.(type) {
+	case *hclsyntax.BinaryOpExpr, *hclsyntax.UnaryOpExpr, *hclsyntax.ConditionalExpr, *hclsyntax.SplatExpr:
+		return "(" + source + ")"
+	default:
+		return source
+	}
+}
+
+// argSource returns the source of an argument's value. An override may have put it in another file than its block.
+func argSource(d config.Decl, arg *hclsyntax.Attribute) string {
+	for _, f := range d.Scope.Module.Files {
+		if f.Path == arg.SrcRange.Filename {
+			return f.Source(arg.Expr.Range())
+		}
+	}
+	return ""
+}
+
+// repetition returns the arguments that repeat a new block along with d, and how an instance of it names d's.
+func repetition(d config.Decl) (args []string, key string) {
+	switch repeat := d.Repeat(); {
+	case repeat == nil:
+		return nil, ""
+	case repeat.Name == "count":
+		return []string{assign("count", argSource(d, repeat))}, "[count.index]"
+	default:
+		return []string{assign("for_each", argSource(d, repeat))}, "[each.key]"
+	}
+}
+
+// enabledLike returns the lifecycle block that switches a new block on and off along with d, if d has such a switch.
+func enabledLike(d config.Decl) []string {
+	if arg := d.Lifecycle("enabled"); arg != nil {
+		return []string{block("lifecycle", []string{assign("enabled", argSource(d, arg))})}
+	}
+	return nil
+}

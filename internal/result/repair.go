@@ -1,0 +1,36 @@
+package result
+
+import "github.com/tfknot/tfknot/internal/patch"
+
+// Repair is the edits of several cycles, checked together.
+type Repair struct {
+	Root *Root
+	// Steps has one entry for each cycle that was to be fixed.
+	Steps []RepairStep
+	// Changes are those of the Edited steps. Diff shows them exactly, secrets included.
+	Changes patch.Set
+	Diff    string
+	// Left counts the certain cycles that remain once Changes are written.
+	Left int
+}
+
+// RepairStep is what became of one cycle.
+type RepairStep struct {
+	Cycle   *Cycle
+	Outcome Outcome
+	// Fix is the edit, or with NoEdit any advice.
+	Fix Fix
+}
+
+// Outcome says whether a cycle's edit is part of a repair.
+type Outcome int
+
+// The outcomes.
+const (
+	Edited Outcome = iota
+	// AlreadyEnded: the edit for an earlier cycle ends this one too.
+	AlreadyEnded
+	// HeldBack: the best edit is not safe, and was not chosen.
+	HeldBack
+	NoEdit
+)
