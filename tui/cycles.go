@@ -2,7 +2,7 @@ package tui
 
 import (
 	"cmp"
-"fmt"
+	"fmt"
 	"path"
 	"slices"
 	"strconv"

@@ -19,7 +19,7 @@ type drawing struct {
 	dim []bool
 }
 
-// newDrawing lays a picture out downwards or across, whichever leaves less of it outside a pane of the given size.
+// newDrawing lays a picture out downwards, or across if that leaves far less of it outside a pane of the given size.
 func newDrawing(p fold.Picture, labels []canvas.Text, dim []bool, pane layout.Size) *drawing {
 	index := make(map[*fold.Box]int, len(p.Boxes))
 	sizes := make([]layout.Size, len(p.Boxes))
@@ -36,14 +36,14 @@ func newDrawing(p fold.Picture, labels []canvas.Text, dim []bool, pane layout.Si
 			arrows[i].Group = -1
 		}
 	}
-	// Panning sideways is the harder to follow, as it cuts names in two.
+	// Panning sideways is much the harder to follow, as it cuts names in two.
 	overflow := func(d layout.Drawing) float64 {
 		x, y := max(float64(d.W)/float64(max(pane.W, 1)), 1), max(float64(d.H)/float64(max(pane.H, 1)), 1)
-		return x * x * y
+		return x * x * x * y
 	}
-	placed := layout.Place(sizes, arrows, layout.Options{Width: pane.W})
-	if overflow(placed) > 1 {
-		if across := layout.Place(sizes, arrows, layout.Options{Width: pane.W, Across: true}); overflow(across) < overflow(placed) {
+	placed := layout.Place(sizes, arrows, layout.Options{Width: pane.W - 2, Narrow: true})
+	if overflow(placed) > 1.5 {
+		if across := layout.Place(sizes, arrows, layout.Options{Width: pane.W - 2, Across: true}); 1.5*overflow(across) < overflow(placed) {
 			placed = across
 		}
 	}

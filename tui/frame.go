@@ -88,7 +88,7 @@ func (m *model) drawHeader(a canvas.Area) {
 		if m.loader.running && m.loader.ticks > 0 {
 			status = status.Add(plain, " ").Join(m.progress())
 		}
-		name := bold.Text(filepath.Base(m.doc.Path)).Shorten(max(x-text.Width()-status.Width()-1, 8), m.theme.ellipsis)
+		name := bold.Text(filepath.Base(m.doc.Path)).Fit(max(x-text.Width()-status.Width()-1, 8), m.theme.ellipsis)
 		text = text.Join(name).Join(status)
 	}
 	a.Print(0, 0, text.Fit(x-1, m.theme.ellipsis))
@@ -126,18 +126,28 @@ func (m *model) trouble() canvas.Text {
 	return bad.Text(m.theme.cross+" "+whereIs(d)+d.Summary+".").Add(plain, " Showing the last good view.")
 }
 
-// drawFooter lists as many of the keys that work here as fit, and always the one that lists the rest.
+// drawFooter lists as many of the keys that work here as fit, the pinned ones for certain.
 func (m *model) drawFooter(a canvas.Area) {
 	actions := slices.DeleteFunc(m.actions(), func(a action) bool { return a.hint == "" })
 	hint := func(a action) canvas.Text {
 		return accent.Text(m.theme.keyName(a.Help().Key)).Add(faint, " "+a.hint)
 	}
-	x, room := 1, a.W-hint(actions[len(actions)-1]).Width()-3
-	for i, action := range actions {
-		if text := hint(action); x+text.Width() <= room || i == len(actions)-1 {
-			m.button(a.Sub(x, 0, text.Width(), 1), action.run)
-			x = a.Print(x, 0, text) + 2
+	room := a.W
+	for _, action := range actions {
+		if action.pinned {
+			room -= hint(action).Width() + 2
 		}
+	}
+	x := 1
+	for _, action := range actions {
+		text := hint(action)
+		if !action.pinned {
+			if room -= text.Width() + 2; room < 0 {
+				continue
+			}
+		}
+		m.button(a.Sub(x, 0, text.Width(), 1), action.run)
+		x = a.Print(x, 0, text) + 2
 	}
 }
 

@@ -27,6 +27,7 @@ type graphPlace struct {
 	// corner is the drawing's point at the pane's top left. It follows the selection unless the user has panned.
 	corner         layout.Point
 	placed, panned bool
+	paneWidth      int
 }
 
 // An explorer holds the Graph screen's settings, and what it has worked out for the present load.
@@ -79,10 +80,17 @@ func (m *model) drawGraph(a canvas.Area) {
 		a.Print(1, a.H-1, m.status(a.W-2))
 		a = a.Sub(0, 0, a.W, a.H-1)
 	}
-	tree, frame := m.splitSide(a, treePane, treeWidth(a.W))
+	width := treeWidth(a.W)
+	if focused == treePane {
+		width = max(width, 38)
+	}
+	tree, frame := m.splitSide(a, treePane, width)
 	m.drawTree(tree)
 
 	pane := m.theme.frame(frame, m.trail(), focused == drawingPane)
+	if pane.W != g.paneWidth {
+		g.paneWidth, g.placed = pane.W, false
+	}
 	m.explorer.area = pane
 	selected := s.indexOf(g.selected)
 	if selected >= 0 && !g.panned && pane.H > 0 {
@@ -96,7 +104,7 @@ func (m *model) drawGraph(a canvas.Area) {
 	if len(s.Boxes) == 0 {
 		pane.Print(1, 0, faint.Text("Nothing to draw here."))
 	}
-	m.theme.caption(frame.Sub(0, 0, frame.W-2, frame.H), s.caption(m.theme))
+	m.theme.caption(frame.Sub(0, 0, frame.W-2, frame.H), s.caption(m.theme, frame.W-6))
 	s.drawEdges(m.theme, frame, g.corner)
 }
 
@@ -236,7 +244,9 @@ func (m *model) drawLinks(a canvas.Area, s *scene) {
 			}
 		}
 		title := plain.Text([]string{"Waits for", "Needed by"}[d]).Add(faint, " "+strconv.Itoa(len(sheet.rows)))
-		m.list(p, sheet.rows).draw(m.theme, halves[d], title, m.focused() == p)
+		l := m.list(p, sheet.rows)
+		l.shy = true
+		l.draw(m.theme, halves[d], title, m.focused() == p)
 	}
 	shown := m.selectionRow()
 	if m.focused() > drawingPane {

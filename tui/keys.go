@@ -15,7 +15,14 @@ type action struct {
 	key.Binding
 	// hint is its word in the footer. Without one it is only in the help, and without a description not even there.
 	hint string
-	run  func() tea.Cmd
+	// pinned keeps it in a footer that has no room for all.
+	pinned bool
+	run    func() tea.Cmd
+}
+
+func pin(a action) action {
+	a.pinned = true
+	return a
 }
 
 // bind makes an action. name is how its keys are shown.
@@ -23,7 +30,7 @@ func bind(name, hint, description string, run func() tea.Cmd, keys ...string) ac
 	if keys == nil {
 		keys = []string{name}
 	}
-	return action{key.NewBinding(key.WithKeys(keys...), key.WithHelp(name, description)), hint, run}
+	return action{key.NewBinding(key.WithKeys(keys...), key.WithHelp(name, description)), hint, false, run}
 }
 
 // do adapts what starts no background work.
@@ -52,7 +59,7 @@ func (m *model) actions() []action {
 	if m.at.page != nil && m.at.page.title == helpTitle {
 		help = bind("?", "close", "", do(m.closePage))
 	}
-	return slices.Concat(m.localActions(), m.globalActions(), []action{quit, help})
+	return slices.Concat(m.localActions(), m.globalActions(), []action{quit, pin(help)})
 }
 
 func (m *model) localActions() []action {
@@ -128,10 +135,10 @@ func (m *model) rowActions(r *row) []action {
 
 func (m *model) globalActions() []action {
 	return slices.Concat(
-		when(len(m.applied) > 0, bind("u", "undo", "undo the last fix that was applied", m.undo)),
-		when(m.loader.broken != nil, bind("!", "error", "show why the files cannot be read", do(m.showBroken))),
+		when(len(m.applied) > 0, pin(bind("u", "undo", "undo the last fix that was applied", m.undo))),
+		when(m.loader.broken != nil, pin(bind("!", "error", "show why the files cannot be read", do(m.showBroken)))),
 		[]action{
-			bind("/", "search", "find anything by name, or paste one from an error", do(m.search)),
+			pin(bind("/", "search", "find anything by name, or paste one from an error", do(m.search))),
 			bind("1 2 3", "", "go to Cycles, Graph or Providers", do(func() { m.show(cyclesScreen) }), "1"),
 			bind("2", "", "", do(func() { m.show(graphScreen) })),
 			bind("3", "", "", do(func() { m.show(providersScreen) })),

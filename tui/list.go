@@ -17,8 +17,6 @@ type row struct {
 	lines []canvas.Text
 	// lazy makes the row's one line on demand. Lists of thousands use it in place of lines.
 	lazy func() canvas.Text
-	// mark is the line that the cursor lights up.
-	mark int
 
 	node  *graph.Node
 	place *graph.Range
@@ -57,6 +55,8 @@ type list struct {
 	*spot
 	// area is where the list was last drawn.
 	area canvas.Area
+	// shy hides the cursor while another pane has the keys.
+	shy bool
 }
 
 // settle puts the cursor on the row with its key, or else on the nearest that it can rest on.
@@ -129,7 +129,7 @@ func (l *list) scroll(lines int) {
 	l.offset = max(min(l.offset+lines, l.top(len(l.rows))-l.area.H), 0)
 	var inSight []int
 	for i, y := 0, -l.offset; i < len(l.rows) && y < l.area.H; i, y = i+1, y+l.rows[i].height() {
-		if line := y + l.rows[i].mark; l.rows[i].key != "" && line >= 0 && line < l.area.H {
+		if l.rows[i].key != "" && y >= 0 {
 			inSight = append(inSight, i)
 		}
 	}
@@ -173,7 +173,7 @@ func (l *list) draw(t *theme, frame canvas.Area, title canvas.Text, focused bool
 		if l.nextFrom(l.index, -1) < 0 {
 			l.offset = 0
 		}
-		l.offset = min(max(l.offset, top+r.height()+1-a.H), max(top-1, top+r.mark+1-a.H))
+		l.offset = min(max(l.offset, top+r.height()+1-a.H), top-min(a.H/4, 1))
 	}
 	l.offset = max(min(l.offset, total-a.H), 0)
 	for i, y := 0, -l.offset; i < len(l.rows) && y < a.H; i++ {
@@ -181,12 +181,12 @@ func (l *list) draw(t *theme, frame canvas.Area, title canvas.Text, focused bool
 		for line := max(-y, 0); line < min(r.height(), a.H-y); line++ {
 			a.Print(1, y+line, r.line(line))
 		}
-		if i == l.index && l.key != "" {
+		if i == l.index && l.key != "" && (focused || !l.shy) {
+			for line := range r.height() {
+				a.Set(0, y+line, t.bar, accent)
+			}
 			if focused {
-				a.Row(y + r.mark).Restyle(t.selected)
-				a.Set(0, y+r.mark, t.cursor, t.selected(bold))
-			} else {
-				a.Set(0, y+r.mark, t.cursor, accent)
+				a.Sub(1, y, a.W-1, 1).Restyle(t.selected)
 			}
 		}
 		y += r.height()

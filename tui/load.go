@@ -3,7 +3,7 @@ package tui
 import (
 	"slices"
 	"sync"
-"sync/atomic"
+	"sync/atomic"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"

@@ -1,20 +1,22 @@
 package tui
 
 import (
-	"fmt"
+	"cmp"
+"fmt"
 	"slices"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/address"
 	"github.com/tfknot/tfknot/internal/fold"
+"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/tui/internal/canvas"
 	"github.com/tfknot/tfknot/tui/internal/layout"
 )
 
 // Past these a drawing is more maze than map, and only a neighbourhood is drawn.
 const (
-	mostBoxes  = 36
-	mostArrows = 60
+	mostBoxes  = 44
+	mostArrows = 64
 )
 
 // A scene is what the Graph screen draws: a level, a part of one, or a focus.
@@ -112,6 +114,11 @@ func (m *model) compose(key sceneKey, anchor string) *scene {
 	s := &scene{key: key, view: m.view(key.viewKey)}
 	level := m.doc.atlas.Module(key.level)
 	inside := slices.DeleteFunc(slices.Clone(s.view.Boxes), func(b *fold.Box) bool { return !level.Holds(b.Home) })
+	// A loop's first box leads the view. Where there is none, the drawing opens on the box with most to show.
+	if len(inside) > 0 && len(inside[0].Cycles) == 0 {
+		first := slices.Index(inside, slices.MaxFunc(inside, byInterest))
+		inside[0], inside[first] = inside[first], inside[0]
+	}
 	centre := inside[:min(len(inside), 1)]
 	if at := slices.IndexFunc(s.view.Boxes, func(b *fold.Box) bool { return b.Address() == anchor }); at >= 0 {
 		centre = s.view.Boxes[at : at+1]
@@ -149,6 +156,21 @@ func (m *model) compose(key sceneKey, anchor string) *scene {
 	return s
 }
 
+// byInterest prefers a box in a cycle, and then one that waits for much.
+func byInterest(a, b *fold.Box) int {
+	return cmp.Or(len(a.Cycles)-len(b.Cycles), waits(a)-waits(b))
+}
+
+func waits(b *fold.Box) int {
+	if b.Node == nil {
+		return len(b.Nodes)
+	}
+	if b.Node.Kind == graph.ModuleEnd {
+		return 0
+	}
+	return len(b.Node.Out())
+}
+
 // wholeLevel draws all of a module, with the loops that pass through it and, if they are few, its neighbours outside.
 func (s *scene) wholeLevel(level *fold.Module, inside, centre []*fold.Box, room int) fold.Picture {
 	boxes := withLoops(s.view, inside, len(inside)+room)
@@ -157,16 +179,20 @@ func (s *scene) wholeLevel(level *fold.Module, inside, centre []*fold.Box, room 
 	}
 	near := s.view.Around(inside, fold.Reach{Directions: directions[bothWays], Depth: 1})
 	near = slices.DeleteFunc(near, func(b *fold.Box) bool { return slices.Contains(boxes, b) })
-	if len(near) <= room/2 {
-		boxes = append(boxes, near...)
-	} else {
-		s.hidden = len(near)
+	draw := func(boxes []*fold.Box) fold.Picture {
+		p := s.view.Picture(boxes)
+		p.Arrows = slices.DeleteFunc(p.Arrows, func(a *fold.Arrow) bool {
+			return !a.Loop && !level.Holds(a.From.Home) && !level.Holds(a.To.Home)
+		})
+		return tidy(p)
 	}
-	p := s.view.Picture(boxes)
-	p.Arrows = slices.DeleteFunc(p.Arrows, func(a *fold.Arrow) bool {
-		return !a.Loop && !level.Holds(a.From.Home) && !level.Holds(a.To.Home)
-	})
-	return tidy(p)
+	if len(near) <= room/2 {
+		if p := draw(slices.Concat(boxes, near)); len(p.Arrows) <= mostArrows/2 || len(near) == 0 {
+			return p
+		}
+	}
+	s.hidden = len(near)
+	return draw(boxes)
 }
 
 // withLoops adds to some boxes the rest of the loops that they are on, up to a limit.
@@ -216,23 +242,28 @@ func (s *scene) indexOf(address string) int {
 }
 
 // caption says what the scene leaves out, or else how to read it.
-func (s *scene) caption(t *theme) canvas.Text {
+func (s *scene) caption(t *theme, width int) canvas.Text {
 	var text canvas.Text
 	switch {
 	case s.partial:
-		text = caution.Text(fmt.Sprintf("%d more are not drawn", s.hidden)).Add(faint, "; the tree has all")
+		text = caution.Text(fmt.Sprintf("%d more are in the tree only", s.hidden))
 	case s.hidden > 0 && s.key.focus != "":
 		text = caution.Text(fmt.Sprintf("%d or more are not drawn", s.hidden))
 	case s.hidden > 0:
 		text = faint.Text(fmt.Sprintf("%d neighbours outside not drawn", s.hidden))
 	}
-	if text != nil {
-		text = text.Add(faint, t.dot)
-	}
+	var notes []string
 	if s.Thinned > 0 {
-		text = text.Add(faint, fmt.Sprintf("%d shortcuts hidden", s.Thinned)+t.dot)
+		notes = append(notes, result.Plural(s.Thinned, "shortcut hidden", "shortcuts hidden"))
 	}
-	return text.Add(faint, "an arrow points at what is waited for")
+	for _, note := range append(notes, "an arrow points at what is waited for") {
+		if text == nil {
+			text = faint.Text(note)
+		} else if longer := text.Add(faint, t.dot+note); longer.Width() <= width {
+			text = longer
+		}
+	}
+	return text
 }
 
 // legend explains the drawing, for the help.

@@ -1,10 +1,12 @@
 package tui
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/address"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/tui/internal/canvas"
 )
@@ -184,33 +186,50 @@ func (s *sheet) steps(scope string, steps []result.Step, style canvas.Style) {
 	}
 }
 
-// step adds one row of a chain, without its gutter: who waits, and below that why and where.
+// step adds one row of a chain, without its gutter: who waits and where that is written, and below that why.
 func (s *sheet) step(key string, shown result.Step, behind []result.Step) *row {
-	t, width := s.m.theme, s.width-4
+	width := s.width - 4
 	r := row{key: key, node: s.m.doc.Graph.Lookup(shown.From), place: placeOf(shown.Range), lines: bold.Text(shown.Subject).Wrap(width)}
 	for _, step := range behind {
 		if step.Edge != nil {
 			r.edges = append(r.edges, step.Edge)
 		}
 	}
-	r.mark = len(r.lines)
-	phrase := styled(shown.Phrase, plain)
-	switch {
-	case slices.ContainsFunc(r.edges, s.m.cuts.has):
-		phrase = faint.Text(shown.Phrase.Plain()).Add(caution, " "+t.cut+"\u00a0cut")
-	case shown.Guilty:
-		phrase = phrase.Add(bad, " "+t.left+"\u00a0closes\u00a0the\u00a0loop")
+	for _, line := range s.phrase(shown, &r).Wrap(width - 2) {
+		r.lines = append(r.lines, plain.Text("  ").Join(line))
 	}
-	lines, where := phrase.Wrap(width-2), s.where(r.place)
-	if lines[len(lines)-1].Width()+where.Width()+4 > width && where != nil {
-		lines = append(lines, nil)
-	}
-	for i, line := range lines {
-		if line = plain.Text("  ").Join(line); i == len(lines)-1 {
-			line = t.spread(line, where.Shorten(width-3, t.ellipsis), width)
+	// The place goes on the first line that has room for it. The source pane has its folder, if that must go.
+	if full := s.where(r.place); full != nil {
+		where, at := full, -1
+		for _, where = range []canvas.Text{full, faint.Text(s.m.theme.ellipsis + "/" + path.Base(full.String()))} {
+			if at = slices.IndexFunc(r.lines, func(line canvas.Text) bool { return line.Width()+where.Width()+2 <= width }); at >= 0 {
+				break
+			}
 		}
-		r.lines = append(r.lines, line)
+		if at < 0 {
+			where, at, r.lines = full, len(r.lines), append(r.lines, nil)
+		}
+		r.lines[at] = s.m.theme.spread(r.lines[at], where, width)
 	}
 	s.add(r)
 	return &s.rows[len(s.rows)-1]
+}
+
+// phrase says why a step's subject waits. Names in the subject's own module are given as they are written there.
+func (s *sheet) phrase(step result.Step, r *row) canvas.Text {
+	t, phrase := s.m.theme, styled(step.Phrase, plain)
+	for i, span := range phrase {
+		if r.node != nil && r.node.Kind != graph.Variable && span.Style != plain {
+			phrase[i].Text = address.Within(r.node.Module, span.Text)
+		}
+	}
+	switch {
+	case slices.ContainsFunc(r.edges, s.m.cuts.has):
+		return faint.Text(phrase.String()).Add(caution, " "+t.cut+"\u00a0cut")
+	case step.Kind == graph.Unproven:
+		return caution.Text("? ").Join(phrase)
+	case step.Guilty:
+		return phrase.Add(bad, " "+t.left+"\u00a0closes\u00a0the\u00a0loop")
+	}
+	return phrase
 }

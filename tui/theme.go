@@ -52,10 +52,10 @@ func cycleStyle(number int) canvas.Style {
 type theme struct {
 	color, ascii bool
 
-	ellipsis, dot, crumb, cursor, closed, open string
-	tick, cross, warning, cut                  string
-	up, down, left, right                      string
-	spinner                                    []string
+	ellipsis, dot, crumb, cursor, bar, closed, open string
+	tick, cross, warning, cut                       string
+	up, down, left, right                           string
+	spinner                                         []string
 
 	square, round, dashed, double, heavy, heavyDashed *canvas.Pen
 }
@@ -64,7 +64,7 @@ func newTheme(color, ascii bool) *theme {
 	if ascii {
 		return &theme{
 			color: color, ascii: true,
-			ellipsis: "...", dot: " - ", crumb: " > ", cursor: ">", closed: "+", open: "-",
+			ellipsis: "...", dot: " - ", crumb: " > ", cursor: ">", bar: ">", closed: "+", open: "-",
 			tick: "ok:", cross: "x", warning: "!", cut: "x",
 			up: "^", down: "v", left: "<", right: ">",
 			spinner: strings.Split(`|/-\`, ""),
@@ -74,7 +74,7 @@ func newTheme(color, ascii bool) *theme {
 	}
 	return &theme{
 		color:    color,
-		ellipsis: "…", dot: " · ", crumb: " › ", cursor: "▸", closed: "▸", open: "▾",
+		ellipsis: "…", dot: " · ", crumb: " › ", cursor: "▸", bar: "▌", closed: "▸", open: "▾",
 		tick: "✓", cross: "✗", warning: "!", cut: "✗",
 		up: "▲", down: "▼", left: "◀", right: "▶",
 		spinner: strings.Split("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏", ""),

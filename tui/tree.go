@@ -16,7 +16,7 @@ import (
 const rootKey = "root"
 
 func (m *model) drawTree(a canvas.Area) {
-	l := m.list(treePane, m.treeRows(nil, m.doc.atlas.Root, 0, textWidth(a.W)+1))
+	l := m.list(treePane, m.treeRows(nil, m.doc.atlas.Root, 0, textWidth(a.W)))
 	l.draw(m.theme, a, plain.Text("Tree"), m.focused() == treePane)
 }
 
@@ -24,12 +24,12 @@ func (m *model) drawTree(a canvas.Area) {
 func (m *model) treeRows(rows []row, module *fold.Module, depth, width int) []row {
 	t, e := m.theme, &m.explorer
 	r := row{key: cmp.Or(module.Path, rootKey), node: module.Start, lazy: func() canvas.Text {
-		sign, aside := t.closed, faint.Text(strconv.Itoa(module.Resources)+" ")
+		sign, aside := t.closed, faint.Text(strconv.Itoa(module.Resources))
 		if e.expanded[module.Path] {
 			sign = t.open
 		}
 		if module.Unread {
-			aside = caution.Text("? ")
+			aside = caution.Text("?")
 		}
 		if len(module.Cycles) > 0 {
 			aside = t.badges(module.Cycles)
@@ -51,7 +51,7 @@ func (m *model) treeRows(rows []row, module *fold.Module, depth, width int) []ro
 	rows = slices.Grow(rows, len(module.Nodes))
 	for _, n := range module.Nodes {
 		cycle := m.doc.atlas.CycleOf(n)
-		if n.Address != m.at.graph.selected && cycle == 0 && (e.cyclesOnly || (fold.IsValue(n) && !e.values)) {
+		if hidden := (e.cyclesOnly && cycle == 0) || (fold.IsValue(n) && !e.values && !m.doc.atlas.OnLoop(n)); hidden && n.Address != m.at.graph.selected {
 			continue
 		}
 		rows = append(rows, row{key: n.Address, node: n, place: n.Range, lazy: func() canvas.Text {
@@ -59,13 +59,28 @@ func (m *model) treeRows(rows []row, module *fold.Module, depth, width int) []ro
 			if cycle > 0 {
 				aside = t.badges([]int{cycle})
 			}
-			return treeLine(t, plain.Text(spaces(depth+2)), kindStyle(n.Kind).Text(address.Within(n.Module, n.Address)), aside, width)
+			name := shortName(n, width-depth-2-aside.Width())
+			return treeLine(t, plain.Text(spaces(depth+2)), kindStyle(n.Kind).Text(name), aside, width)
 		}})
 	}
 	return rows
 }
 
+// shortName is n's name in its module. If that is too wide, a resource's type loses the provider's name,
+// which most of its neighbours share.
+func shortName(n *graph.Node, width int) string {
+	name := address.Within(n.Module, n.Address)
+	kind, _, _ := strings.Cut(name, ".")
+	if provider, _, found := strings.Cut(kind, "_"); found && n.Kind == graph.Resource && canvas.Width(name) > width {
+		return name[len(provider)+1:]
+	}
+	return name
+}
+
 func treeLine(t *theme, lead, name, aside canvas.Text, width int) canvas.Text {
+	if strings.HasSuffix(aside.String(), " ") {
+		width++ // the space after a cycle's sign may lie in the margin
+	}
 	return lead.Join(t.spread(name, aside, width-lead.Width()))
 }
 

@@ -2,7 +2,8 @@ package layout
 
 import (
 	"cmp"
-	"slices"
+	"maps"
+"slices"
 )
 
 // rank turns the edges that close a loop, and gives each box a layer below all that point at it.
@@ -27,6 +28,81 @@ func (p *part) rank() {
 		}
 	}
 	p.layers = make([][]*node, depth+1)
+}
+
+// narrow fills the layers anew, in the present order, and starts the next one when width is used up.
+// The lines that pass through a layer take room in it too.
+func (p *part) narrow(width int) {
+	in, left := map[*node][]*node{}, map[*node]int{}
+	for _, e := range p.edges {
+		in[e.lower] = append(in[e.lower], e.upper)
+		left[e.upper]++
+	}
+	waiting := slices.Clone(p.nodes)
+	phase := p.phases()
+	slices.SortStableFunc(waiting, func(a, b *node) int { return cmp.Or(phase[a]-phase[b], a.layer-b.layer) })
+	done := map[*node]bool{}
+	for p.layers = nil; len(waiting) > 0; p.layers = append(p.layers, nil) {
+		used := 0
+		for n := range done {
+			used += 2 * min(left[n], 1)
+		}
+		var filled []*node
+		first := *waiting[0]
+		leading := phase[waiting[0]] == before
+		waiting = slices.DeleteFunc(waiting, func(n *node) bool {
+			ready := !slices.ContainsFunc(in[n], func(above *node) bool { return !done[above] })
+			early := (leading && phase[n] != before) || (len(in[n]) == 0 && n.layer > first.layer)
+			if !ready || early || (filled != nil && used+n.w > width) {
+				return false
+			}
+			filled, used = append(filled, n), used+n.w+p.gap()
+			return true
+		})
+		for _, n := range filled {
+			n.layer, done[n] = len(p.layers), true
+			for _, above := range in[n] {
+				left[above]--
+			}
+		}
+	}
+}
+
+// The phases in which narrow places boxes.
+const (
+	before = iota
+	during
+	after
+)
+
+// phases keeps the boxes of grouped arrows together: what must lie above them comes before, and the rest after.
+func (p *part) phases() map[*node]int {
+	grouped := map[*node]bool{}
+	for _, e := range p.edges {
+		if e.class.group > 0 {
+			grouped[e.upper], grouped[e.lower] = true, true
+		}
+	}
+	edges := slices.Clone(p.edges)
+	slices.SortStableFunc(edges, func(a, b *edge) int { return a.upper.layer - b.upper.layer })
+	above, below := maps.Clone(grouped), maps.Clone(grouped)
+	for i, e := range edges {
+		below[e.lower] = below[e.lower] || below[e.upper]
+		last := edges[len(edges)-1-i]
+		above[last.upper] = above[last.upper] || above[last.lower]
+	}
+	phase := map[*node]int{}
+	for _, n := range p.nodes {
+		switch {
+		case above[n] && below[n]:
+			phase[n] = during
+		case above[n]:
+			phase[n] = before
+		default:
+			phase[n] = after
+		}
+	}
+	return phase
 }
 
 // breakLoops turns each edge that a depth-first walk finds pointing back, and returns the boxes so that every

@@ -37,6 +37,8 @@ type Options struct {
 	Across bool
 	// Width is the number of columns after which unconnected parts start a new row.
 	Width int
+	// Narrow moves boxes out of a layer that would be wider than Width, into a later one. It has no effect across.
+	Narrow bool
 }
 
 // Drawing holds a Rect for each box and a path for each arrow, in the order given.
@@ -55,10 +57,15 @@ func Place(boxes []Size, arrows []Arrow, opts Options) Drawing {
 	var at Point
 	for _, p := range split(boxes, arrows, opts.Across) {
 		p.rank()
+		room := 0
+		if opts.Narrow && !opts.Across {
+			room = opts.Width
+			p.narrow(room)
+		}
 		p.thread()
 		p.order()
 		p.bundle()
-		p.position()
+		p.position(room)
 		size := p.route()
 		if at.X > 0 && at.X+size.X > opts.Width {
 			at = Point{0, d.H}

@@ -25,7 +25,9 @@ func anyGraph(t *rapid.T) ([]Size, []Arrow, Options) {
 	arrows := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) Arrow {
 		return Arrow{box.Draw(t, "from"), box.Draw(t, "to"), rapid.IntRange(0, 1).Draw(t, "group")}
 	}), len(boxes)-1, 40).Draw(t, "arrows")
-	return boxes, arrows, Options{Across: rapid.Bool().Draw(t, "across"), Width: rapid.IntRange(0, 120).Draw(t, "width")}
+	return boxes, arrows, Options{
+		Across: rapid.Bool().Draw(t, "across"), Narrow: rapid.Bool().Draw(t, "narrow"), Width: rapid.IntRange(0, 120).Draw(t, "width"),
+	}
 }
 
 func cells(t *rapid.T, path []Point) []Point {

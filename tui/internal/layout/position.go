@@ -114,7 +114,20 @@ func compareBool(a, b bool) int {
 }
 
 // position gives nodes their x, near what they are joined to, and then slides pins to straighten lines.
-func (p *part) position() {
+// With room above 0 they stay within that many columns, or those of the widest layer.
+func (p *part) position(room int) {
+	for _, layer := range p.layers {
+		used := -p.gap()
+		for _, n := range layer {
+			used += n.w + p.gap()
+		}
+		if room > 0 {
+			room = max(room, used)
+		}
+	}
+	for _, n := range p.nodes {
+		n.x = (room - n.w) / 2
+	}
 	for round := range 9 {
 		for i := range p.layers {
 			if round%2 == 1 {
@@ -122,6 +135,9 @@ func (p *part) position() {
 			}
 			// The early rounds look only where they came from, which carries a shape through all layers.
 			p.settle(p.layers[i], round%2 == 0 || round > 3, round%2 == 1 || round > 3)
+			if room > 0 {
+				p.confine(p.layers[i], room)
+			}
 		}
 	}
 	for _, layer := range p.layers {
@@ -180,6 +196,19 @@ func (p *part) settle(layer []*node, above, below bool) {
 	}
 	for i, x := range grant(wishes) {
 		layer[i].x = x
+	}
+}
+
+// confine pushes a layer's nodes in between column 0 and room.
+func (p *part) confine(layer []*node, room int) {
+	for _, n := range slices.Backward(layer) {
+		n.x = min(n.x, room-n.w)
+		room = n.x - p.gap()
+	}
+	free := 0
+	for _, n := range layer {
+		n.x = max(n.x, free)
+		free = n.x + n.w + p.gap()
 	}
 }
 
