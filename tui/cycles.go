@@ -180,7 +180,12 @@ func (s *sheet) cycle(c *result.Cycle, number int) {
 	if len(c.Cut) > 1 {
 		s.heading(bold.Text("References to remove"))
 		for i, reference := range c.Cut {
-			s.link(fmt.Sprint("cut ", i), plain.Text("  "+reference.String()), nil, nil).place = reference.Place
+			s.add(row{key: fmt.Sprint("cut ", i), place: reference.Place, lazy: func() canvas.Text {
+				text := faint.Text("  " + reference.String() + "  ")
+				e, _ := m.doc.Sources.Excerpt(reference)
+				e = e.Trim(s.width - text.Width())
+				return text.Add(plain, e.Before).Add(bad, e.Marked).Add(plain, e.After)
+			}})
 		}
 	}
 	for i := range c.Fixes {

@@ -14,25 +14,31 @@ import (
 type drawing struct {
 	fold.Picture
 	placed layout.Drawing
-	labels []canvas.Text
+	labels [][]canvas.Text
 	// dim marks, by box, those that are only there for context.
 	dim []bool
 }
 
 // newDrawing lays a picture out downwards, or across if that leaves far less of it outside a pane of the given size.
-func newDrawing(p fold.Picture, labels []canvas.Text, dim []bool, pane layout.Size) *drawing {
+func newDrawing(p fold.Picture, labels [][]canvas.Text, dim []bool, pane layout.Size) *drawing {
 	index := make(map[*fold.Box]int, len(p.Boxes))
 	sizes := make([]layout.Size, len(p.Boxes))
 	for i, b := range p.Boxes {
-		index[b], sizes[i] = i, layout.Size{W: labels[i].Width() + 4, H: 3}
+		index[b], sizes[i].H = i, len(labels[i])+2
+		for _, line := range labels[i] {
+			sizes[i].W = max(sizes[i].W, line.Width()+4)
+		}
 	}
 	arrows := make([]layout.Arrow, len(p.Arrows))
 	for i, a := range p.Arrows {
 		// The groups are the ways that an arrow can be drawn.
-		arrows[i] = layout.Arrow{From: index[a.From], To: index[a.To], Group: 2 * a.Cycle}
-		if a.Cut {
+		arrows[i] = layout.Arrow{From: index[a.From], To: index[a.To], Group: 3 * a.Cycle}
+		switch {
+		case a.Cut:
 			arrows[i].Group++
-		} else if a.Cycle == 0 && a.Implied {
+		case a.Cycle > 0 && a.Unsure:
+			arrows[i].Group += 2
+		case a.Cycle == 0 && a.Implied:
 			arrows[i].Group = -1
 		}
 	}
@@ -77,6 +83,8 @@ func (d *drawing) draw(t *theme, a canvas.Area, corner layout.Point, selected in
 		switch {
 		case arrow.Cut:
 			pen, style = t.heavyDashed, cycleStyle(arrow.Cycle)
+		case arrow.Cycle > 0 && arrow.Unsure:
+			pen, style = t.dashed, cycleStyle(arrow.Cycle)
 		case arrow.Cycle > 0:
 			pen, style = t.heavy, cycleStyle(arrow.Cycle)
 		case arrow.Implied:
@@ -133,11 +141,13 @@ func (d *drawing) drawBox(t *theme, a canvas.Area, corner layout.Point, i int, s
 		style = faint
 	}
 	a.Box(x, y, r.W, r.H, pen, style)
-	line := y + (r.H-1)/2
-	a.Print(x+(r.W-d.labels[i].Width())/2, line, d.labels[i])
+	line := y + (r.H-len(d.labels[i]))/2
+	for j, text := range d.labels[i] {
+		a.Print(x+(r.W-text.Width())/2, line+j, text)
+	}
 	if selected {
 		if focused {
-			a.Sub(x+1, line, r.W-2, 1).Restyle(t.selected)
+			a.Sub(x+1, y+1, r.W-2, r.H-2).Restyle(t.selected)
 			style = t.selected(bold)
 		}
 		a.Set(x+1, line, t.cursor, style)

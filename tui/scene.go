@@ -2,13 +2,14 @@ package tui
 
 import (
 	"cmp"
-"fmt"
+	"fmt"
 	"slices"
+"strings"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/address"
 	"github.com/tfknot/tfknot/internal/fold"
-"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/tui/internal/canvas"
 	"github.com/tfknot/tfknot/tui/internal/layout"
 )
@@ -130,7 +131,7 @@ func (m *model) compose(key sceneKey, anchor string) *scene {
 	case key.focus != "":
 		reach := fold.Reach{Directions: directions[key.way], Depth: key.depth, Limit: 2000}
 		near := s.view.Around(centre, reach)
-		p = tidy(s.view.Picture(near[:min(len(near), mostBoxes)]))
+		p = s.picture(level, near[:min(len(near), mostBoxes/2+room/2)])
 		s.hidden = len(near) - len(p.Boxes)
 	case len(inside) <= mostBoxes:
 		p = s.wholeLevel(level, inside, centre, room)
@@ -139,15 +140,15 @@ func (m *model) compose(key sceneKey, anchor string) *scene {
 		}
 		fallthrough
 	default:
-		near := s.view.Around(withLoops(s.view, centre, room), fold.Reach{Directions: directions[bothWays], Depth: 2, Limit: room})
-		p, s.partial, s.hidden = tidy(s.view.Picture(near)), true, len(inside)
+		near := s.view.Around(withLoops(s.view, centre, room), fold.Reach{Directions: directions[bothWays], Depth: 3, Limit: room, Within: level})
+		p, s.partial, s.hidden = s.picture(level, near), true, len(inside)
 		for _, b := range near {
 			if level.Holds(b.Home) {
 				s.hidden--
 			}
 		}
 	}
-	labels, dim := make([]canvas.Text, len(p.Boxes)), make([]bool, len(p.Boxes))
+	labels, dim := make([][]canvas.Text, len(p.Boxes)), make([]bool, len(p.Boxes))
 	for i, b := range p.Boxes {
 		dim[i] = !level.Holds(b.Home)
 		labels[i] = m.label(b, level, dim[i])
@@ -179,20 +180,13 @@ func (s *scene) wholeLevel(level *fold.Module, inside, centre []*fold.Box, room 
 	}
 	near := s.view.Around(inside, fold.Reach{Directions: directions[bothWays], Depth: 1})
 	near = slices.DeleteFunc(near, func(b *fold.Box) bool { return slices.Contains(boxes, b) })
-	draw := func(boxes []*fold.Box) fold.Picture {
-		p := s.view.Picture(boxes)
-		p.Arrows = slices.DeleteFunc(p.Arrows, func(a *fold.Arrow) bool {
-			return !a.Loop && !level.Holds(a.From.Home) && !level.Holds(a.To.Home)
-		})
-		return tidy(p)
-	}
 	if len(near) <= room/2 {
-		if p := draw(slices.Concat(boxes, near)); len(p.Arrows) <= mostArrows/2 || len(near) == 0 {
+		if p := s.picture(level, slices.Concat(boxes, near)); len(p.Arrows) <= mostArrows/2 || len(near) == 0 {
 			return p
 		}
 	}
 	s.hidden = len(near)
-	return draw(boxes)
+	return s.picture(level, boxes)
 }
 
 // withLoops adds to some boxes the rest of the loops that they are on, up to a limit.
@@ -208,15 +202,17 @@ func withLoops(view *fold.View, boxes []*fold.Box, limit int) []*fold.Box {
 	return boxes
 }
 
-// tidy thins a picture that has many more arrows than boxes.
-func tidy(p fold.Picture) fold.Picture {
+// picture joins boxes by the arrows that concern a level, and thins them if there are many more than boxes.
+func (s *scene) picture(level *fold.Module, boxes []*fold.Box) fold.Picture {
+	p := s.view.Picture(boxes, func(a *fold.Arrow) bool { return a.Loop || level.Holds(a.From.Home) || level.Holds(a.To.Home) })
 	if len(p.Arrows) > len(p.Boxes)+4 {
 		p.Thin()
 	}
 	return p
 }
 
-func (m *model) label(b *fold.Box, level *fold.Module, outside bool) canvas.Text {
+// label returns the lines in a box. A long address is broken at its dots, as boxes have more room down than across.
+func (m *model) label(b *fold.Box, level *fold.Module, outside bool) []canvas.Text {
 	style, name := kindStyle(graph.ModuleStart), address.Within(level.Path, b.Address())
 	if b.Node != nil {
 		style = kindStyle(b.Node.Kind)
@@ -227,14 +223,36 @@ func (m *model) label(b *fold.Box, level *fold.Module, outside bool) canvas.Text
 	if outside {
 		style = faint
 	}
-	text := m.theme.badges(b.Cycles).Join(style.Text(name).Shorten(min(max(m.width/3, 36), 56), m.theme.ellipsis))
-	switch {
-	case b.Module != nil && b.Module.Unread:
-		text = text.Add(caution, " unread")
-	case b.Module != nil:
-		text = text.Add(faint, fmt.Sprintf(" %d %s", b.Module.Resources, m.theme.closed))
+	var lines []canvas.Text
+	for _, part := range breakAddress(name, min(max(m.width/4, 24), 36)) {
+		lines = append(lines, style.Text(part).Shorten(44, m.theme.ellipsis))
 	}
-	return text
+	lines[0] = m.theme.badges(b.Cycles).Join(lines[0])
+	switch last := &lines[len(lines)-1]; {
+	case b.Module != nil && b.Module.Unread:
+		*last = last.Add(caution, " unread")
+	case b.Module != nil:
+		*last = last.Add(faint, fmt.Sprintf(" %d %s", b.Module.Resources, m.theme.closed))
+	}
+	return lines
+}
+
+// breakAddress parts a name that is wider than width into its module path, its type and its own name.
+func breakAddress(name string, width int) []string {
+	calls := address.Calls(name)
+	if len(calls) > 0 && !strings.HasPrefix(name[len(calls[len(calls)-1]):], ".") {
+		calls = calls[:len(calls)-1] // the name is a module's own
+	}
+	switch head, _, _ := strings.Cut(name, "["); {
+	case canvas.Width(name) <= width:
+	case len(calls) > 0:
+		path := calls[len(calls)-1]
+		return append([]string{path + "."}, breakAddress(address.Within(path, name), max(width, len(path)))...)
+	case !strings.HasPrefix(name, "module.") && strings.Contains(head, "."):
+		at := strings.LastIndexByte(head, '.') + 1
+		return []string{name[:at], name[at:]}
+	}
+	return []string{name}
 }
 
 func (s *scene) indexOf(address string) int {
@@ -287,6 +305,7 @@ func (s *sheet) legend() {
 	line(t.round, faint, false, "waits for, directly or through values")
 	line(t.dashed, faint, false, "waits for its provider or its module's call")
 	line(t.heavy, cycleStyle(1), false, "part of a cycle; a loop of thin lines between modules is none")
+	line(t.dashed, cycleStyle(1), false, "part of a cycle, but not proven")
 	line(t.heavyDashed, cycleStyle(1), false, "the suggested cut")
 	s.text(2, faint.Text("A shortcut is an arrow for which a longer way leads to the same box. The lists below the drawing have them all."))
 }

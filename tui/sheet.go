@@ -123,10 +123,24 @@ func (s *sheet) where(place *graph.Range) canvas.Text {
 	return faint.Text(s.m.doc.Sources.Locate(place).String())
 }
 
+// wheres returns the ways to name a place, the fullest first. The source pane has the folder, if that must go.
+func (s *sheet) wheres(place *graph.Range) []canvas.Text {
+	full := s.where(place)
+	if full == nil {
+		return nil
+	}
+	return []canvas.Text{full, faint.Text(s.m.theme.ellipsis + "/" + path.Base(full.String()))}
+}
+
 // link adds a row of one line that stands for a node.
 func (s *sheet) link(key string, text canvas.Text, n *graph.Node, place *graph.Range) *row {
 	s.add(row{key: key, node: n, place: place, lazy: func() canvas.Text {
-		return s.m.theme.spread(text, s.where(place).Shorten(max(s.width/3, s.width-text.Width()-1), s.m.theme.ellipsis), s.width)
+		for _, where := range s.wheres(place) {
+			if text.Width()+where.Width()+2 <= s.width {
+				return s.m.theme.spread(text, where, s.width)
+			}
+		}
+		return text.Shorten(s.width, s.m.theme.ellipsis)
 	}})
 	return &s.rows[len(s.rows)-1]
 }
@@ -198,21 +212,25 @@ func (s *sheet) step(key string, shown result.Step, behind []result.Step) *row {
 	for _, line := range s.phrase(shown, &r).Wrap(width - 2) {
 		r.lines = append(r.lines, plain.Text("  ").Join(line))
 	}
-	// The place goes on the first line that has room for it. The source pane has its folder, if that must go.
-	if full := s.where(r.place); full != nil {
-		where, at := full, -1
-		for _, where = range []canvas.Text{full, faint.Text(s.m.theme.ellipsis + "/" + path.Base(full.String()))} {
-			if at = slices.IndexFunc(r.lines, func(line canvas.Text) bool { return line.Width()+where.Width()+2 <= width }); at >= 0 {
-				break
-			}
-		}
-		if at < 0 {
-			where, at, r.lines = full, len(r.lines), append(r.lines, nil)
-		}
-		r.lines[at] = s.m.theme.spread(r.lines[at], where, width)
-	}
+	r.lines = s.locate(r.lines, r.place, width)
 	s.add(r)
 	return &s.rows[len(s.rows)-1]
+}
+
+// locate names a place at the end of the first line that has room for it, or else on a new one.
+func (s *sheet) locate(lines []canvas.Text, place *graph.Range, width int) []canvas.Text {
+	for i, line := range lines {
+		for _, where := range s.wheres(place) {
+			if line.Width()+where.Width()+2 <= width {
+				lines[i] = s.m.theme.spread(line, where, width)
+				return lines
+			}
+		}
+	}
+	if place != nil {
+		lines = append(lines, s.m.theme.spread(nil, s.where(place), width))
+	}
+	return lines
 }
 
 // phrase says why a step's subject waits. Names in the subject's own module are given as they are written there.

@@ -73,11 +73,15 @@ func (m *model) drawSource(frame canvas.Area, r *row) {
 		m.source.scrolled = first - centre
 	}
 	excerpt, _ := m.doc.Sources.Excerpt(at)
-	drawLines(m.theme, a, lines, first, excerpt)
+	mark := func(canvas.Style) canvas.Style { return canvas.Style{Fg: red, Bold: true, Underline: true} }
+	if r.node != nil && r.node.Range == r.place { // a declaration, and no reference
+		mark = func(s canvas.Style) canvas.Style { return canvas.Style{Fg: s.Fg, Bold: true} }
+	}
+	drawLines(m.theme, a, lines, first, excerpt, mark)
 }
 
 // drawLines draws a file from the line at index first. It shifts sideways as far as the marked part needs.
-func drawLines(t *theme, a canvas.Area, lines []string, first int, marked result.Excerpt) {
+func drawLines(t *theme, a canvas.Area, lines []string, first int, marked result.Excerpt, mark func(canvas.Style) canvas.Style) {
 	end := min(first+a.H, len(lines))
 	// Lexing starts at the block's first line, so that it knows of a heredoc or comment that began out of sight.
 	start := first
@@ -96,9 +100,7 @@ func drawLines(t *theme, a canvas.Area, lines []string, first int, marked result
 		}
 		if first+y+1 == marked.Line {
 			a.Print(0, y, accent.Text(t.cursor+number[1:]))
-			text.Sub(from-shift, y, width, 1).Restyle(func(canvas.Style) canvas.Style {
-				return canvas.Style{Fg: red, Bold: true, Underline: true}
-			})
+			text.Sub(from-shift, y, width, 1).Restyle(mark)
 		}
 	}
 }

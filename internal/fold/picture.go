@@ -10,9 +10,10 @@ type Picture struct {
 	Thinned int
 }
 
-// Picture returns some boxes, with the arrows between them. An arrow that nobody wrote is left out where
-// a longer way leads to the same box, so that providers and calls do not swamp the rest.
-func (v *View) Picture(boxes []*Box) Picture {
+// Picture returns some boxes, with the arrows between them that wanted accepts; nil accepts all.
+// An arrow that nobody wrote is left out where a longer way leads to the same box, so that providers and calls
+// do not swamp the rest.
+func (v *View) Picture(boxes []*Box, wanted func(*Arrow) bool) Picture {
 	drawn := make(map[*Box]bool, len(boxes))
 	for _, b := range boxes {
 		drawn[b] = true
@@ -20,7 +21,7 @@ func (v *View) Picture(boxes []*Box) Picture {
 	p := Picture{Boxes: boxes}
 	for _, b := range boxes {
 		for _, a := range v.Arrows(b, Upstream) {
-			if drawn[a.To] {
+			if drawn[a.To] && (wanted == nil || wanted(a)) {
 				p.Arrows = append(p.Arrows, a)
 			}
 		}
@@ -85,6 +86,8 @@ type Reach struct {
 	Directions []Direction
 	// Depth is the most arrows between a box and the centre, and Limit the most boxes; 0 is no limit.
 	Depth, Limit int
+	// Within, if set, is the module outside which a box is reached but not passed.
+	Within *Module
 }
 
 // Around returns the centre's boxes and those near them, the nearest first. It never turns round on the way:
@@ -100,6 +103,9 @@ func (v *View) Around(centre []*Box, reach Reach) []*Box {
 		var found [2][]*Box
 		for _, d := range reach.Directions {
 			for _, b := range edge[d] {
+				if reach.Within != nil && !reach.Within.Holds(b.Home) {
+					continue
+				}
 				for _, a := range v.Arrows(b, d) {
 					if next := d.Far(a); !seen[d][next] {
 						seen[d][next], found[d] = true, append(found[d], next)

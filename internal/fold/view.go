@@ -71,6 +71,8 @@ type Arrow struct {
 	Loop, Cut bool
 	// Implied marks an arrow that nobody wrote: to a provider, to the start of a call, or from its end.
 	Implied bool
+	// Unsure marks an arrow that rests on an unread module, or that stands for a gap in a loop.
+	Unsure bool
 }
 
 // weight orders arrows by how much they tell.
@@ -285,5 +287,6 @@ func (v *View) extend(a Arrow, edge *graph.Edge, next *graph.Node, d Direction) 
 	a.Loop = a.Loop && v.atlas.told[edge]
 	a.Cut = a.Cycle > 0 && (a.Cut || cut)
 	a.Implied = a.Implied || isImplied(edge)
+	a.Unsure = a.Unsure || !edge.Certain() || edge.Evidence[0].Kind == graph.Unproven
 	return a
 }

@@ -1,7 +1,8 @@
 package report
 
 import (
-	"fmt"
+	"cmp"
+"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -24,6 +25,9 @@ const (
 var cycleColors = [][2]string{
 	{"#c62828", "#fdecea"}, {"#6a1b9a", "#f3e5f5"}, {"#d35400", "#fff0e0"}, {"#00695c", "#e0f2f1"}, {"#1565c0", "#e3f2fd"},
 }
+
+// edgeWords label the kinds of edge whose own names would tell a reader nothing.
+var edgeWords = map[graph.EdgeKind]string{graph.Contains: "waits for all inside", graph.Inside: "is inside", graph.Unread: "not read"}
 
 // DOT writes a root's graph for Graphviz. The hint, if any, is for stderr.
 func DOT(w io.Writer, root *result.Root, opts DOTOptions) (hint string, err error) {
@@ -60,7 +64,7 @@ func DOT(w io.Writer, root *result.Root, opts DOTOptions) (hint string, err erro
 // direction is downwards for a narrow picture, such as a loop. Names are wide, so a bushy one reads better across.
 func (s *sketch) direction() string {
 	offLoop := slices.DeleteFunc(slices.Clone(s.Boxes), func(b *fold.Box) bool { return b.Node != nil && s.atlas.OnLoop(b.Node) })
-	if len(offLoop) > 12 {
+	if len(offLoop) > 20 {
 		return "LR"
 	}
 	return "TB"
@@ -123,7 +127,10 @@ func styleArrow(e dot.Edge, a *fold.Arrow, sources *result.Sources) {
 	why := a.Edge.Evidence[max(slices.IndexFunc(a.Edge.Evidence, func(why graph.Evidence) bool { return why.Kind.Written() }), 0)]
 	var lines []string
 	if why.Kind != graph.Reference {
-		lines = append(lines, " "+strings.ReplaceAll(string(why.Kind), "contains", "needs all inside"))
+		lines = append(lines, " "+cmp.Or(edgeWords[why.Kind], string(why.Kind)))
+	}
+	if a.Unsure {
+		e.Attr("style", "dotted")
 	}
 	if why.Range != nil && (a.Loop || why.Kind.Written()) {
 		lines = append(lines, " "+sources.Locate(why.Range).String())
@@ -147,6 +154,7 @@ func (s *sketch) legend(root *result.Root) dot.Literal {
 		text  string
 	}{
 		{func(a *fold.Arrow) bool { return a.Cycle > 0 }, "Thick arrows and numbered boxes are in a cycle."},
+		{func(a *fold.Arrow) bool { return a.From.Node != nil && a.From.Node.Kind == graph.Destroy }, "An octagon destroys an object."},
 		{func(a *fold.Arrow) bool { return a.Cut }, "Dashed is the suggested cut."},
 		{func(a *fold.Arrow) bool { return a.Cycle == 0 && a.Implied }, "Dotted is implied: a provider, or a module's call."},
 	} {

@@ -34,8 +34,9 @@ type DOTOptions struct {
 }
 
 const (
-	// readableBoxes is about what one picture holds before it needs a magnifier.
+	// readableBoxes and readableArrows are about what one picture holds before it needs a magnifier.
 	readableBoxes = 50
+	readableArrows = 60
 	// readableMembers is the largest cycle that is drawn whole. Its members have far more arrows than most.
 	readableMembers = 20
 )
@@ -71,10 +72,10 @@ func newSketch(root *result.Root, opts DOTOptions) (*sketch, error) {
 	return s, nil
 }
 
-func (s *sketch) whole(view *fold.View) { s.Picture = view.Picture(view.Boxes) }
+func (s *sketch) whole(view *fold.View) { s.Picture = view.Picture(view.Boxes, nil) }
 
 func (s *sketch) thin() {
-	if len(s.Arrows) > len(s.Boxes)+10 {
+	if len(s.Arrows) > readableArrows {
 		s.Thin()
 	}
 	if s.Thinned > 0 {
@@ -121,7 +122,7 @@ func (s *sketch) modules(levels int) {
 	opts := fold.Options{Open: func(m *fold.Module) bool { return len(address.Calls(m.Path)) < levels && len(m.Children) > 0 }}
 	view := s.atlas.View(opts)
 	s.notes = append(s.notes, valuesNote)
-	if opts.ByFile = len(view.Boxes) > readableBoxes*2/3; opts.ByFile {
+	if opts.ByFile = len(view.Boxes) > readableBoxes; opts.ByFile {
 		view = s.atlas.View(opts)
 		s.notes = append(s.notes, "The blocks of one file share a box.")
 	}
@@ -158,7 +159,7 @@ func (s *sketch) focus(root *result.Root, opts DOTOptions) error {
 		centre = []*fold.Box{view.BoxOf(nodes[0])}
 		s.centre = centre
 	}
-	s.Picture = view.Picture(view.Around(centre, fold.Reach{Directions: []fold.Direction{fold.Upstream, fold.Downstream}, Depth: depth}))
+	s.Picture = view.Picture(view.Around(centre, fold.Reach{Directions: []fold.Direction{fold.Upstream, fold.Downstream}, Depth: depth}), nil)
 	s.notes = append(s.notes, fmt.Sprintf("Only what lies within %s of %s is drawn.", result.Plural(depth, "arrow", "arrows"), address.Bare(opts.Focus)))
 	if opts.View != AllView {
 		s.notes = append(s.notes, valuesNote)

@@ -3,7 +3,7 @@ package layout
 import (
 	"cmp"
 	"maps"
-"slices"
+	"slices"
 )
 
 // rank turns the edges that close a loop, and gives each box a layer below all that point at it.
