@@ -141,7 +141,7 @@ func (m *model) cycleActions(r *row) []action {
 		actions = slices.Concat(
 			m.fixActions(r),
 			when(len(c.Fixes) > 0, bind("f", "fixes", "read the fixes, with their diffs and effects", do(func() { m.showFixes(c, nil) }))),
-			when(len(r.edges) > 0 && c.Set != nil, bind("x", hint, "see what is left without this step; no file changes", do(func() { m.toggleCut(c, r.edges) }))),
+			when(len(r.edges) > 0 && len(c.Cut) > 0, bind("x", hint, "see what is left without this step; no file changes", do(func() { m.toggleCut(c, r.edges) }))),
 			when(m.cuts.cycle == c, bind("esc", "", "put back all that was cut", do(func() { m.cuts = whatIf{} }))),
 			[]action{bind("m", "", "ask why a member is caught", do(func() { m.askMember(c) }))},
 		)

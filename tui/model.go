@@ -39,7 +39,9 @@ type model struct {
 	source       sourcePane
 	mouse        mouse
 	lists        map[pane]*list // as last drawn
-	frame        string
+	// copying is set while rows are made for the clipboard, and not for a pane.
+	copying bool
+	frame   string
 }
 
 func newModel(ctx context.Context, session Session, profile termenv.Profile) *model {

@@ -66,6 +66,8 @@ func editorCommand(editor string, place *graph.Range) ([]string, error) {
 
 // copy puts the text on show, or in the graph the selected address, on the clipboard.
 func (m *model) copy() tea.Cmd {
+	m.copying = true
+	defer func() { m.copying = false }()
 	s, what := m.sheet(longestLine), "the text"
 	switch {
 	case m.at.page != nil:

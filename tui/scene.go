@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-"strings"
+	"strings"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/address"
@@ -149,9 +149,14 @@ func (m *model) compose(key sceneKey, anchor string) *scene {
 		}
 	}
 	labels, dim := make([][]canvas.Text, len(p.Boxes)), make([]bool, len(p.Boxes))
+	// Names are given as they are written in the level, or in the module of the focus.
+	base := level
+	if key.focus != "" {
+		base = m.homeOf(key.focus)
+	}
 	for i, b := range p.Boxes {
 		dim[i] = !level.Holds(b.Home)
-		labels[i] = m.label(b, level, dim[i])
+		labels[i] = m.label(b, base, dim[i])
 	}
 	s.drawing = newDrawing(p, labels, dim, layout.Size{W: m.width - treeWidth(m.width) - 2, H: m.height - 5 - linksHeight(m.height-2)})
 	return s
@@ -212,7 +217,7 @@ func (s *scene) picture(level *fold.Module, boxes []*fold.Box) fold.Picture {
 }
 
 // label returns the lines in a box. A long address is broken at its dots, as boxes have more room down than across.
-func (m *model) label(b *fold.Box, level *fold.Module, outside bool) []canvas.Text {
+func (m *model) label(b *fold.Box, level *fold.Module, dim bool) []canvas.Text {
 	style, name := kindStyle(graph.ModuleStart), address.Within(level.Path, b.Address())
 	if b.Node != nil {
 		style = kindStyle(b.Node.Kind)
@@ -220,12 +225,15 @@ func (m *model) label(b *fold.Box, level *fold.Module, outside bool) []canvas.Te
 			name = b.Name()
 		}
 	}
-	if outside {
+	if dim {
 		style = faint
 	}
 	var lines []canvas.Text
 	for _, part := range breakAddress(name, min(max(m.width/4, 24), 36)) {
 		lines = append(lines, style.Text(part).Shorten(44, m.theme.ellipsis))
+	}
+	if !level.Holds(b.Home) {
+		lines[0] = faint.Text(m.theme.outside + " ").Join(lines[0])
 	}
 	lines[0] = m.theme.badges(b.Cycles).Join(lines[0])
 	switch last := &lines[len(lines)-1]; {
@@ -300,6 +308,7 @@ func (s *sheet) legend() {
 	line(t.dashed, kindStyle(graph.Data), true, "a data source, variable, local or output")
 	line(t.round, kindStyle(graph.Provider), true, "a provider configuration")
 	line(t.double, kindStyle(graph.ModuleStart), true, "a module, with the number of resources in it")
+	s.add(row{lines: s.hang(faint.Text("  "+t.outside+spaces(10)), plain.Text("outside this module"))})
 	line(t.heavy, cycleStyle(1), true, "in the cycle with that number")
 	line(t.heavyDashed, cycleStyle(1), true, "the destroying of an object, in a cycle")
 	line(t.round, faint, false, "waits for, directly or through values")

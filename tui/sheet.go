@@ -83,14 +83,16 @@ func (s *sheet) code(indent int, text string) {
 	}
 }
 
-// verbatim adds a line of code, broken only where it must be.
+// verbatim adds a line of code. It is broken only to fit a pane, so that a copied command still runs.
 func (s *sheet) verbatim(indent int, line canvas.Text) {
-	room := max(s.width-indent, 2)
-	var r row
-	for x := 0; x == 0 || x < line.Width(); x += room {
-		r.lines = append(r.lines, plain.Text(spaces(indent)).Join(line.Slice(x, x+room)))
+	lines := []canvas.Text{line}
+	if !s.m.copying && line.Width() > s.width-indent {
+		lines = line.Wrap(s.width - indent - 4)
 	}
-	s.add(r)
+	for i := range lines {
+		lines[i] = plain.Text(spaces(indent + 4*min(i, 1))).Join(lines[i])
+	}
+	s.add(row{lines: lines})
 }
 
 // diff adds a unified diff, with each file's name in place of its headers.

@@ -53,7 +53,7 @@ type theme struct {
 	color, ascii bool
 
 	ellipsis, dot, crumb, cursor, bar, closed, open string
-	tick, cross, warning, cut                       string
+	tick, cross, warning, cut, outside              string
 	up, down, left, right                           string
 	spinner                                         []string
 
@@ -65,7 +65,7 @@ func newTheme(color, ascii bool) *theme {
 		return &theme{
 			color: color, ascii: true,
 			ellipsis: "...", dot: " - ", crumb: " > ", cursor: ">", bar: ">", closed: "+", open: "-",
-			tick: "ok:", cross: "x", warning: "!", cut: "x",
+			tick: "ok:", cross: "x", warning: "!", cut: "x", outside: "^",
 			up: "^", down: "v", left: "<", right: ">",
 			spinner: strings.Split(`|/-\`, ""),
 			square:  &canvas.SquareASCII, round: &canvas.RoundASCII, dashed: &canvas.DashedASCII,
@@ -75,7 +75,7 @@ func newTheme(color, ascii bool) *theme {
 	return &theme{
 		color:    color,
 		ellipsis: "…", dot: " · ", crumb: " › ", cursor: "▸", bar: "▌", closed: "▸", open: "▾",
-		tick: "✓", cross: "✗", warning: "!", cut: "✗",
+		tick: "✓", cross: "✗", warning: "!", cut: "✗", outside: "↑",
 		up: "▲", down: "▼", left: "◀", right: "▶",
 		spinner: strings.Split("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏", ""),
 		square:  &canvas.Square, round: &canvas.Round, dashed: &canvas.Dashed,

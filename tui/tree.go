@@ -59,20 +59,17 @@ func (m *model) treeRows(rows []row, module *fold.Module, depth, width int) []ro
 			if cycle > 0 {
 				aside = t.badges([]int{cycle})
 			}
-			name := shortName(n, width-depth-2-aside.Width())
-			return treeLine(t, plain.Text(spaces(depth+2)), kindStyle(n.Kind).Text(name), aside, width)
+			return treeLine(t, plain.Text(spaces(depth+2)), shortName(t, n, width-depth-2-aside.Width()), aside, width)
 		}})
 	}
 	return rows
 }
 
-// shortName is n's name in its module. If that is too wide, a resource's type loses the provider's name,
-// which most of its neighbours share.
-func shortName(n *graph.Node, width int) string {
-	name := address.Within(n.Module, n.Address)
-	kind, _, _ := strings.Cut(name, ".")
-	if provider, _, found := strings.Cut(kind, "_"); found && n.Kind == graph.Resource && canvas.Width(name) > width {
-		return name[len(provider)+1:]
+// shortName is n's name in its module, cut to a width. In a narrow tree only its end is kept, which differs most.
+func shortName(t *theme, n *graph.Node, width int) canvas.Text {
+	name := kindStyle(n.Kind).Text(address.Within(n.Module, n.Address))
+	if over := name.Width() - width; over > 0 && width < 24 {
+		return faint.Text(t.ellipsis).Join(name.Slice(over+canvas.Width(t.ellipsis), name.Width()))
 	}
 	return name
 }

@@ -2,7 +2,7 @@ package report
 
 import (
 	"cmp"
-"fmt"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -11,6 +11,7 @@ import (
 	"github.com/emicklei/dot"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/address"
 	"github.com/tfknot/tfknot/internal/fold"
 	"github.com/tfknot/tfknot/internal/result"
 )
@@ -97,6 +98,11 @@ func (s *sketch) styleBox(n dot.Node, b *fold.Box) {
 		shape, style = "octagon", "filled,dashed"
 	case fold.IsValue(b.Node):
 		style = "filled,rounded,dotted"
+	}
+	// Two short lines make a far more compact picture than one long one.
+	if head, _, _ := strings.Cut(lines[0], "["); len(head) > 30 && b.Node != nil && !fold.IsValue(b.Node) && address.Call(b.Node) == "" {
+		at := strings.LastIndexByte(head, '.') + 1
+		lines = []string{lines[0][:at], lines[0][at:]}
 	}
 	line, width := "#546e7a", "1"
 	if len(b.Cycles) > 0 {

@@ -35,7 +35,7 @@ type DOTOptions struct {
 
 const (
 	// readableBoxes and readableArrows are about what one picture holds before it needs a magnifier.
-	readableBoxes = 50
+	readableBoxes  = 50
 	readableArrows = 60
 	// readableMembers is the largest cycle that is drawn whole. Its members have far more arrows than most.
 	readableMembers = 20

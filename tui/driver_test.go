@@ -1,0 +1,109 @@
+package tui
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/muesli/termenv"
+
+	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/result"
+)
+
+const (
+	shop  = "testdata/shop"
+	cases = "../testdata/cases"
+)
+
+// A driver runs the model with no terminal, and finishes its background work before it returns.
+type driver struct{ *model }
+
+func load(dir string, opts check.Options) *result.Root {
+	return check.Root(context.Background(), dir, opts)
+}
+
+func drive(root *result.Root, w, h int, session Session) driver {
+	d := driver{newModel(context.Background(), session, termenv.ANSI256)}
+	d.send(tea.WindowSizeMsg{Width: w, Height: h})
+	d.reload(root)
+	return d
+}
+
+func (d driver) reload(root *result.Root) {
+	d.send(event(func(m *model) tea.Cmd { return m.loaded(newDocument(root)) }))
+}
+
+func (d driver) send(msg tea.Msg) {
+	_, cmd := d.Update(msg)
+	d.finish(cmd)
+}
+
+func (d driver) finish(cmd tea.Cmd) {
+	if cmd == nil {
+		return
+	}
+	switch msg := cmd().(type) {
+	case tea.BatchMsg:
+		for _, each := range msg {
+			d.finish(each)
+		}
+	case event:
+		d.send(msg)
+	}
+}
+
+var namedKeys = map[string]tea.KeyType{
+	"enter": tea.KeyEnter, "esc": tea.KeyEsc, "tab": tea.KeyTab, "shift+tab": tea.KeyShiftTab, "space": tea.KeySpace,
+	"up": tea.KeyUp, "down": tea.KeyDown, "left": tea.KeyLeft, "right": tea.KeyRight,
+	"home": tea.KeyHome, "end": tea.KeyEnd, "pgup": tea.KeyPgUp, "pgdown": tea.KeyPgDown, "backspace": tea.KeyBackspace,
+}
+
+func keyMsg(name string) tea.KeyMsg {
+	if kind, ok := namedKeys[name]; ok {
+		return tea.KeyMsg{Type: kind}
+	}
+	return tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(name)}
+}
+
+// keys presses keys, given by name with spaces between. Any other word is typed.
+func (d driver) keys(names string) driver {
+	for name := range strings.FieldsSeq(names) {
+		d.send(keyMsg(name))
+	}
+	return d
+}
+
+func (d driver) screen() string { return ansi.Strip(d.View()) }
+
+func (d driver) shows(t *testing.T, texts ...string) {
+	t.Helper()
+	for _, text := range texts {
+		if !strings.Contains(d.screen(), text) {
+			t.Fatalf("%q is not on the screen:\n%s", text, d.screen())
+		}
+	}
+}
+
+// clickOn clicks the first cell of a text on the screen.
+func (d driver) clickOn(t *testing.T, text string) {
+	t.Helper()
+	d.shows(t, text)
+	before, _, _ := strings.Cut(d.screen(), text)
+	x, y := ansi.StringWidth(before[strings.LastIndexByte(before, '\n')+1:]), strings.Count(before, "\n")
+	d.send(tea.MouseMsg{X: x, Y: y, Button: tea.MouseButtonLeft})
+	d.send(tea.MouseMsg{X: x, Y: y, Action: tea.MouseActionRelease})
+}
+
+// configuration writes a main.tf to a new folder.
+func configuration(t testing.TB, text string) string {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "main.tf"), []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}

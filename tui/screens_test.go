@@ -1,0 +1,244 @@
+package tui
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/tui/internal/canvas"
+)
+
+func TestGoldenScreens(t *testing.T) {
+	root := load(shop, check.Options{})
+	for _, size := range [][2]int{{80, 24}, {160, 50}, {50, 14}} {
+		var got strings.Builder
+		for _, keys := range []string{"", "x", "f", "2", "2 down enter", "2 shift+tab down", "/ subnet", "/ web enter w vpc enter", "3", "2 ?"} {
+			fmt.Fprintf(&got, "# keys: %s\n", keys)
+			for line := range strings.Lines(drive(root, size[0], size[1], Session{}).keys(keys).screen()) {
+				got.WriteString(strings.TrimRight(line, " \n") + "\n")
+			}
+		}
+		file := fmt.Sprintf("testdata/screens-%dx%d.golden", size[0], size[1])
+		if os.Getenv("UPDATE_GOLDEN") == "1" {
+			if err := os.WriteFile(file, []byte(got.String()), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		want, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(string(want), got.String()); diff != "" {
+			t.Errorf("%s differs (UPDATE_GOLDEN=1 refreshes it):\n%s", file, diff)
+		}
+	}
+}
+
+func withError(name string) *result.Root {
+	dir := filepath.Join(cases, "apply", name)
+	return load(dir, check.Options{Stateful: check.Stateful{Error: filepath.Join(dir, "terraform.error.txt")}})
+}
+
+// Whatever is pressed, clicked, resized or reloaded, the screen has exactly the terminal's size and holds no secret.
+func TestAnyInputAtAnySize(t *testing.T) {
+	roots := []*result.Root{
+		load(shop, check.Options{}),
+		withError("awkward-keys-cycle"),
+		withError("orphan-in-module-cycle"),
+		load(configuration(t, ""), check.Options{}),
+		load(configuration(t, `resource "a" "b" { c = `), check.Options{}),
+		load(configuration(t, "locals {\n  日本語 = local.é # \x1b[2J\n  é = [local.日本語, local.gone]\n}\nmodule \"m\" {\n  source = \"a/b/c\"\n  x = module.m.y\n}\n"), check.Options{}),
+	}
+	for _, name := range []string{
+		"rules/module-nested-cycle", "rules/module-depends-on-itself-cycle", "rules/self-reference-acyclic", "rules/json-syntax-cycle",
+		"field/eks-kubernetes-provider", "providers/aliases-through-module", "providers/cluster-feeds-providers", "providers/for-each-shared",
+	} {
+		roots = append(roots, load(filepath.Join(cases, name), check.Options{}))
+	}
+	// The keys that write files, start programs or touch the clipboard are left to the tests in a terminal.
+	keys := strings.Fields("up down down down left right enter enter enter esc esc tab shift+tab space home end pgup pgdown backspace " +
+		"1 2 2 2 3 / ? ! [ ] + - a c d f g m n N p v w x z H J K L")
+	sizes := []int{1, 1, 2, 3, 5, 8, 13, 24, 40, 61, 80, 150}
+	steps := 600
+	if os.Getenv("LONG") != "" {
+		steps = 30000
+	}
+	for seed, root := range roots {
+		random := rand.New(rand.NewPCG(uint64(seed), 0))
+		d := drive(root, 80, 24, Session{ASCII: seed%2 == 1})
+		for range steps {
+			switch roll := random.IntN(100); {
+			case roll < 5:
+				d.send(tea.WindowSizeMsg{Width: sizes[random.IntN(len(sizes))], Height: sizes[random.IntN(len(sizes)-3)]})
+			case roll < 6:
+				d.reload([]*result.Root{root, roots[random.IntN(len(roots))]}[random.IntN(2)])
+			case roll < 20 && d.height > 1:
+				button := []tea.MouseButton{tea.MouseButtonLeft, tea.MouseButtonWheelUp, tea.MouseButtonWheelDown}[random.IntN(3)]
+				d.send(tea.MouseMsg{X: random.IntN(d.width), Y: random.IntN(d.height - 1), Button: button, Action: tea.MouseAction(random.IntN(3))})
+			default:
+				d.send(keyMsg(keys[random.IntN(len(keys))]))
+			}
+			lines := strings.Split(d.View(), "\n")
+			if len(lines) != d.height || slices.ContainsFunc(lines, func(line string) bool { return ansi.StringWidth(line) != d.width }) {
+				t.Fatalf("root %d does not fill %dx%d:\n%s", seed, d.width, d.height, d.screen())
+			}
+			if strings.Contains(d.View(), "hunter2") || strings.Contains(d.View(), "\x1b[2J") {
+				t.Fatalf("root %d shows what it must not:\n%q", seed, d.View())
+			}
+		}
+	}
+}
+
+func TestASCIIDrawsNothingElse(t *testing.T) {
+	root := load(shop, check.Options{})
+	for _, keys := range []string{"", "x", "f", "f a", "end", "2", "2 enter", "2 enter enter", "2 ? end", "2 ?", "3", "w"} {
+		if screen := drive(root, 70, 24, Session{ASCII: true}).keys(keys).screen(); strings.ContainsFunc(screen, func(r rune) bool { return r > 127 }) {
+			t.Errorf("after %q:\n%s", keys, screen)
+		}
+	}
+}
+
+func TestColoursReadOnLightAndDark(t *testing.T) {
+	for _, c := range []canvas.Color{red, orange, gold, green, olive, teal, blue, purple, pink, grey} {
+		r, g, b, _ := ansi.IndexedColor(c).RGBA()
+		linear := func(v uint32) float64 { return math.Pow((float64(v)/0xffff+0.055)/1.055, 2.4) }
+		luminance := 0.2126*linear(r) + 0.7152*linear(g) + 0.0722*linear(b)
+		if onWhite, onBlack := 1.05/(luminance+0.05), (luminance+0.05)/0.05; onWhite < 3 || onBlack < 4.5 {
+			t.Errorf("colour %d has a contrast of %.1f on white and %.1f on black", c, onWhite, onBlack)
+		}
+	}
+}
+
+func TestOpensOnTheGraphWithoutACycle(t *testing.T) {
+	// These modules feed each other on separate lanes, which folds into a loop that is no cycle.
+	d := drive(load(cases+"/rules/module-separate-lanes-acyclic", check.Options{}), 100, 30, Session{})
+	d.shows(t, "[2 Graph]", "no cycles", "▲", "▼")
+	if strings.ContainsAny(d.screen(), "①━") {
+		t.Errorf("a loop of folded modules is drawn as a cycle:\n%s", d.screen())
+	}
+}
+
+func TestSearchTakesANameFromAnError(t *testing.T) {
+	root := load(shop, check.Options{})
+	for pasted, want := range map[string]string{
+		"module.network.var.app_address (expand, input),": "module.network.var.app_address",
+		`provider["registry.terraform.io/hashicorp/aws"]`: "provider.aws",
+		"module.network (close)":                          "module.network",
+		`module.app.aws_instance.web["a"] (destroy)`:      "module.app.aws_instance.web",
+		"r53shop": "module.network.aws_route53_record.shop",
+	} {
+		d := drive(root, 80, 24, Session{})
+		d.send(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(pasted), Paste: true})
+		if d.keys("enter"); d.at.graph.selected != want || d.scene().indexOf(want) < 0 {
+			t.Errorf("%s selected %q:\n%s", pasted, d.at.graph.selected, d.screen())
+		}
+	}
+}
+
+func TestWhatIfShowsTheLoopThatIsLeft(t *testing.T) {
+	dir := configuration(t, "locals {\n  a = [local.b, local.c]\n  b = local.a\n  c = local.a\n}\n")
+	d := drive(load(dir, check.Options{}), 100, 60, Session{}).keys("x")
+	d.shows(t, "2 of 3 members are still caught", "What if")
+	d.keys("down down x").shows(t, "Without 2 steps, the cycle is gone")
+	if d.keys("esc"); strings.Contains(d.screen(), "What if") {
+		t.Errorf("esc left the cuts:\n%s", d.screen())
+	}
+}
+
+func TestFoldedStepsOpenAndMembersSayWhyTheyAreCaught(t *testing.T) {
+	d := drive(load(shop, check.Options{}), 100, 40, Session{})
+	d.keys("m route53 enter").shows(t, "ends up waiting for itself", "closes the loop")
+
+	d = drive(load(cases+"/rules/module-nested-cycle", check.Options{}), 100, 60, Session{})
+	var steps []result.Step
+	for _, name := range strings.Split("abcdefgh", "") {
+		steps = append(steps, result.Step{From: name, Subject: "var." + name, To: "z", Phrase: "is passed on", Relay: true})
+	}
+	d.doc.Cycles[0].Loop = steps
+	d.keys("home").shows(t, "enter unfold")
+	d.keys("enter").shows(t, "var.d", "enter fold")
+}
+
+func TestBackAndForward(t *testing.T) {
+	d := drive(load(shop, check.Options{}), 80, 24, Session{}).keys("down")
+	start := d.screen()
+	d.keys("/ vpc enter").shows(t, "root › module.network")
+	if d.keys("["); !strings.HasPrefix(d.screen(), start[:strings.LastIndexByte(start, '\n')]) {
+		t.Errorf("back led to:\n%s", d.screen())
+	}
+	d.keys("]").shows(t, "root › module.network")
+}
+
+func TestTheMouse(t *testing.T) {
+	d := drive(load(shop, check.Options{}), 120, 40, Session{})
+	d.clickOn(t, "2 Graph")
+	d.clickOn(t, "module.network 3")
+	d.clickOn(t, "module.network 3")
+	d.shows(t, "root › module.network")
+	d.clickOn(t, "aws_s3_bucket.logs")
+	d.clickOn(t, "? help")
+	if d.shows(t, "Everywhere"); d.at.graph.selected != "aws_s3_bucket.logs" {
+		t.Errorf("selected %q", d.at.graph.selected)
+	}
+}
+
+func TestArrowKeysReachEveryBox(t *testing.T) {
+	d := drive(load(shop, check.Options{}), 80, 24, Session{}).keys("2 v space")
+	s := d.scene()
+	reached := []int{0}
+	for i := 0; i < len(reached); i++ {
+		for _, way := range [][2]int{{0, 1}, {0, -1}, {1, 0}, {-1, 0}} {
+			if next := s.toward(reached[i], way[0], way[1]); !slices.Contains(reached, next) {
+				reached = append(reached, next)
+			}
+		}
+	}
+	if len(reached) != len(s.Boxes) || len(reached) < 8 {
+		t.Errorf("reached %d of %d boxes", len(reached), len(s.Boxes))
+	}
+}
+
+func TestALargeLevelSaysWhatIsHidden(t *testing.T) {
+	var text strings.Builder
+	for i := range 100 {
+		fmt.Fprintf(&text, "resource \"a_b\" \"r%d\" {\n  c = a_b.r%d.id\n}\n", i+1, i)
+	}
+	d := drive(load(configuration(t, text.String()), check.Options{}), 100, 30, Session{}).keys("/ r50 enter")
+	d.shows(t, "more are in the tree only", "▸a_b.r50")
+	d.keys("enter d +").shows(t, "Upstream of a_b.r50 · depth 2")
+	if boxes := d.scene().Boxes; len(boxes) != 3 {
+		t.Errorf("drew %d boxes", len(boxes))
+	}
+}
+
+func TestDestroysAreDrawnApart(t *testing.T) {
+	d := drive(withError("reversed-dependency-cycle"), 120, 40, Session{})
+	d.shows(t, "(destroy)", "Fix 1")
+	d.keys("2").shows(t, "(destroy) ╏")
+}
+
+func TestEditorCommand(t *testing.T) {
+	place := &graph.Range{File: "/my dir/main.tf", Line: 9, Column: 3}
+	for editor, want := range map[string]string{
+		"nvim":                    "nvim|+9|/my dir/main.tf",
+		"code --wait":             "code|--wait|--goto|/my dir/main.tf:9:3",
+		`"/my tools/subl" -w`:     "/my tools/subl|-w|/my dir/main.tf:9:3",
+		"emacsclient -t -a 'x y'": "emacsclient|-t|-a|x y|+9|/my dir/main.tf",
+	} {
+		if got, err := editorCommand(editor, place); err != nil || strings.Join(got, "|") != want {
+			t.Errorf("%s: got %q, %v", editor, got, err)
+		}
+	}
+}
