@@ -36,9 +36,11 @@ type explorer struct {
 	// expanded holds the modules that are open in the tree, and inPlace those that are open in their caller's drawing.
 	expanded, inPlace map[string]bool
 
-	views map[viewKey]*fold.View
-	scene *scene
-	area  canvas.Area
+	views   map[viewKey]*fold.View
+	scene   *scene
+	tree    []row
+	treeKey treeKey
+	area    canvas.Area
 }
 
 func newExplorer() explorer {
@@ -46,7 +48,7 @@ func newExplorer() explorer {
 }
 
 func (e *explorer) forget() {
-	e.scene = nil
+	e.scene, e.treeKey = nil, treeKey{}
 	clear(e.views)
 }
 
@@ -355,7 +357,7 @@ func (m *model) enter(module *fold.Module) {
 	m.leave()
 	g := &m.at.graph
 	g.level, g.focus, g.selected, g.chosen = module.Path, "", "", false
-	m.explorer.expanded[module.Path] = true
+	m.explorer.expand(module, true)
 	if module.Unread {
 		m.say(caution, module.Path+" is not installed, so what is in it is not known.")
 	}

@@ -187,7 +187,7 @@ func TestNoColor(t *testing.T) {
 
 func TestAFolderWithNoConfigurationEndsWithAMessage(t *testing.T) {
 	u := start(t, t.TempDir(), nil)
-	if u.ends(2); !strings.Contains(u.Screen(), "configuration") {
+	if u.ends(2); !strings.Contains(u.Screen(), "no .tf") {
 		t.Errorf("the screen is:\n%s", u.Screen())
 	}
 }

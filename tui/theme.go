@@ -18,7 +18,7 @@ const (
 	teal   canvas.Color = 31
 	blue   canvas.Color = 32
 	purple canvas.Color = 134
-	pink   canvas.Color = 162
+	pink   canvas.Color = 168
 	grey   canvas.Color = 244
 )
 

@@ -15,9 +15,37 @@ import (
 // rootKey stands for the root's path in the tree, since a row needs a key and that path is empty.
 const rootKey = "root"
 
+// treeKey is what the tree's rows depend on, besides the load and the modules that are open.
+type treeKey struct {
+	width              int
+	values, cyclesOnly bool
+	// kept is the selection, if it would not be listed otherwise.
+	kept *graph.Node
+}
+
+func (m *model) listed(n *graph.Node) bool {
+	e, atlas := &m.explorer, m.doc.atlas
+	return (!e.cyclesOnly || atlas.CycleOf(n) > 0) && (e.values || !fold.IsValue(n) || atlas.OnLoop(n))
+}
+
+// expand opens or folds a module in the tree.
+func (e *explorer) expand(module *fold.Module, open bool) {
+	if e.expanded[module.Path] != open {
+		e.expanded[module.Path], e.treeKey = open, treeKey{}
+	}
+}
+
 func (m *model) drawTree(a canvas.Area) {
-	l := m.list(treePane, m.treeRows(nil, m.doc.atlas.Root, 0, textWidth(a.W)))
-	l.draw(m.theme, a, plain.Text("Tree"), m.focused() == treePane)
+	e := &m.explorer
+	key := treeKey{width: textWidth(a.W), values: e.values, cyclesOnly: e.cyclesOnly}
+	if n := m.doc.Graph.Lookup(m.at.graph.selected); n != nil && !m.listed(n) {
+		key.kept = n
+	}
+	if e.treeKey != key {
+		e.treeKey = key
+		e.tree = m.treeRows(e.tree[:0], m.doc.atlas.Root, 0, key.width)
+	}
+	m.list(treePane, e.tree).draw(m.theme, a, plain.Text("Tree"), m.focused() == treePane)
 }
 
 // treeRows appends a module's row and, if it is open, those of its calls and its nodes.
@@ -50,13 +78,12 @@ func (m *model) treeRows(rows []row, module *fold.Module, depth, width int) []ro
 	}
 	rows = slices.Grow(rows, len(module.Nodes))
 	for _, n := range module.Nodes {
-		cycle := m.doc.atlas.CycleOf(n)
-		if hidden := (e.cyclesOnly && cycle == 0) || (fold.IsValue(n) && !e.values && !m.doc.atlas.OnLoop(n)); hidden && n.Address != m.at.graph.selected {
+		if !m.listed(n) && n != e.treeKey.kept {
 			continue
 		}
 		rows = append(rows, row{key: n.Address, node: n, place: n.Range, lazy: func() canvas.Text {
 			var aside canvas.Text
-			if cycle > 0 {
+			if cycle := m.doc.atlas.CycleOf(n); cycle > 0 {
 				aside = t.badges([]int{cycle})
 			}
 			return treeLine(t, plain.Text(spaces(depth+2)), shortName(t, n, width-depth-2-aside.Width()), aside, width)
@@ -88,7 +115,7 @@ func (m *model) reveal() {
 		name = cmp.Or(address.WithoutKeys(address.Call(n)), name)
 	}
 	for module := m.homeOf(name); module != nil && name != ""; module = module.Parent {
-		m.explorer.expanded[module.Path] = true
+		m.explorer.expand(module, true)
 	}
 	m.at.spots[treePane].key, m.at.spots[treePane].roaming = cmp.Or(name, rootKey), false
 }
@@ -110,14 +137,14 @@ func (m *model) treeActions() []action {
 	return []action{
 		bind("←→", "fold", "fold or unfold a module; on anything else, go up or to the drawing", do(func() {
 			if module != nil && !e.expanded[module.Path] {
-				e.expanded[module.Path] = true
+				e.expand(module, true)
 			} else {
 				m.focusOn(drawingPane)
 			}
 		}), "right", "l"),
 		bind("left", "", "", do(func() {
 			if module != nil && module.Parent != nil && e.expanded[module.Path] {
-				e.expanded[module.Path] = false
+				e.expand(module, false)
 			} else {
 				m.goTo(m.homeOf(g.selected).Path)
 			}

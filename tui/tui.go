@@ -8,6 +8,8 @@ import (
 	"context"
 	"errors"
 	"os"
+	"os/signal"
+	"syscall"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/muesli/termenv"
@@ -36,7 +38,7 @@ func Run(ctx context.Context, session Session) (unshown *result.Root, err error)
 	if session.Color {
 		profile = min(termenv.NewOutput(os.Stdout, termenv.WithTTY(true)).ColorProfile(), termenv.ANSI)
 	}
-	ctx, cancel := context.WithCancel(ctx)
+	ctx, cancel := signal.NotifyContext(ctx, syscall.SIGHUP) // bubbletea sees to the other signals
 	defer cancel()
 	m := newModel(ctx, session, profile)
 	m.watcher = newWatcher(ctx, session.Dir, session.Inputs)

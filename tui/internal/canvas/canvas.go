@@ -19,11 +19,14 @@ type Style struct {
 	Bold, Underline, Reverse bool
 }
 
-// A cell holds one grapheme. The cell to the right of a wide one holds "".
+// A cell holds one grapheme. The zero value is blank.
 type cell struct {
 	text  string
 	style Style
 }
+
+// covered is the text of the cell to the right of a wide grapheme.
+const covered = "\x00"
 
 // Area is a rectangle of a screen. Its methods count from its own top left corner.
 type Area struct {
@@ -35,9 +38,7 @@ type Area struct {
 // New returns a blank screen.
 func New(w, h int) Area {
 	w, h = max(w, 0), max(h, 0)
-	a := Area{W: w, H: h, cells: make([]cell, w*h), stride: w}
-	a.Clear()
-	return a
+	return Area{W: w, H: h, cells: make([]cell, w*h), stride: w}
 }
 
 // Sub returns the part of a that a rectangle covers.
@@ -70,10 +71,10 @@ func (a Area) Set(x, y int, glyph string, style Style) {
 	}
 	row, x := a.cells[(a.Y+y)*a.stride:][:a.stride], a.X+x
 	// Half of a wide character cannot be shown.
-	if row[x].text == "" && x > 0 && glyph != "" {
+	if row[x].text == covered && x > 0 {
 		row[x-1].text = " "
 	}
-	if x+1 < len(row) && row[x+1].text == "" {
+	if x+1 < len(row) && row[x+1].text == covered {
 		row[x+1].text = " "
 	}
 	row[x] = cell{glyph, style}
@@ -94,7 +95,7 @@ func (a Area) Print(x, y int, text Text) int {
 				}
 				a.Set(x, y, glyph, span.Style)
 				if width == 2 {
-					a.Set(x+1, y, "", span.Style)
+					a.Set(x+1, y, covered, span.Style)
 				}
 			}
 			x += width

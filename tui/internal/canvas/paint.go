@@ -37,7 +37,11 @@ func (p *Painter) Paint(screen Area) string {
 			codes := p.codesFor(style)
 			b.WriteString(codes[0])
 			for ; len(row) > 0 && row[0].style == style; row = row[1:] {
-				b.WriteString(row[0].text)
+				if text := row[0].text; text == "" {
+					b.WriteByte(' ')
+				} else if text != covered {
+					b.WriteString(text)
+				}
 			}
 			b.WriteString(codes[1])
 		}
