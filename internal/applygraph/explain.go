@@ -8,11 +8,23 @@ import (
 	"github.com/tfknot/tfknot/internal/engineio"
 )
 
+// Explainer matches errors against the graph of one run.
+type Explainer struct {
+	*Scenario
+	built *builder
+	runs  [][]*Cycle
+}
+
+// Explainer builds the run's graph, once for any number of errors.
+func (s *Scenario) Explainer() *Explainer {
+	b := s.build()
+	return &Explainer{Scenario: s, built: b, runs: b.runs()}
+}
+
 // Explain returns the cycle that an error names, with the edges that are known to join its members.
 // It also returns the names that neither the configuration nor the run accounts for.
-func (s *Scenario) Explain(failure engineio.Cycle) (*Cycle, []engineio.Node) {
-	b := s.build()
-	runs := b.runs()
+func (e *Explainer) Explain(failure engineio.Cycle) (*Cycle, []engineio.Node) {
+	b, runs := e.built, e.runs
 	named, strangers := b.resolve(failure)
 	found, distance := closest(runs, named)
 	if found != nil && slices.ContainsFunc(strangers, engineio.Node.Hidden) {
@@ -31,7 +43,7 @@ func (s *Scenario) Explain(failure engineio.Cycle) (*Cycle, []engineio.Node) {
 	if found != nil {
 		cycle.Steps = slices.DeleteFunc(slices.Clone(found.Steps), outside)
 		cycle.Loop = shortestLoop(cycle.Steps)
-		cycle.Sometimes = distance == 0 && s.HasState && spares(runs, found)
+		cycle.Sometimes = distance == 0 && e.HasState && spares(runs, found)
 	}
 	if cycle.Loop == nil {
 		// No order that was tried gives this cycle. An edge that the engine might have left out is no proof.

@@ -16,8 +16,8 @@ func OfChanges(failure engineio.Cycle) bool {
 
 // FromError works out the run that ended in the errors of a log. state may be nil.
 func (c *Config) FromError(log *engineio.Log, state *engineio.State) *Scenario {
-	index, moved := c.index(state)
-	s := &Scenario{Config: c, Whole: log.WholePlan, HasState: state != nil, MovesPending: moved, state: index, destroyAwaitsAction: true}
+	index, moves := c.index(state)
+	s := &Scenario{Config: c, Whole: log.WholePlan, HasState: state != nil, Moves: moves, state: index, destroyAwaitsAction: true}
 	failures := slices.DeleteFunc(slices.Clone(log.Cycles), func(f engineio.Cycle) bool { return !OfChanges(f) })
 	var members []engineio.Node
 	for _, failure := range failures {

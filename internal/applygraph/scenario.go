@@ -74,6 +74,18 @@ func (c *Change) DestroyedLast() (last, known bool) {
 	return false, true
 }
 
+// Moves says which moves a run has to record. The engines refuse -target until they are.
+type Moves int
+
+// The kinds, each harder than the last.
+const (
+	NoMoves Moves = iota
+	// MovesPending are done after one apply.
+	MovesPending
+	// MovesChained take two: a moved block, and then the move that adding or dropping count implies.
+	MovesChained
+)
+
 // Scenario is one run of an engine: a configuration and the changes that it applies.
 // Its methods return altered copies, and leave it as it is.
 type Scenario struct {
@@ -84,8 +96,7 @@ type Scenario struct {
 	Whole bool
 	// HasState is false when the state was not given, so that stored flags are unknown.
 	HasState bool
-	// MovesPending is true when the run also records a move.
-	MovesPending bool
+	Moves Moves
 	// DestroyAll is true for a full destroy, which leaves out no edge between providers.
 	// MayDestroyAll is true when the error would read the same for one.
 	DestroyAll, MayDestroyAll bool
@@ -111,9 +122,9 @@ type objectID struct {
 // objects is a state, by the addresses that its objects have after moves.
 type objects map[objectID]*engineio.Object
 
-func (c *Config) index(state *engineio.State) (index objects, moved bool) {
+func (c *Config) index(state *engineio.State) (index objects, moves Moves) {
 	if state == nil {
-		return objects{}, false
+		return objects{}, NoMoves
 	}
 	index = make(objects, len(state.Objects))
 	for i := range state.Objects {
@@ -121,13 +132,17 @@ func (c *Config) index(state *engineio.State) (index objects, moved bool) {
 		address := c.moves.Apply(o.Address)
 		if address == o.Address {
 			address = c.impliedMove(address)
+		} else if c.impliedMove(address) != address {
+			moves = MovesChained
 		}
 		if _, taken := index[objectID{address, o.Deposed}]; !taken || address == o.Address {
 			index[objectID{address, o.Deposed}] = o
 		}
-		moved = moved || address != o.Address
+		if address != o.Address {
+			moves = max(moves, MovesPending)
+		}
 	}
-	return index, moved
+	return index, moves
 }
 
 // impliedMove follows the move between a.b and a.b[0] that the engines make when count is added or dropped.
@@ -181,7 +196,8 @@ func (c *Config) FromPlan(plan *engineio.Plan, state *engineio.State) *Scenario 
 		prior[objectID{o.Address, o.Deposed}] = &plan.Prior.Objects[i]
 	}
 	// The plan knows of moves in modules that tfknot cannot read. That of a full destroy names none.
-	stored, _ := c.index(state)
+	var stored objects
+	stored, s.Moves = c.index(state)
 	before := objects{}
 	if state != nil {
 		for i, o := range state.Objects {
@@ -196,7 +212,9 @@ func (c *Config) FromPlan(plan *engineio.Plan, state *engineio.State) *Scenario 
 			unkeyed.address.Key = "" // count was added to something that also moved
 			stored[id] = stored[unkeyed]
 		}
-		s.MovesPending = s.MovesPending || planned.Previous != planned.Address
+		if planned.Previous != planned.Address {
+			s.Moves = max(s.Moves, MovesPending)
+		}
 	}
 	for _, planned := range plan.Changes {
 		if planned.Op == engineio.NoOp && (planned.Deposed != "" || !c.hasConditions(planned.Address.Block())) {

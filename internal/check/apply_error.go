@@ -16,7 +16,7 @@ const namesShown = 3
 func (r *run) explainLog(cfg *applygraph.Config, log *engineio.Log, plan *engineio.Plan, state *engineio.State) []applyCycle {
 	inFiles := r.root.Cycles
 	r.root.Cycles = []*result.Cycle{}
-	var scenario *applygraph.Scenario
+	var explainer *applygraph.Explainer
 	var found []applyCycle
 	var mismatches []result.Prose
 
@@ -29,15 +29,15 @@ func (r *run) explainLog(cfg *applygraph.Config, log *engineio.Log, plan *engine
 			case !applygraph.OfChanges(failure):
 				mismatch = r.matchInFiles(cfg, failure, inFiles)
 			default:
-				if scenario == nil {
-					scenario = r.scenarioOf(cfg, log, plan, state)
+				if explainer == nil {
+					explainer = r.explainerOf(cfg, log, plan, state)
 				}
-				cycle, strangers := scenario.Explain(failure)
+				cycle, strangers := explainer.Explain(failure)
 				if slices.ContainsFunc(found, func(other applyCycle) bool { return cycle.Overlaps(other.Cycle) }) {
 					continue
 				}
-				if mismatch = r.matchInRun(scenario, cycle, strangers); mismatch == "" {
-					found = append(found, applyCycle{Cycle: cycle, scenario: scenario})
+				if mismatch = r.matchInRun(explainer.Scenario, cycle, strangers); mismatch == "" {
+					found = append(found, applyCycle{Cycle: cycle, scenario: explainer.Scenario})
 				}
 			}
 			if mismatch != "" {
@@ -53,7 +53,7 @@ func (r *run) explainLog(cfg *applygraph.Config, log *engineio.Log, plan *engine
 	for _, mismatch := range mismatches[:min(len(mismatches), maxPerFile)] {
 		report(result.Say("The error does not match this folder"), mismatch)
 	}
-	if len(found) > 0 && state != nil && !scenario.Whole {
+	if len(found) > 0 && state != nil && !explainer.Whole {
 		r.root.Notes = append(r.root.Notes, result.Say("Remedies were checked against the changes that the error names. With all of the plan's output, or `--plan`, the checks cover the rest too."))
 	}
 	if len(log.Cycles) == 0 {
@@ -72,19 +72,19 @@ func (r *run) noCycleHint(log *engineio.Log) result.Prose {
 	return result.Say("The engine writes errors to stderr, so pipe both streams: %s plan 2>&1 | tfknot explain", r.Tree.Engine)
 }
 
-// scenarioOf returns the run that failed. A plan says more than an error, if it is of the same run.
-func (r *run) scenarioOf(cfg *applygraph.Config, log *engineio.Log, plan *engineio.Plan, state *engineio.State) *applygraph.Scenario {
+// explainerOf returns the run that failed. A plan says more than an error, if it is of the same run.
+func (r *run) explainerOf(cfg *applygraph.Config, log *engineio.Log, plan *engineio.Plan, state *engineio.State) *applygraph.Explainer {
 	if plan != nil {
-		s := cfg.FromPlan(plan, state)
+		e := cfg.FromPlan(plan, state).Explainer()
 		if !slices.ContainsFunc(log.Cycles, func(failure engineio.Cycle) bool {
-			_, strangers := s.Explain(failure)
+			_, strangers := e.Explain(failure)
 			return slices.ContainsFunc(strangers, engineio.Node.NeedsState)
 		}) {
-			return s
+			return e
 		}
 		r.warn(result.Say("The plan was not used"), result.Say("It lacks destroys that the error names, so it is from another run."))
 	}
-	return cfg.FromError(log, state)
+	return cfg.FromError(log, state).Explainer()
 }
 
 // matchInFiles keeps the configuration's cycles that an error names. If there is none, it says why.

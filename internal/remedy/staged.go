@@ -25,6 +25,9 @@ func (a account) staged(fix result.Fix, split applygraph.Split) remedy {
 
 // target applies a part of the cycle alone.
 func (a account) target(yield func(remedy) bool) {
+	if a.Moves == applygraph.MovesChained {
+		return
+	}
 	var groups [][]*applygraph.Change
 	all := a.changes(func(c *applygraph.Change) bool { return c.Address.Mode == engineio.Managed })
 	for _, b := range blocksOf(all) {
@@ -64,7 +67,7 @@ func (a account) target(yield func(remedy) bool) {
 		if len(along) > 0 {
 			fix.Effects = say("`-target` takes dependencies along, so the first apply also replaces or destroys %s.", changeNames(along))
 		}
-		if a.MovesPending {
+		if a.Moves == applygraph.MovesPending {
 			fix.Detail = result.Sentences(fix.Detail, say("`-target` is refused while moves are pending, so `-refresh-only` records them first."))
 			fix.Sketch = lines(a.command("apply", "-refresh-only"), fix.Sketch)
 		}
