@@ -30,6 +30,22 @@ type app struct {
 	ascii       bool
 }
 
+// newRootCommand returns tfknot with all its commands.
+func newRootCommand() *cobra.Command {
+	a := &app{}
+	root := newOpenCommand(a)
+	root.SilenceUsage, root.SilenceErrors = true, true
+	a.addFlags(root)
+	root.AddCommand(
+		newCheckCommand(a),
+		newFixCommand(a),
+		newExplainCommand(a),
+		newWhyCommand(a),
+		newCommentCommand(a),
+	)
+	return root
+}
+
 func (a *app) addFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	addChoice(root, flags, &a.engine, "engine", "whose rules to read the files by", config.Auto, config.Tofu, config.Terraform)

@@ -13,8 +13,6 @@ import (
 	"github.com/tfknot/tfknot/internal/result"
 )
 
-func init() { subcommands = append(subcommands, newCheckCommand) }
-
 // reportFlags are the flags of the commands that end in a report.
 type reportFlags struct {
 	format report.Format

@@ -14,8 +14,6 @@ import (
 	"github.com/tfknot/tfknot/internal/result"
 )
 
-func init() { subcommands = append(subcommands, newCommentCommand) }
-
 type commentFlags struct {
 	reportFlags
 	target  forge.Target

@@ -10,8 +10,6 @@ import (
 	"github.com/tfknot/tfknot/internal/engineio"
 )
 
-func init() { subcommands = append(subcommands, newExplainCommand) }
-
 func newExplainCommand(a *app) *cobra.Command {
 	var flags reportFlags
 	var file string

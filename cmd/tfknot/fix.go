@@ -14,8 +14,6 @@ import (
 	"github.com/tfknot/tfknot/internal/result"
 )
 
-func init() { subcommands = append(subcommands, newFixCommand) }
-
 func newFixCommand(a *app) *cobra.Command {
 	var choice check.Choice
 	var write bool

@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/spf13/cobra"
-
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -20,17 +18,8 @@ type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
-var subcommands []func(*app) *cobra.Command
-
 func run() int {
-	a := &app{}
-	root := newOpenCommand(a)
-	root.SilenceUsage, root.SilenceErrors = true, true
-	a.addFlags(root)
-	for _, newCommand := range subcommands {
-		root.AddCommand(newCommand(a))
-	}
-	err := root.ExecuteContext(context.Background())
+	err := newRootCommand().ExecuteContext(context.Background())
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
 	}

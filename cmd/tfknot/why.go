@@ -9,8 +9,6 @@ import (
 	"github.com/tfknot/tfknot/internal/why"
 )
 
-func init() { subcommands = append(subcommands, newWhyCommand) }
-
 func newWhyCommand(a *app) *cobra.Command {
 	var format report.Format
 	cmd := &cobra.Command{
