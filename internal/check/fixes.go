@@ -38,7 +38,15 @@ type offer struct {
 	result.Fix
 	rank, unordered int
 	// end is the configuration with the edit applied. It is nil for advice.
-	end *trial
+	end   *trial
+	steps []explain.Proposal
+}
+
+// partOf reports whether some steps do all that the offer does. They are then the same fix, or a needlessly larger one.
+func (o offer) partOf(steps []explain.Proposal) bool {
+	return !slices.ContainsFunc(o.steps, func(own explain.Proposal) bool {
+		return !slices.ContainsFunc(steps, func(p explain.Proposal) bool { return p.Title == own.Title })
+	})
 }
 
 // offers returns the fixes for what the start has left of the cycle, best first. There is always at least one.
@@ -55,7 +63,7 @@ func (f *fixer) offers(left *graph.Cycle, account explain.Account) []offer {
 		case end == nil:
 		case len(end.left) > 0:
 			unfinished = append(unfinished, p)
-		case !slices.ContainsFunc(edits, func(o offer) bool { return maps.EqualFunc(o.Changes.Texts(), end.changes.Texts(), slices.Equal) }):
+		case !slices.ContainsFunc(edits, func(o offer) bool { return o.partOf(steps) }):
 			edits = append(edits, f.edit(left, steps, end))
 		}
 	}
@@ -122,7 +130,7 @@ func size(cycles []*graph.Cycle) int {
 // edit puts together the proposals that end a cycle.
 func (f *fixer) edit(left *graph.Cycle, steps []explain.Proposal, end *trial) offer {
 	const titled = 3
-	o := offer{Fix: result.Fix{Checked: true, Safe: true, Changes: end.changes}, end: end, rank: steps[0].Rank}
+	o := offer{Fix: result.Fix{Checked: true, Safe: true, Changes: end.changes}, end: end, steps: steps, rank: steps[0].Rank}
 	moves := map[string]string{}
 	var effects result.Prose
 	for i, p := range steps {

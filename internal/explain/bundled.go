@@ -30,12 +30,12 @@ func bundledValue(l loop) *match {
 	m := &match{
 		pattern: "bundled-value", rank: losesNothing,
 		title: say("`%s` bundles `%s` with `%s`, which is known only later", holder, b.early, b.late),
-		explanation: say("An object is ready only when all of its parts are. `%s` wants only `%s` from `%s`, but so has to wait for `%s` too, which reads %s. "+
+		explanation: say("An object is ready only when all of its parts are. `%s` wants only `%s` from `%s`, but has to wait for `%s` too, which reads %s. "+
 			"And that cannot exist until `%s` does.", b.entering.fromName(), b.early, holder, b.late, b.link.whole(), b.entering.fromName()),
 		propose: func() []Proposal { return l.unbundle(b) },
 	}
 	if b.link.Dependency == b.entering.Dependent {
-		m.explanation = say("An object is ready only when all of its parts are. `%s` wants only `%s` from `%s`, but so has to wait for `%s` too. "+
+		m.explanation = say("An object is ready only when all of its parts are. `%s` wants only `%s` from `%s`, but has to wait for `%s` too. "+
 			"And `%s` is read from `%s` itself.", b.entering.fromName(), b.early, holder, b.late, b.late, b.link.toName())
 	}
 	if len(l.links) == 1 {

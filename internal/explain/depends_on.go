@@ -55,14 +55,16 @@ func (l loop) heldUp() result.Prose {
 	}
 	var via []string
 	for i++; i < len(l.links)-1; i++ {
-		if n := l.link(i).Dependency; !isValue(n) && name(n) != first.fromName() && !strings.HasPrefix(n.Address, first.fromName()+".") {
+		if n := l.link(i).Dependency; n.Kind == graph.ModuleEnd && name(n) == first.Dependent.Module {
+			return say("%s waits for all of `%s` in turn", what, name(n))
+		} else if !isValue(n) && name(n) != first.fromName() && !strings.HasPrefix(n.Address, first.fromName()+".") {
 			via = append(via, name(n))
 		}
 	}
 	if via = slices.Compact(via); len(via) == 0 {
-		return say("%s needs `%s`", what, first.fromName())
+		return say("%s needs %s", what, first.subject())
 	}
-	return say("%s needs `%s`, by way of %s", what, first.fromName(), result.Names(via, 2))
+	return say("%s needs %s, by way of %s", what, first.subject(), result.Names(via, 2))
 }
 
 // loosen proposes ways to ask for less than the depends_on of step 0 does, from the one that keeps most.
@@ -79,8 +81,7 @@ func (l loop) loosen() []Proposal {
 		Detail: say("The references already put things in the only order that can work."), Rank: 2,
 	}
 	if k.Dependent.Kind == graph.ModuleStart {
-		removal.Detail = say("Whatever in `%s` reads a value from `%s` still waits for that value. "+
-			"If one resource must wait for more, pass it a value from what it needs.", k.fromName(), k.toName())
+		removal.Detail = say("Whatever reads a value still waits for it. If one resource in `%s` must wait for more, pass it a value from what it needs.", k.fromName())
 	}
 	if k.Dependent.Kind == graph.Data {
 		removal.Effects = say("`%s` may now be read during the plan, before what it looks up exists.", k.fromName())
@@ -205,8 +206,7 @@ func (l loop) narrowToOutputs() []Proposal {
 	e.replaceEntries(k, entries...)
 	return []Proposal{e.propose(Proposal{
 		Title: say("make `%s` wait for only the outputs of `%s` that do not need it", k.fromName(), k.toName()),
-		Detail: say("A `depends_on` can name single outputs. Through %s, it still waits for %s.",
-			result.Plural(len(entries), "output", "of them"), result.Names(resources, 3)),
+		Detail: say("A `depends_on` can name single outputs. Through %s, it still waits for %s.", result.Names(entries, 2), result.Names(resources, 3)),
 		Rank: 1,
 	})}
 }

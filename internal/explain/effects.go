@@ -2,6 +2,7 @@ package explain
 
 import (
 	"cmp"
+	"maps"
 	"math/big"
 	"slices"
 	"strings"
@@ -102,39 +103,47 @@ func LostOrder(waiters []*graph.Node, edited *graph.Graph, moves map[string]stri
 type orderGroup struct{ waiters, lost []string }
 
 func sayOrder(groups []orderGroup) result.Prose {
-	const told = 2
+	const told = 3
 	if len(groups) == 0 {
 		return say("No resource stops waiting for another.")
 	}
-	slices.SortStableFunc(groups, func(a, b orderGroup) int { return len(b.waiters) - len(a.waiters) })
 	var said result.Prose
-	others := 0
-	for i, g := range groups {
-		if i >= told && len(groups) > told+1 {
-			others += len(g.waiters)
-			continue
+	var all orderGroup
+	for _, g := range groups {
+		all.waiters, all.lost = append(all.waiters, g.waiters...), append(all.lost, g.lost...)
+		if len(groups) <= told {
+			said = result.Sentences(said, say("%s %s waiting for %s.", sayObjects(g.waiters), verb(len(g.waiters), "stops", "stop"), sayObjects(g.lost)))
 		}
-		said = result.Sentences(said, say("%s %s waiting for %s.", sayObjects(g.waiters), verb(len(g.waiters), "stops", "stop"), sayObjects(g.lost)))
 	}
-	if others > 0 {
-		said = result.Sentences(said, say("%d more each stop waiting for some resources.", others))
+	if said != "" {
+		return said
 	}
-	return said
+	slices.Sort(all.waiters)
+	slices.Sort(all.lost)
+	return say("%s stop waiting for some or all of %s.", sayObjects(all.waiters), sayObjects(slices.Compact(all.lost)))
 }
 
-// sayObjects names a few objects, and sums up many by the calls that hold them.
+// sayObjects names a few objects, and sums up many by the calls that hold most of them. The addresses are in order.
 func sayObjects(addresses []string) result.Prose {
 	const named = 3
-	var calls []string
+	held := map[string]int{}
 	for _, address := range addresses {
 		if parts := strings.SplitN(address, ".", 3); parts[0] == "module" {
-			calls = append(calls, "module."+parts[1])
+			held["module."+parts[1]]++
+		} else {
+			held[""]++
 		}
 	}
-	if len(addresses) <= named+1 || len(calls) < len(addresses) {
+	if len(addresses) <= named+1 || held[""] == len(addresses) {
 		return result.Names(addresses, named)
 	}
-	return say("%d resources in %s", len(addresses), result.Names(slices.Compact(calls), named))
+	var inRoot result.Prose
+	if held[""] > 0 {
+		inRoot = "the root module and in "
+		delete(held, "")
+	}
+	calls := slices.SortedFunc(maps.Keys(held), func(a, b string) int { return cmp.Or(held[b]-held[a], cmp.Compare(a, b)) })
+	return say("%d resources in %s%s", len(addresses), inRoot, result.Names(calls, 2))
 }
 
 // reachable returns, for each start, the set of numbers that visit gives to what it waits for.

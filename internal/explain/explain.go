@@ -75,9 +75,10 @@ func (c Config) Cycle(cycle *graph.Cycle) Account {
 // Proposals returns the ways out of one of the knots, best first. Some of the edits may not work.
 func (a Account) Proposals(knot int) []Proposal {
 	var all []Proposal
-	for _, m := range a.matches[knot] {
+	for i, m := range a.matches[knot] {
 		for _, p := range m.propose() {
 			p.Rank += int(m.rank) * 10
+			p.Fallback = p.Fallback || (i > 0 && p.Changes == nil)
 			if !slices.ContainsFunc(all, func(known Proposal) bool { return known.Title == p.Title }) {
 				all = append(all, p)
 			}

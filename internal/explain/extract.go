@@ -69,8 +69,8 @@ func (l loop) extractModule() []Proposal {
 	}
 	p := Proposal{
 		Title: say("move %s into a module of %s own", result.Names(objects, 2), verb(len(objects), "its", "their")),
-		Detail: say("`%s` then reads `module.%s`, in which nothing needs it, so waiting for all of that is harmless. This works for any set of instances.",
-			k.fromName(), x.label),
+		Detail: say("%s then reads `module.%s`, in which nothing needs it, so waiting for all of that is harmless. This works for any set of instances.",
+			k.opening(), x.label),
 		Moves: moves, Rank: 1,
 	}
 	x.addBefore(x.call, append([]string{x.newCall(inputs, path.Clean(x.old.Source)+"-"+suffix)}, x.movedBlocks(managed, &p)...)...)
@@ -285,12 +285,14 @@ func (x *extraction) movedBlocks(resources []string, p *Proposal) []string {
 		keys = []string{"0"} // a move for an instance that does not exist does nothing
 	}
 	if len(keys) == 0 || len(keys) > 5*maxSpelledOut {
-		p.Risky, p.Sketch = true, format(moved(map[string]string{"count": "[INDEX]", "for_each": `["KEY"]`}[x.call.Repeat().Name])...)
-		p.Effects = say("%s %s address, and tfknot cannot tell the keys of `%s`. Before you apply, add `%s` for each key that exists, or the objects are destroyed and made again.",
-			result.Names(resources, 3), verb(len(resources), "changes", "change"), x.call.Name, strings.Join(strings.Fields(moved(`["KEY"]`)[0]), " "))
+		anyKey := map[string]string{"count": "[INDEX]", "for_each": `["KEY"]`}[x.call.Repeat().Name]
+		p.Risky, p.Sketch = true, format(moved(anyKey)...)
+		p.Effects = say("%s %s address, and tfknot cannot tell the keys of `%s`. Before you apply, add a `moved` block from `%s` to `%s` for each key that exists%s, or the objects are destroyed and made again.",
+			result.Names(resources, 3), verb(len(resources), "changes", "change"), x.call.Name,
+			x.call.Name+anyKey+"."+resources[0], "module."+x.label+anyKey+"."+resources[0], verb(len(resources), "", ", and likewise for each resource"))
 		return nil
 	}
-	p.Effects = result.Sentences(p.Effects, say("They cover the keys %s.", result.Names(keys, len(keys))))
+	p.Effects = result.Sentences(p.Effects, say("They cover %s %s.", verb(len(keys), "the key", "the keys"), result.Names(keys, len(keys))))
 	if !fixed {
 		p.Effects = result.Sentences(p.Effects, say("Those come from variables: if you deploy with other keys, add the same blocks for them, or check again with your `--var-file`."))
 	}

@@ -25,7 +25,7 @@ func hookReadsDependent(l loop) *match {
 	m := &match{
 		pattern: "hook-reads-dependent", rank: movesHook,
 		title: say("the `%s` of `%s` reads `%s`, which needs it first", hook, k.fromName(), k.toName()),
-		explanation: say("A `%s` seems to stand apart from its block, but what it reads counts for all of `%s`, which so waits for `%s`. "+
+		explanation: say("A `%s` seems to stand apart from its block, but what it reads counts for the whole block. So `%s` waits for `%s`. "+
 			"But `%s` is built on `%s`%s.", hook, k.fromName(), k.toName(), k.toName(), k.fromName(), l.wayBack()),
 	}
 	if k.Dependent == k.Dependency {

@@ -88,7 +88,7 @@ func (l loop) siblings(d config.Decl) *match {
 			first, key := d.Name+"_first", map[string]string{"count": "[0]", "for_each": `["KEY"]`}[repeat]
 			firstRepeat, moved := "# only the instances that read no sibling", first
 			if repeat == "for_each" {
-				firstRepeat, moved = assign(repeat, "{ ... } ")+firstRepeat, first+key
+				firstRepeat, moved = assign(repeat, "FIRST_LEVEL ")+firstRepeat, first+key
 			}
 			return []Proposal{{
 				Title: say("split `%s` into one block for each level", d.Name),
@@ -96,7 +96,7 @@ func (l loop) siblings(d config.Decl) *match {
 					"If all you need from a sibling is a name that you choose, build it from the key instead; that gives no ordering."),
 				Sketch: format(
 					block(head(d.Label+"_first"), []string{firstRepeat}),
-					block(head(d.Label), []string{assign(repeat, "... # the rest, which now read "+first)}),
+					block(head(d.Label), []string{assign(repeat, "THE_REST # these now read "+first)}),
 					block("moved", []string{assign("from", d.Name+key), assign("to", moved)}),
 				),
 				Effects: say("Each instance that changes address needs a `moved` block, or it is replaced."),

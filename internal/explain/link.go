@@ -6,6 +6,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/result"
 )
 
 // link is an edge together with the source behind it.
@@ -94,6 +95,22 @@ func name(n *graph.Node) string {
 
 func (l link) fromName() string { return name(l.Dependent) }
 func (l link) toName() string   { return name(l.Dependency) }
+
+// subject is fromName for a sentence. A module's input goes by its call, where people write it.
+func (l link) subject() result.Prose {
+	if n := l.Dependent; n.Kind == graph.Variable && n.Module != "" {
+		return say("the input `%s` of `%s`", lastName(n.Address), n.Module)
+	}
+	return say("`%s`", l.fromName())
+}
+
+// opening is subject for the start of a sentence.
+func (l link) opening() result.Prose {
+	if rest, found := strings.CutPrefix(string(l.subject()), "the"); found {
+		return result.Prose("The" + rest)
+	}
+	return l.subject()
+}
 
 // called returns the module whose start or end the link points at.
 func (l link) called() *config.Scope { return l.to.Scope.Child(l.to.Label) }

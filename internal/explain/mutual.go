@@ -11,6 +11,8 @@ import (
 
 var (
 	addressLike = regexp.MustCompile(`(^|_)(ids?|arn|ur[il]s?|host|hostname|fqdn|endpoint|ips?|address(es)?|email|domain|self_link|dns|identity|connection)($|_)`)
+	// allocatable matches the addresses that can exist before what they belong to.
+	allocatable = regexp.MustCompile(`(^|_)(ur[il]s?|host|hostname|fqdn|ips?|address(es)?|domain|dns|identity)($|_)`)
 	// runTimeSetting matches settings that a program reads when it runs. Those are the easiest to feed in another way.
 	runTimeSetting = regexp.MustCompile(`^(env|environment|environment_variables|variables|app_settings|user_data|custom_data|metadata|tags|labels|cors)$`)
 )
@@ -36,6 +38,7 @@ func mutualAddress(l loop) *match {
 		back--
 	}
 	reader, value := l.link(back), k.toName()+"."+k.attribute()
+	slices.Sort(resources)
 	m := &match{
 		pattern: "mutual-address", rank: needsRedesign, later: 3,
 		title: say("%s each need an address that the other gets only once it exists", result.Names(resources, 2)),
@@ -44,7 +47,7 @@ func mutualAddress(l loop) *match {
 			reader.fromName(), value, reader.setting(), k.toName(), k.toName(), reader.fromName(), l.wayBack()),
 	}
 	if len(resources) > 2 {
-		m.title = say("%s each need an address that the next gets only once it exists", result.Names(resources, 3))
+		m.title = say("%s each need an address that another gets only once it exists", result.Names(resources, 3))
 	}
 	names := []string{reader.ref.Arg.Name}
 	for _, within := range reader.ref.Within {
@@ -71,7 +74,10 @@ func mutualAddress(l loop) *match {
 				k.toName(), reader.fromName()),
 			Effects: say("The address changes once."), Rank: m.later + 3,
 		}
-		proposals := []Proposal{allocate}
+		var proposals []Proposal
+		if allocatable.MatchString(k.attribute()) || (!atRunTime && !known) {
+			proposals = append(proposals, allocate)
+		}
 		if atRunTime {
 			proposals = append(proposals, publish)
 		}

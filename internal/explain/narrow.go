@@ -92,12 +92,12 @@ func (l loop) narrowReference() []Proposal {
 		n.addBefore(k.in, block("locals", n.locals))
 	}
 	p := Proposal{
-		Title:  say("let `%s` name the outputs of `%s` one by one", k.fromName(), k.toName()),
+		Title:  say("let %s read the outputs of `%s` one by one", k.subject(), k.toName()),
 		Detail: say("With no key, or a literal one, a reference waits for that one output. The value stays the same."),
 	}
 	if n.followsVariables {
-		p.Rank = 2
-		p.Effects = say("The edit repeats the keys %s, which come from variables: when those change, it has to be changed to match.", result.Names(n.keys, 6))
+		p.Rank, p.Risky = 2, true
+		p.Effects = say("The edit repeats the keys %s, which come from variables: if you deploy with other keys, or change them later, it has to be changed to match.", result.Names(n.keys, 6))
 	}
 	return []Proposal{n.propose(p)}
 }

@@ -112,7 +112,7 @@ func (u use) isPolicyResource(ref *config.Ref) bool {
 func (l loop) buildARN(policy link) Proposal {
 	arn := l.link(0)
 	p := l.predictAdvice(arn)
-	p.Rank = 5
+	p.Rank, p.Fallback = 5, p.Sketch == "" // not every ARN is made from a name
 	p.Effects = say("At most the policy is updated in place. A value that is written out gives no ordering.")
 	if policy.ref.Setting() != "assume_role_policy" || arn.to.Type != "aws_iam_role" {
 		return p

@@ -34,8 +34,8 @@ func providerNeedsOwnResource(l loop) *match {
 	m := &match{
 		pattern: "provider-needs-own-resource", rank: splitsProvider, propose: l.bootstrap,
 		title: say("`%s` is configured from `%s`, which needs that provider", k.fromName(), user.fromName()),
-		explanation: say("A provider has to be configured before it can read or create anything. `%s` takes its %s from `%s`%s. But that %s by this same provider%s.",
-			k.fromName(), k.setting(), user.fromName(), via, does, map[bool]string{true: ", although no line says so"}[user.Kind == graph.UsesProvider && user.from.Provider.Range == nil]),
+		explanation: say("A provider has to be configured before it can read or create anything. `%s` takes its %s from `%s`%s. But `%s` %s by this same provider%s.",
+			k.fromName(), k.setting(), user.fromName(), via, user.fromName(), does, map[bool]string{true: ", although no line says so"}[user.Kind == graph.UsesProvider && user.from.Provider.Range == nil]),
 	}
 	for _, ref := range k.from.Refs {
 		m.also = append(m.also, &ref.Range)

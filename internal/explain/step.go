@@ -84,7 +84,7 @@ func (l link) referencePhrase() result.Prose {
 	case l.ref == nil:
 		return say("waits for %s", l.object())
 	case l.Dependent.Kind == graph.Variable:
-		return say("is an input that the call sets from %s", l.read())
+		return say("is an input, set from %s", l.read())
 	case l.Dependent.Kind == graph.Local:
 		return say("is computed from %s", l.read())
 	case l.Dependent.Kind == graph.Output && l.Kind == graph.Reference:

@@ -19,17 +19,17 @@ func undeclaredOutput(l loop) *match {
 		return nil
 	}
 	call, use := k.toName(), useOf(k.ref)
-	mistake := say("`%s` reads `%s` from `%s`, which has no output of that name.", k.fromName(), missing, call)
+	mistake := say("%s reads `%s` from `%s`, which has no output of that name.", k.opening(), missing, call)
 	m := &match{
 		pattern: "undeclared-output", rank: isMistake, propose: l.correctOutputs,
-		title: say("`%s` reads an output that `%s` does not have", k.fromName(), call),
+		title: say("%s reads an output that `%s` does not have", k.subject(), call),
 	}
 	if inner, _ := innerBlock(k.called().Module, use.path); inner != nil {
-		m.title = say("`%s` reaches inside `%s`, and so waits for all of it", k.fromName(), call)
-		mistake = say("`%s` reads `%s` inside `%s`, but a module's resources cannot be read from outside: only its outputs can.", k.fromName(), inner.Name, call)
+		m.title = say("%s reaches inside `%s`, and so waits for all of it", k.subject(), call)
+		mistake = say("%s reads `%s` inside `%s`, but a module's resources cannot be read from outside: only its outputs can.", k.opening(), inner.Name, call)
 	} else if k.namesInstance(k.ref) {
-		m.title = say("`%s` writes a key of `%s` as if it were an output", k.fromName(), call)
-		mistake = say("`%s` picks an instance of `%s` with `.%s`, which is taken for the name of an output.", k.fromName(), call, missing)
+		m.title = say("%s writes a key of `%s` as if it were an output", k.subject(), call)
+		mistake = say("%s picks an instance of `%s` with `.%s`, which is taken for the name of an output.", k.opening(), call, missing)
 	}
 	wait := say("Instead of saying so, %s makes the reference wait for the whole module.", l.Tree.Engine.Title())
 	if use.key != nil || use.splat {

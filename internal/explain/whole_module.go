@@ -18,16 +18,16 @@ func wholeModuleReference(l loop) *match {
 		return nil
 	}
 	call := k.toName()
-	cause := say("`%s` uses `%s` as a whole, which waits for everything in it, not only for the outputs that are needed.", k.fromName(), call)
+	cause := say("%s uses `%s` as a whole, which waits for everything in it, not only for the outputs that are needed.", k.opening(), call)
 	switch output := useOf(k.ref).first(); {
 	case form == computedKey && output != "":
-		cause = say("`%s` reads only `%s` from `%s`, but with a computed key a reference waits for the whole module.", k.fromName(), output, call)
+		cause = say("%s reads only `%s` from `%s`, but with a computed key a reference waits for the whole module.", k.opening(), output, call)
 	case form == splat && output != "":
-		cause = say("`%s` reads only `%s` from `%s`, but a splat (`[*]`) waits for the whole module.", k.fromName(), output, call)
+		cause = say("%s reads only `%s` from `%s`, but a splat (`[*]`) waits for the whole module.", k.opening(), output, call)
 	}
 	m := &match{
 		pattern: "whole-module-reference", rank: narrowsWait,
-		title:       say("`%s` waits for all of `%s`, and part of that needs it", k.fromName(), call),
+		title:       say("%s waits for all of `%s`, and part of that needs it", k.subject(), call),
 		explanation: result.Sentences(cause, l.insideStory()),
 		propose:     l.readLess,
 	}
@@ -80,7 +80,7 @@ func (l loop) insideStory() result.Prose {
 		}
 	}
 	if len(feeding) == 0 || len(using) == 0 {
-		return say("But the module cannot finish, because %s.", l.heldUp())
+		return say("And `%s` cannot finish, because %s.", k.toName(), l.heldUp())
 	}
 	slices.Sort(using)
 	return say("Inside it, %s %s the provider its settings, while %s %s that provider and cannot start until it is configured.",
@@ -109,9 +109,9 @@ func (l loop) readLess() []Proposal {
 		return proposals
 	}
 	advice := Proposal{
-		Title: say("keep `%s` and what needs `%s` apart", k.toName(), k.fromName()),
-		Detail: say("The module holds both what `%s` reads and something that needs it: %s. Move that late part out of the module, up to the caller. "+
-			"Or wrap both sides in one module and put the `for_each` on that, so that inside it no key is needed.", k.fromName(), l.heldUp()),
+		Title: say("move the late part of `%s` out of it", k.toName()),
+		Detail: say("The module holds both what %s reads and something that comes later: %s. Move that late part up to the caller. "+
+			"Or wrap both sides in one module and put the `for_each` on that, so that inside it no key is needed.", k.subject(), l.heldUp()),
 		Effects: say("Each resource that changes address needs a `moved` block for each instance, or it is replaced."),
 		Rank:    5,
 	}

@@ -20,7 +20,7 @@ func (s Set) DiffAs(base string, show func(path string, text []byte) []byte) str
 	for _, change := range s {
 		before := string(change.Before)
 		// Lines gives edits that are in order and in range, so this cannot fail.
-		diff, _ := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, string(change.After)), 3)
+		diff, _ := udiff.ToUnifiedDiff("", "", before, slide(before, udiff.Lines(before, string(change.After))), 3)
 		if len(diff.Hunks) == 0 {
 			continue
 		}
@@ -31,6 +31,28 @@ func (s Set) DiffAs(base string, show func(path string, text []byte) []byte) str
 		}
 	}
 	return out.String()
+}
+
+// slide moves each run of lines that is only added or only removed as far down as it can go. A new block then
+// starts at its own first line, and not at the closing brace of the block above.
+func slide(before string, edits []udiff.Edit) []udiff.Edit {
+	for i := range edits {
+		e, limit := &edits[i], len(before)
+		if i+1 < len(edits) {
+			limit = edits[i+1].Start
+		}
+		for (e.Start == e.End) != (e.New == "") && (i == 0 || edits[i-1].End < e.Start) {
+			run := e.New + before[e.Start:e.End]
+			first := run[:strings.IndexByte(run, '\n')+1]
+			if !strings.HasSuffix(run, "\n") || !strings.HasPrefix(before[e.End:limit], first) {
+				break
+			}
+			if e.Start, e.End = e.Start+len(first), e.End+len(first); e.New != "" {
+				e.New = e.New[len(first):] + first
+			}
+		}
+	}
+	return edits
 }
 
 func lines(text []byte) []string { return strings.SplitAfter(string(text), "\n") }

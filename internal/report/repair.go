@@ -2,6 +2,7 @@ package report
 
 import (
 	"io"
+	"strings"
 
 	"github.com/tfknot/tfknot/internal/result"
 )
@@ -32,7 +33,7 @@ func Repair(w io.Writer, repair *result.Repair, written bool, terminal Terminal)
 	case written:
 		p.paragraph("", plain, result.Say("Wrote %s. %s", files, left))
 	default:
-		p.paragraph("", plain, result.Say("Nothing was written: add `--write` to change %s. With the diff applied: %s", files, left))
+		p.paragraph("", plain, result.Say("Nothing was written: add `--write` to change %s. Once it is applied, %s", files, result.Prose(strings.ToLower(string(left)))))
 	}
 	p.paragraph("", faint, checkedNote)
 	return p.flush(w)
@@ -49,14 +50,15 @@ func (p *page) repairStep(root *result.Root, step result.RepairStep, written boo
 		return
 	}
 	p.heading("  ", green, "Fix ("+FixLabel(fix)+"):", fix.Title)
-	p.paragraph("    ", plain, result.Sentences(fix.Detail, fix.Effects))
+	p.paragraph("    ", plain, fix.Detail)
+	p.paragraph("    ", plain, fix.Effects)
 	if fix.Sketch != "" {
 		p.gap()
 		p.code("      ", fix.Sketch)
 	}
 	if step.Outcome == result.HeldBack {
 		p.gap()
-		p.diff("      ", fix.Shown)
+		p.diff(root, "      ", fix.Shown)
 		p.gap()
 	}
 	if step.Outcome == result.HeldBack || (step.Outcome == result.Edited && !fix.Safe && !written) {

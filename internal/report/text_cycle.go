@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
-	"github.com/charmbracelet/x/ansi"
 
 	"github.com/tfknot/tfknot/internal/result"
 )
@@ -76,7 +75,8 @@ func CutSentence(cycle *result.Cycle) result.Prose {
 func (p *page) fix(root *result.Root, cycle *result.Cycle, index int, fix result.Fix) {
 	p.gap()
 	p.heading("  ", green, fmt.Sprintf("Fix %d (%s):", index+1, FixLabel(fix)), fix.Title)
-	p.paragraph("    ", plain, result.Sentences(fix.Detail, fix.Effects))
+	p.paragraph("    ", plain, fix.Detail)
+	p.paragraph("    ", plain, fix.Effects)
 	if fix.Sketch != "" {
 		p.gap()
 		p.code("      ", fix.Sketch)
@@ -91,7 +91,7 @@ func (p *page) fix(root *result.Root, cycle *result.Cycle, index int, fix result
 		p.paragraph("    ", plain, result.Say("See it with: `%s`", command))
 		return
 	}
-	p.diff("      ", fix.Shown)
+	p.diff(root, "      ", fix.Shown)
 	p.gap()
 	p.paragraph("    ", plain, result.Say("Apply it with: `%s --write`", command))
 }
@@ -128,32 +128,3 @@ func FixCommand(root *result.Root, cycle *result.Cycle, index int) string {
 	return shellescape.QuoteCommand(words)
 }
 
-// diff writes the changed lines of a unified diff under the names of their files.
-func (p *page) diff(indent, diff string) {
-	const maxLines = 80
-	var rows []string
-	skipped := false
-	for line := range strings.Lines(diff) {
-		line = strings.TrimSuffix(line, "\n")
-		switch {
-		case strings.HasPrefix(line, "--- a/") || strings.HasPrefix(line, `--- "a/`) || line == "--- /dev/null" || line == "":
-		case strings.HasPrefix(line, "+++ b/") || strings.HasPrefix(line, `+++ "b/`):
-			rows, skipped = append(rows, p.paint(bold, strings.Replace(line[len("+++ "):], "b/", "", 1))), false
-		case line[0] == '+' || line[0] == '-':
-			if skipped && strings.ContainsAny(ansi.Strip(rows[len(rows)-1])[:1], "+-") {
-				rows = append(rows, p.paint(faint, "  ..."))
-			}
-			color := map[byte]ink{'+': green, '-': red}[line[0]]
-			rows, skipped = append(rows, p.paint(color, strings.TrimRight(line[:1]+" "+line[1:], " "))), false
-		default:
-			skipped = true
-		}
-	}
-	for i, row := range rows {
-		if i == maxLines && len(rows) > maxLines+5 {
-			p.line(indent, p.paint(faint, fmt.Sprintf("  ... %d more lines", len(rows)-maxLines)))
-			return
-		}
-		p.line(indent, row)
-	}
-}
