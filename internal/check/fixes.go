@@ -43,8 +43,8 @@ type offer struct {
 }
 
 // partOf reports whether some steps do all that the offer does. They are then the same fix, or a needlessly larger one.
-func (o offer) partOf(steps []explain.Proposal) bool {
-	return !slices.ContainsFunc(o.steps, func(own explain.Proposal) bool {
+func (o offer) partOf(steps []explain.Proposal, end *trial) bool {
+	return maps.EqualFunc(o.Changes.Texts(), end.changes.Texts(), slices.Equal) || !slices.ContainsFunc(o.steps, func(own explain.Proposal) bool {
 		return !slices.ContainsFunc(steps, func(p explain.Proposal) bool { return p.Title == own.Title })
 	})
 }
@@ -63,7 +63,7 @@ func (f *fixer) offers(left *graph.Cycle, account explain.Account) []offer {
 		case end == nil:
 		case len(end.left) > 0:
 			unfinished = append(unfinished, p)
-		case !slices.ContainsFunc(edits, func(o offer) bool { return o.partOf(steps) }):
+		case !slices.ContainsFunc(edits, func(o offer) bool { return o.partOf(steps, end) }):
 			edits = append(edits, f.edit(left, steps, end))
 		}
 	}
@@ -71,9 +71,10 @@ func (f *fixer) offers(left *graph.Cycle, account explain.Account) []offer {
 	if len(edits) == 0 && len(unfinished) > 0 {
 		advice = append(advice, f.partial(unfinished[0]))
 	}
+	alone := len(edits)+len(advice) == 0
 	for _, p := range proposals {
-		if p.Changes == nil && len(advice) < maxAdvice && (len(edits)+len(unfinished) == 0 || (!p.Fallback && len(account.Knots) == 1)) {
-			advice = append(advice, offer{Fix: adviceOf(p), rank: p.Rank})
+		if p.Changes == nil && !p.Fallback && len(advice) < maxAdvice && (alone || (!p.Secondary && len(account.Knots) == 1)) {
+			advice = append(advice, offer{Fix: adviceOf(p)})
 		}
 	}
 	if len(edits)+len(advice) == 0 {
@@ -137,10 +138,12 @@ func (f *fixer) edit(left *graph.Cycle, steps []explain.Proposal, end *trial) of
 		switch {
 		case i == 0:
 			o.Title = p.Title
-		case i < titled:
+		case i < titled && i == len(steps)-1:
 			o.Title = result.Say("%s, and %s", o.Title, p.Title)
+		case i < titled:
+			o.Title = result.Say("%s, %s", o.Title, p.Title)
 		case i == titled:
-			o.Title = result.Say("%s, with %s", o.Title, result.Plural(len(steps)-titled, "more edit", "more edits"))
+			o.Title = result.Say("%s, and make %s", o.Title, result.Plural(len(steps)-titled, "more edit", "more edits"))
 		}
 		o.Detail, effects, o.Sketch = once(o.Detail, p.Detail), once(effects, p.Effects), o.Sketch+sketch(p.Sketch)
 		o.Safe = o.Safe && !p.Risky

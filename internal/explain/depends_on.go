@@ -31,7 +31,7 @@ func backwardDependsOn(l loop) *match {
 		m.rank = unexplained // sibling-instances tells it better
 	case k.Dependency.Kind == graph.ModuleEnd:
 		m.title = say("`%s` waits for all of `%s`, and part of that needs it first", k.fromName(), k.toName())
-		m.explanation = say("A `depends_on` that names a module waits for everything in it, so `%s` comes after all of `%s`. But %s. Both orders cannot hold.",
+		m.explanation = say("A `depends_on` that names a module waits for everything in it, so `%s` comes after all of `%s`. But that cannot finish, because %s. Both orders cannot hold.",
 			k.fromName(), k.toName(), l.heldUp())
 	}
 	return m
@@ -205,9 +205,9 @@ func (l loop) narrowToOutputs() []Proposal {
 	e := newEditor()
 	e.replaceEntries(k, entries...)
 	return []Proposal{e.propose(Proposal{
-		Title: say("make `%s` wait for only the outputs of `%s` that do not need it", k.fromName(), k.toName()),
+		Title:  say("make `%s` wait for only the outputs of `%s` that do not need it", k.fromName(), k.toName()),
 		Detail: say("A `depends_on` can name single outputs. Through %s, it still waits for %s.", result.Names(entries, 2), result.Names(resources, 3)),
-		Rank: 1,
+		Rank:   1,
 	})}
 }
 

@@ -52,7 +52,7 @@ func (l loop) detach(a attachment) []Proposal {
 	d := &detachment{editor: newEditor(), loop: l, parent: k.from, self: k.from.Name + key}
 	p := Proposal{
 		Title:  say("move the `%s` of `%s` to `%s`", a.inline, k.fromName(), a.standalone),
-		Detail: say("`%s` is then created first, and the setting is added once `%s` exists too.", k.fromName(), k.toName()),
+		Detail: say("`%s` is then created first, and the setting is added once `%s` exists too.", k.fromName(), l.peer()),
 		Risky:  !a.overwrites,
 	}
 	if a.last {

@@ -45,8 +45,10 @@ type Proposal struct {
 	Risky bool
 	// Prepares is true for an edit that may leave the cycle as it is, but lets another edit end it.
 	Prepares bool
-	// Fallback is true for advice that is worth giving only when no edit works.
+	// Fallback is true for advice that is worth giving only when there is nothing else.
 	Fallback bool
+	// Secondary is true when it comes from another pattern than the one that the knot is told by.
+	Secondary bool
 	// Moves gives the new address of each resource that gets one.
 	Moves map[string]string
 	// Rank orders proposals by the kind of thing they give up. Lower is better.
@@ -78,7 +80,7 @@ func (a Account) Proposals(knot int) []Proposal {
 	for i, m := range a.matches[knot] {
 		for _, p := range m.propose() {
 			p.Rank += int(m.rank) * 10
-			p.Fallback = p.Fallback || (i > 0 && p.Changes == nil)
+			p.Secondary = i > 0
 			if !slices.ContainsFunc(all, func(known Proposal) bool { return known.Title == p.Title }) {
 				all = append(all, p)
 			}
@@ -86,6 +88,15 @@ func (a Account) Proposals(knot int) []Proposal {
 	}
 	slices.SortStableFunc(all, func(x, y Proposal) int { return x.Rank - y.Rank })
 	return all
+}
+
+// Advice returns what can be said for a knot when no edit ends it.
+func (a Account) Advice(knot int) Proposal {
+	proposals := a.Proposals(knot)
+	if i := slices.IndexFunc(proposals, func(p Proposal) bool { return p.Changes == nil }); i >= 0 {
+		return proposals[i]
+	}
+	return a.loops[knot].cutAdvice()
 }
 
 // blame rates how likely an edge is to be the mistake. The line that closes a loop is usually one

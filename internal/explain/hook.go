@@ -22,11 +22,12 @@ func hookReadsDependent(l loop) *match {
 	} else if k.Kind == graph.Condition {
 		hook = k.ref.Within[len(k.ref.Within)-1].Type
 	}
+	peer := l.peer()
 	m := &match{
 		pattern: "hook-reads-dependent", rank: movesHook,
-		title: say("the `%s` of `%s` reads `%s`, which needs it first", hook, k.fromName(), k.toName()),
+		title: say("the `%s` of `%s` reads `%s`, which needs it first", hook, k.fromName(), peer),
 		explanation: say("A `%s` seems to stand apart from its block, but what it reads counts for the whole block. So `%s` waits for `%s`. "+
-			"But `%s` is built on `%s`%s.", hook, k.fromName(), k.toName(), k.toName(), k.fromName(), l.wayBack()),
+			"But `%s` is built on `%s`%s.", hook, k.fromName(), peer, peer, k.fromName(), l.wayBack(peer)),
 	}
 	if k.Dependent == k.Dependency {
 		if k.Kind == graph.Provisioner {
@@ -81,7 +82,7 @@ func (l loop) moveProvisioners() []Proposal {
 	e.addAfter(owner, block(resourceHead("terraform_data", label), append(groups, enabledLike(owner))...))
 	p := Proposal{
 		Title:   say("move the provisioner to a `terraform_data` that follows both"),
-		Detail:  say("It then runs once `%s` and `%s` are both in place, and again whenever `%s` is replaced.", k.fromName(), k.toName(), k.fromName()),
+		Detail:  say("It then runs once `%s` and `%s` are both in place, and again whenever `%s` is replaced.", k.fromName(), l.peer(), k.fromName()),
 		Effects: say("`terraform_data.%s` is new, so the provisioner runs once more, also where `%s` already exists.", label, k.fromName()),
 		Risky:   true,
 	}
@@ -130,7 +131,7 @@ func (l loop) moveConditions() Proposal {
 	e.addAfter(owner, block(resourceHead("terraform_data", label), repeat, []string{block("lifecycle", conditions)}))
 	return e.propose(Proposal{
 		Title:   say("move the condition to a `terraform_data` that follows both"),
-		Detail:  say("It is checked once `%s` is known, and still fails the run.", k.toName()),
+		Detail:  say("It is checked once `%s` is known, and still fails the run.", l.peer()),
 		Effects: say("It no longer holds back `%s`, or what reads that. The state gains `terraform_data.%s`.", k.fromName(), label),
 		Rank:    1,
 	})

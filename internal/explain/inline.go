@@ -15,12 +15,13 @@ func inlineAttachment(l loop) *match {
 	if !found {
 		return nil
 	}
+	peer := l.peer()
 	m := &match{
 		pattern: "inline-attachment", rank: detaches, propose: func() []Proposal { return l.detach(a) },
-		title: say("the inline `%s` of `%s` needs `%s`, which needs it", a.inline, k.fromName(), k.toName()),
+		title: say("the inline `%s` of `%s` needs `%s`, which needs it", a.inline, k.fromName(), peer),
 		explanation: say("Because `%s` is written inside `%s`, that whole resource has to wait for `%s`. But `%s` needs `%s`%s. "+
 			"As a resource of its own, `%s`, the same setting could be added once both exist.",
-			a.inline, k.fromName(), k.toName(), k.toName(), k.fromName(), l.wayBack(), a.standalone),
+			a.inline, k.fromName(), peer, peer, k.fromName(), l.wayBack(peer), a.standalone),
 	}
 	if k.Dependent == k.Dependency {
 		m.title = say("the inline `%s` of `%s` names that resource itself", a.inline, k.fromName())

@@ -55,16 +55,28 @@ func (l loop) leads(from, to *graph.Node, usable func(*graph.Edge) bool) bool {
 	}) != nil)
 }
 
+// peer returns what step 0 comes to wait for, beyond any inputs and outputs that only pass the value on.
+func (l loop) peer() string {
+	for i := range len(l.links) - 1 {
+		if !l.link(i + 1).relays() {
+			return l.link(i).toName()
+		}
+	}
+	return l.link(0).toName()
+}
+
 // wayBack says how the loop returns from the dependency of step 0 to its dependent: ", by way of x and y".
-// It is empty when the way is direct.
-func (l loop) wayBack() result.Prose {
+// It leaves out names that the sentence already has, and is empty when the way is direct.
+func (l loop) wayBack(told ...string) result.Prose {
 	first := l.link(0)
 	var things, values []string
 	for i := 1; i < len(l.links)-1; i++ {
 		switch n := l.link(i).Dependency; {
-		case name(n) == first.fromName() || name(n) == first.toName():
+		case name(n) == first.fromName() || name(n) == first.toName() || slices.Contains(told, name(n)):
 		case n.Kind == graph.Variable || n.Kind == graph.Output:
-			values = append(values, n.Address)
+			if len(told) == 0 {
+				values = append(values, n.Address)
+			}
 		default:
 			things = append(things, name(n))
 		}

@@ -14,7 +14,7 @@ var (
 	// allocatable matches the addresses that can exist before what they belong to.
 	allocatable = regexp.MustCompile(`(^|_)(ur[il]s?|host|hostname|fqdn|ips?|address(es)?|domain|dns|identity)($|_)`)
 	// runTimeSetting matches settings that a program reads when it runs. Those are the easiest to feed in another way.
-	runTimeSetting = regexp.MustCompile(`^(env|environment|environment_variables|variables|app_settings|user_data|custom_data|metadata|tags|labels|cors)$`)
+	runTimeSetting = regexp.MustCompile(`^(env|environment|environment_variables|variables|app_settings|user_data|custom_data|metadata|cors)$`)
 )
 
 // mutualAddress: each resource reads an address that the other gets only when it is created.
@@ -38,16 +38,20 @@ func mutualAddress(l loop) *match {
 		back--
 	}
 	reader, value := l.link(back), k.toName()+"."+k.attribute()
+	needed := "address"
+	if k.attribute() == "id" || strings.HasSuffix(k.attribute(), "_id") {
+		needed = "id"
+	}
 	slices.Sort(resources)
 	m := &match{
 		pattern: "mutual-address", rank: needsRedesign, later: 3,
-		title: say("%s each need an address that the other gets only once it exists", result.Names(resources, 2)),
+		title: say("%s each need an %s that the other gets only once it exists", result.Names(resources, 2), needed),
 		explanation: say("`%s` needs `%s` for its %s, and that value appears only when `%s` is created. But `%s` needs `%s` in the same way%s. "+
-			"One of them has to learn the other's address by some other means.",
-			reader.fromName(), value, reader.setting(), k.toName(), k.toName(), reader.fromName(), l.wayBack()),
+			"One of them has to learn the other's %s by some other means.",
+			reader.fromName(), value, reader.setting(), k.toName(), k.toName(), reader.fromName(), l.wayBack(reader.fromName()), needed),
 	}
 	if len(resources) > 2 {
-		m.title = say("%s each need an address that another gets only once it exists", result.Names(resources, 3))
+		m.title = say("%s each need an %s that another gets only once it exists", result.Names(resources, 3), needed)
 	}
 	names := []string{reader.ref.Arg.Name}
 	for _, within := range reader.ref.Within {
@@ -75,7 +79,7 @@ func mutualAddress(l loop) *match {
 			Effects: say("The address changes once."), Rank: m.later + 3,
 		}
 		var proposals []Proposal
-		if allocatable.MatchString(k.attribute()) || (!atRunTime && !known) {
+		if allocatable.MatchString(k.attribute()) {
 			proposals = append(proposals, allocate)
 		}
 		if atRunTime {
@@ -85,6 +89,11 @@ func mutualAddress(l loop) *match {
 			predict := l.predictAdvice(k)
 			predict.Rank = m.later
 			proposals = append(proposals, predict)
+		}
+		if len(proposals) == 0 {
+			general := l.from(back).cutAdvice()
+			general.Rank, general.Fallback = m.later+4, true
+			return []Proposal{general}
 		}
 		return proposals
 	}

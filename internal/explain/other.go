@@ -21,10 +21,10 @@ func other(l loop) match {
 func (l loop) cutAdvice() Proposal {
 	k := l.link(0)
 	p := Proposal{
-		Title: say("stop `%s` from reading `%s`, at `%s`", k.fromName(), k.toName(), l.Sources.Locate(k.Range)),
+		Title: say("stop `%s` from reading `%s`, at `%s`", k.fromName(), k.written(), l.Sources.Locate(k.Range)),
 		Detail: say("If the value is one that you choose, such as a name, put it in a variable or local that both read. "+
-			"If it exists only once `%s` does, move the part of `%s` that needs it into a block of its own, which can come after both.", k.toName(), k.fromName()),
-		Effects: say("`%s` then no longer waits for `%s`.", k.fromName(), k.toName()),
+			"If it exists only once `%s` does, move the part of `%s` that needs it into a block of its own, which can come after both.", l.peer(), k.fromName()),
+		Effects: say("`%s` then no longer waits for `%s`.", k.fromName(), l.peer()),
 	}
 	switch k.Kind {
 	case graph.Import:
@@ -38,6 +38,3 @@ func (l loop) cutAdvice() Proposal {
 	}
 	return p
 }
-
-// Advice returns what can be said for a knot when none of its proposals is any use.
-func (a Account) Advice(knot int) Proposal { return a.loops[knot].cutAdvice() }

@@ -88,6 +88,9 @@ func (l loop) correctOutputs() []Proposal {
 		switch {
 		case inner != nil:
 			value, words := inner.Name, []string{inner.Label}
+			if inner.Label == "this" && inner.Type != "" {
+				words[0] = noun(inner.Type)
+			}
 			if len(path) > length && inner.Repeat() == nil && inner.Kind != graph.Local {
 				value, words, length = value+"."+path[length].Name, append(words, path[length].Name), length+1
 			}
