@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
 )
 
@@ -26,13 +25,9 @@ with --state, unless it is a local terraform.tfstate. No value in it is read.`,
   tfknot explain envs/prod --error ci.log --state state.json`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			log, err := readLog(file)
-			if err != nil {
-				return err
-			}
 			opts := a.options()
-			if opts.Log = log; log.Tofu && opts.Engine == config.Auto {
-				opts.Engine = config.Tofu
+			if err := useLog(&opts, file); err != nil {
+				return err
 			}
 			return a.report(cmd, []string{folder(args, 0)}, opts, flags)
 		},

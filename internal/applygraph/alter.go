@@ -115,4 +115,3 @@ func (s *Scenario) WithReference(provider, resource *graph.Node) *Scenario {
 	other.added = &graph.Edge{Dependent: provider, Dependency: resource, Evidence: []graph.Evidence{{Kind: graph.Reference}}}
 	return &other
 }
-

@@ -44,7 +44,7 @@ func (c *Config) FromError(log *engineio.Log, state *engineio.State) *Scenario {
 		s.Changes = append(s.Changes, change)
 	}
 	s.sort()
-	if keyless {
+	if keyless || log.NoPlan && s.fitsDestroyingAll(failures, members) {
 		return s.destroyingAll()
 	}
 	if s.planning || state == nil || log.WholePlan {

@@ -58,6 +58,12 @@ func (s *Scenario) bestGuess(failures []engineio.Cycle, members []engineio.Node)
 	return best
 }
 
+// fitsDestroyingAll reports whether a full destroy would end in these errors. With no state, the names alone decide.
+func (s *Scenario) fitsDestroyingAll(failures []engineio.Cycle, members []engineio.Node) bool {
+	return !slices.ContainsFunc(members, func(n engineio.Node) bool { return n.Phase != engineio.Destroy || n.Deposed != "" }) &&
+		(!s.HasState || s.destroyingAll().misses(failures) == 0)
+}
+
 func isDeposing(c *Change) bool { return c.Op == engineio.CreateThenDelete }
 
 func (s *Scenario) destroyingAll() *Scenario {

@@ -96,7 +96,7 @@ type Scenario struct {
 	Whole bool
 	// HasState is false when the state was not given, so that stored flags are unknown.
 	HasState bool
-	Moves Moves
+	Moves    Moves
 	// DestroyAll is true for a full destroy, which leaves out no edge between providers.
 	// MayDestroyAll is true when the error would read the same for one.
 	DestroyAll, MayDestroyAll bool

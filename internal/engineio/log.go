@@ -23,6 +23,9 @@ type Log struct {
 	Changes []Change
 	// WholePlan is true if Changes add up to the plan's own totals.
 	WholePlan bool
+	// NoPlan is true if the output shows the refresh that comes before a plan, and nothing of the plan.
+	// A run that fails to order its changes prints them first, unless it is a full destroy.
+	NoPlan bool
 	// OtherErrors counts the errors that are about something else.
 	OtherErrors int
 	// Tofu is true if the output shows that OpenTofu wrote it.
@@ -64,7 +67,9 @@ func parseLog(name string, data []byte) (*Log, error) {
 		s.line(line)
 	}
 	s.finish()
-	s.log.Tofu = slices.ContainsFunc(tofuSigns, func(sign string) bool { return bytes.Contains(data, []byte(sign)) })
+	shows := func(sign string) bool { return bytes.Contains(data, []byte(sign)) }
+	s.log.Tofu = slices.ContainsFunc(tofuSigns, shows)
+	s.log.NoPlan = shows(": Refreshing state...") && len(s.log.Changes) == 0 && !shows("the following actions") && !shows(" to add, ")
 	return &s.log, nil
 }
 

@@ -79,6 +79,9 @@ func (r Run) Tell(c *applygraph.Cycle, edgeOf func(applygraph.Step) *graph.Edge)
 	if a.within != "" {
 		knot.Title = say("in `%s`, %s", a.within, knot.Title)
 	}
+	if r.DestroyAll {
+		knot.Explanation = result.Sentences(knot.Explanation, say("The output is that of a full destroy, so the remedies end in one."))
+	}
 	if c.Sometimes {
 		knot.Title = say("may fail: %s", knot.Title)
 		knot.Explanation = result.Sentences(knot.Explanation,

@@ -21,7 +21,7 @@ func (a account) noRefresh(yield func(remedy) bool) {
 		Safe:    true,
 	}
 	if destroy := a.command("destroy", "-refresh=false"); a.DestroyAll {
-		fix.Sketch = destroy
+		fix.Title, fix.Sketch = say("destroy everything with `-refresh=false`"), destroy
 	} else if a.MayDestroyAll {
 		fix.Sketch = lines(fix.Sketch, "# Or, if you were destroying everything: "+destroy)
 	}

@@ -202,11 +202,14 @@ func (a account) getState() result.Fix {
 	case a.HasState:
 		detail = say("The error may come from another workspace, another commit or an earlier state. Pull the state and run the plan again, from the same files.")
 	}
+	plan := a.command("plan")
+	if a.DestroyAll {
+		plan = a.command("plan", "-destroy")
+	}
 	return result.Fix{
 		Title: say("get the state, and run tfknot again"), Detail: detail,
 		Effects: say("The file holds secrets, so delete it afterwards. tfknot reads no values from it."),
-		Sketch: lines(a.command("state", "pull")+" > state.json",
-			a.command("plan")+" 2>&1 | tfknot explain --state state.json"),
+		Sketch:  lines(a.command("state", "pull")+" > state.json", plan+" 2>&1 | tfknot explain --state state.json"),
 	}
 }
 

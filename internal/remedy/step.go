@@ -26,7 +26,9 @@ type Run struct {
 }
 
 // name is an instance's address, as short as the loop allows.
-func (r Run) name(a engineio.Address) string { return strings.TrimPrefix(a.String(), r.within.Prefix()) }
+func (r Run) name(a engineio.Address) string {
+	return strings.TrimPrefix(a.String(), r.within.Prefix())
+}
 
 func (r Run) block(b engineio.Block) string {
 	return strings.TrimPrefix(string(b), r.within.Unkeyed().Prefix())
