@@ -11,8 +11,12 @@ import (
 	"github.com/tfknot/tfknot/internal/result"
 )
 
-// openProblems is how many problems a Markdown report shows unfolded.
-const openProblems = 3
+const (
+	// openProblems is how many problems a Markdown report shows unfolded.
+	openProblems = 3
+	// toldProblems is how many it would rather tell than link the rest.
+	toldProblems = 10
+)
 
 // markdown draws the parts of one report.
 type markdown struct {
@@ -74,7 +78,9 @@ func writeMarkdown(w io.Writer, report *result.Report, host Host) error {
 	b.deepen(pressing.entries[:open], oneLine, 0)
 	b.deepen(pressing.entries[:open], story, room/4)
 	b.deepen(unread.entries, oneLine, b.left-room/10)
-	for _, d := range []depth{oneLine, story, whole} {
+	b.deepen(entries, oneLine, 0)
+	b.deepen(pressing.entries[:min(len(pressing.entries), toldProblems)], story, 0)
+	for _, d := range []depth{linked, story, whole} {
 		b.deepen(entries, d, 0)
 	}
 
@@ -199,6 +205,10 @@ func (m *markdown) entry(p problem, open bool) *entry {
 		var body string
 		switch {
 		case d == oneLine:
+			plain := *m
+			plain.Link = nil
+			return plain.line(p)
+		case d == linked:
 			return m.line(p)
 		case p.cycle != nil:
 			body = m.cycle(p, d)

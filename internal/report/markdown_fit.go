@@ -13,6 +13,8 @@ type depth int
 const (
 	omitted depth = iota
 	oneLine
+	// linked adds the link to that line, which can be as long as the words.
+	linked
 	// story has the explanation, the loop and the best fix.
 	story
 	// whole adds the other loops, fixes and members.
@@ -60,12 +62,12 @@ func (s section) String() string {
 		}
 		if text.Len() > 0 {
 			text.WriteString("\n")
-			if !inList || e.depth != oneLine {
+			if !inList || e.depth >= story {
 				text.WriteString("\n")
 			}
 		}
 		text.WriteString(e.text)
-		inList, shown = e.depth == oneLine, shown+1
+		inList, shown = e.depth < story, shown+1
 	}
 	const few = 3
 	switch {

@@ -102,7 +102,7 @@ func TestMarkdownOfManyCycles(t *testing.T) {
 	text := rings(t, 200, 3)
 	told := strings.Count(text, "### Cycle:")
 	if named := told + strings.Count(text, "Cycle:</b>") + strings.Count(text, "**Cycle:**"); told != openProblems || named != 200 || !strings.Contains(text, "shortened") {
-		t.Errorf("%d cycles are told and %d named in:\n%s", told, named, text)
+		t.Errorf("%d cycles are told and %d named in:\n%.8000s", told, named, text)
 	}
 }
 
