@@ -35,6 +35,9 @@ func newRootCommand() *cobra.Command {
 	a := &app{}
 	root := newOpenCommand(a)
 	root.SilenceUsage, root.SilenceErrors = true, true
+	root.Version = buildVersion()
+	root.SetVersionTemplate("tfknot {{.Version}}\n")
+	root.Flags().Bool("version", false, "print tfknot's version") // cobra's own would take -v too
 	a.addFlags(root)
 	root.AddCommand(
 		newCheckCommand(a),
@@ -43,6 +46,7 @@ func newRootCommand() *cobra.Command {
 		newWhyCommand(a),
 		newCommentCommand(a),
 	)
+	guide(root)
 	return root
 }
 

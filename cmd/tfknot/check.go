@@ -48,9 +48,15 @@ func newCheckCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [DIR...]",
 		Short: "Report every cycle, why it is there and how to fix it",
+		Long: `Check reads each DIR, by default the working folder, and prints one report of its
+cycles and of provider wiring that will break.
+
+The exit code is 0 when nothing is at or above --fail-on, 1 when something is,
+and 2 when tfknot could not do its job.`,
 		Example: `  tfknot check envs/prod
   tfknot check --recursive --exclude examples
-  tfknot check --recursive --base origin/main --format markdown`,
+  tfknot check --recursive --base origin/main --format markdown
+  tfknot check --plan plan.json --state state.json`,
 		RunE: func(cmd *cobra.Command, dirs []string) error {
 			return a.report(cmd, dirs, a.options(), flags)
 		},

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -84,9 +86,10 @@ func (a *app) comment(cmd *cobra.Command, dirs []string, f commentFlags) error {
 		return code
 	}
 
-	// The log has the report whatever becomes of the comment.
+	// The log has the report whatever becomes of the comment, and the comment whatever becomes of the log.
+	signal.Ignore(syscall.SIGPIPE)
 	if err := report.Write(os.Stdout, report.Text, found, report.Options{Terminal: a.terminal(os.Stdout)}); err != nil {
-		return err
+		say("the report is missing from the log: " + err.Error())
 	}
 	c := forge.Comment{Key: f.key, Body: body, OnlyUpdate: quiet}
 	if host.Resolved = quiet; quiet {

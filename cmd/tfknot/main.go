@@ -7,11 +7,24 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
+	"strings"
 
 	"github.com/tfknot/tfknot/internal/result"
 )
 
 func main() { os.Exit(run()) }
+
+// version is set by the linker in a release archive.
+var version string
+
+// buildVersion is otherwise what the go command recorded: a tag, or the commit's time and hash.
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return strings.TrimPrefix(info.Main.Version, "v")
+	}
+	return version
+}
 
 // exitCode ends a command that has already said all there is to say.
 type exitCode int
