@@ -1,13 +1,11 @@
 package tui
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
 	"strconv"
 
-	"github.com/tfknot/tfknot/internal/report"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/tui/internal/canvas"
 )
@@ -67,17 +65,6 @@ func (m *model) problems() []problem {
 		return append([]problem{summary}, rest...)
 	}
 	return slices.Concat(unreadable, cycles, rest, []problem{summary})
-}
-
-func (m *model) severitySign(severity result.Severity) canvas.Text {
-	switch severity {
-	case result.Error:
-		return bad.Text(m.theme.cross + " ")
-	case result.Warning:
-		return caution.Text(m.theme.warning + " ")
-	default:
-		return faint.Text("i ")
-	}
 }
 
 // problem returns the entry that the sidebar's cursor is on. If that has gone, the first takes its place.
@@ -157,143 +144,4 @@ func (m *model) cycleActions(r *row) []action {
 func (m *model) showProblem(key string) {
 	m.show(cyclesScreen)
 	m.steer(problemsPane, func() { m.at.spots[problemsPane].key, m.at.spots[problemsPane].roaming = key, false })
-}
-
-// cycle tells a cycle: why it is there, its loop, who else is caught, and the ways out.
-func (s *sheet) cycle(c *result.Cycle, number int) {
-	m, style := s.m, cycleStyle(number)
-	s.add(row{lines: s.hang(m.theme.badges([]int{number}), styled(c.Title, bold))})
-	s.prose(0, c.Explanation)
-	s.gap()
-	s.steps("loop", c.Loop, style)
-	if m.cuts.cycle == c {
-		s.outcome(c, style)
-	}
-	s.gap()
-	s.members(c)
-	for i, knot := range c.MoreLoops {
-		s.heading(style.Text(fmt.Sprintf("Loop %d: ", i+2)).Join(styled(knot.Title, bold)))
-		s.prose(0, knot.Explanation)
-		s.gap()
-		s.steps(fmt.Sprint("loop ", i+2), knot.Loop, style)
-	}
-	if len(c.Cut) > 1 {
-		s.heading(bold.Text("References to remove"))
-		for i, reference := range c.Cut {
-			s.add(row{key: fmt.Sprint("cut ", i), place: reference.Place, lazy: func() canvas.Text {
-				text := faint.Text("  " + reference.String() + "  ")
-				e, _ := m.doc.Sources.Excerpt(reference)
-				e = e.Trim(s.width - text.Width())
-				return text.Add(plain, e.Before).Add(bad, e.Marked).Add(plain, e.After)
-			}})
-		}
-	}
-	for i := range c.Fixes {
-		s.gap()
-		r := s.fixTitle(c, i)
-		r.opens, r.open = "read", do(func() { m.showFixes(c, &c.Fixes[i]) })
-		if i == 0 {
-			s.prose(2, c.Fixes[i].Detail)
-		}
-	}
-}
-
-// members says how many are caught and what frees them, in a row that opens to list them.
-func (s *sheet) members(c *result.Cycle) {
-	m, key := s.m, "members "+c.ID
-	sign, opens := m.theme.closed, "members"
-	if m.unfolded[key] {
-		sign, opens = m.theme.open, "fold"
-	}
-	text := cmp.Or(report.CutSentence(c), result.Say("It has %s.", result.Plural(len(c.Members), "member", "members")))
-	r := row{key: key, opens: opens, open: do(func() { m.unfolded[key] = !m.unfolded[key] })}
-	if len(c.Cut) > 0 {
-		r.place = c.Cut[0].Place
-	}
-	r.lines = s.hang(nil, styled(text, plain).Add(faint, "\u00a0"+sign))
-	if s.add(r); !m.unfolded[key] {
-		return
-	}
-	for _, member := range c.Members {
-		r := s.link("member "+member.Address, plain.Text("  "+member.Address), m.doc.Graph.Lookup(member.Address), placeOf(member.Range))
-		r.opens, r.open = "why caught", do(func() { m.showCaught(member.Address) })
-	}
-}
-
-func (s *sheet) finding(f *result.Finding) {
-	s.add(row{
-		key: "title", node: s.m.nodeAt(f.Address), place: placeOf(f.Range),
-		lines: s.hang(s.m.severitySign(f.Severity), styled(f.Title, bold)),
-	})
-	s.prose(0, f.Message)
-	if len(f.Chain) > 0 {
-		s.gap()
-		s.steps("chain", f.Chain, caution)
-	}
-	s.heading(good.Text("What to do"))
-	s.prose(2, f.Advice)
-	s.code(4, f.Sketch)
-}
-
-// whereIs returns a diagnostic's place as the start of a sentence.
-func whereIs(d result.Diagnostic) string {
-	switch {
-	case d.Range != nil:
-		return d.Range.String() + ": "
-	case d.File != "":
-		return d.File + ": "
-	}
-	return ""
-}
-
-// diagnostic quotes its line itself, since the file may be newer than the one that the source pane has.
-func (s *sheet) diagnostic(d result.Diagnostic, sources *result.Sources) {
-	s.gap()
-	s.add(row{
-		key: fmt.Sprint("diagnostic ", len(s.rows)), place: placeOf(d.Range),
-		lines: s.hang(s.m.severitySign(d.Severity), bold.Text(whereIs(d)+d.Summary)),
-	})
-	s.prose(2, result.Prose(result.CleanLines(d.Detail)))
-	if e, ok := sources.Excerpt(d.Range); ok && sources != s.m.doc.Sources {
-		e = e.Trim(s.width - 12)
-		s.gap()
-		s.verbatim(2, faint.Text(fmt.Sprint(e.Line, "  ")).Add(plain, e.Before).Add(canvas.Style{Fg: red, Underline: true}, e.Marked).Add(plain, e.After))
-	}
-}
-
-// showBroken lists the errors of the files as they are now.
-func (m *model) showBroken() {
-	m.openPage(&page{title: "Errors", rows: func(width int) []row {
-		s := m.sheet(width)
-		if m.loader.broken == nil {
-			s.text(0, good.Text(m.theme.tick+" The files can be read again."))
-			return s.rows
-		}
-		for _, d := range m.loader.broken.Diagnostics {
-			if d.Severity == result.Error {
-				s.diagnostic(d, m.loader.broken.Sources)
-			}
-		}
-		return s.rows
-	}})
-}
-
-func (s *sheet) summary() {
-	m, doc := s.m, s.m.doc
-	style := bold
-	if doc.Verdict == result.Acyclic {
-		style = good
-	}
-	s.text(0, styled(report.Summary(doc.Root), style))
-	for _, c := range m.loader.ended {
-		s.gap()
-		s.add(row{lines: s.hang(good.Text("Gone: "), styled(c.Title, plain))})
-	}
-	for _, note := range doc.Notes {
-		s.gap()
-		s.prose(0, note)
-	}
-	if len(doc.Cycles) == 0 && !doc.Stateful {
-		s.heading(faint.Text("Cycles that appear only on replace or destroy need tfknot --error FILE, or --plan FILE."))
-	}
 }

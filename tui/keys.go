@@ -5,8 +5,6 @@ import (
 
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
-
-	"github.com/tfknot/tfknot/tui/internal/canvas"
 )
 
 // An action is a key that works here and now. One list of them drives the keys, the footer and the help,
@@ -152,29 +150,4 @@ func (m *model) globalActions() []action {
 		when(len(m.past) > 0, bind("[", "back", "go back (also backspace)", do(func() { m.travel(&m.past, &m.future) }), "[", "backspace", "ctrl+o", "alt+left")),
 		when(len(m.future) > 0, bind("]", "", "go forward", do(func() { m.travel(&m.future, &m.past) }), "]", "alt+right")),
 	)
-}
-
-const helpTitle = "Keys"
-
-// showHelp lists the keys of the place that it was opened from.
-func (m *model) showHelp() {
-	here, everywhere := m.localActions(), append(m.globalActions(), bind("q", "", "quit", nil))
-	legend := m.at.screen == graphScreen && m.at.page == nil
-	m.openPage(&page{title: helpTitle, rows: func(width int) []row {
-		s := m.sheet(width)
-		for i, actions := range [][]action{here, everywhere} {
-			s.heading(bold.Text([]string{"Here", "Everywhere"}[i]))
-			for _, a := range actions {
-				if name := m.theme.keyName(a.Help().Key); a.Help().Desc != "" {
-					s.add(row{lines: s.hang(accent.Text("  "+name+spaces(11-canvas.Width(name))), plain.Text(m.theme.keyName(a.Help().Desc)))})
-				}
-			}
-		}
-		s.heading(bold.Text("Mouse"))
-		s.text(2, plain.Text("Click to select, and again to open. The wheel scrolls, and dragging pans the drawing. Hold shift to select text."))
-		if legend {
-			s.legend()
-		}
-		return s.rows
-	}})
 }

@@ -2,14 +2,10 @@ package tui
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tfknot/tfknot/graph"
-	"github.com/tfknot/tfknot/internal/address"
 	"github.com/tfknot/tfknot/internal/fold"
-	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/tui/internal/canvas"
 	"github.com/tfknot/tfknot/tui/internal/layout"
 )
@@ -216,105 +212,6 @@ func (s *scene) picture(level *fold.Module, boxes []*fold.Box) fold.Picture {
 	return p
 }
 
-// label returns the lines in a box. A long address is broken at its dots, as boxes have more room down than across.
-func (m *model) label(b *fold.Box, level *fold.Module, dim bool) []canvas.Text {
-	style, name := kindStyle(graph.ModuleStart), address.Within(level.Path, b.Address())
-	if b.Node != nil {
-		style = kindStyle(b.Node.Kind)
-		if address.Call(b.Node) == level.Path && level.Parent != nil {
-			name = b.Name()
-		}
-	}
-	if dim {
-		style = faint
-	}
-	var lines []canvas.Text
-	for _, part := range breakAddress(name, min(max(m.width/4, 24), 36)) {
-		lines = append(lines, style.Text(part).Shorten(44, m.theme.ellipsis))
-	}
-	if !level.Holds(b.Home) {
-		lines[0] = faint.Text(m.theme.outside + " ").Join(lines[0])
-	}
-	lines[0] = m.theme.badges(b.Cycles).Join(lines[0])
-	switch last := &lines[len(lines)-1]; {
-	case b.Module != nil && b.Module.Unread:
-		*last = last.Add(caution, " unread")
-	case b.Module != nil:
-		*last = last.Add(faint, fmt.Sprintf(" %d %s", b.Module.Resources, m.theme.closed))
-	}
-	return lines
-}
-
-// breakAddress parts a name that is wider than width into its module path, its type and its own name.
-func breakAddress(name string, width int) []string {
-	calls := address.Calls(name)
-	if len(calls) > 0 && !strings.HasPrefix(name[len(calls[len(calls)-1]):], ".") {
-		calls = calls[:len(calls)-1] // the name is a module's own
-	}
-	switch head, _, _ := strings.Cut(name, "["); {
-	case canvas.Width(name) <= width:
-	case len(calls) > 0:
-		path := calls[len(calls)-1]
-		return append([]string{path + "."}, breakAddress(address.Within(path, name), max(width, len(path)))...)
-	case !strings.HasPrefix(name, "module.") && strings.Contains(head, "."):
-		at := strings.LastIndexByte(head, '.') + 1
-		return []string{name[:at], name[at:]}
-	}
-	return []string{name}
-}
-
 func (s *scene) indexOf(address string) int {
 	return slices.IndexFunc(s.Boxes, func(b *fold.Box) bool { return b.Address() == address })
-}
-
-// caption says what the scene leaves out, or else how to read it.
-func (s *scene) caption(t *theme, width int) canvas.Text {
-	var text canvas.Text
-	switch {
-	case s.partial:
-		text = caution.Text(fmt.Sprintf("%d more are in the tree only", s.hidden))
-	case s.hidden > 0 && s.key.focus != "":
-		text = caution.Text(fmt.Sprintf("%d or more are not drawn", s.hidden))
-	case s.hidden > 0:
-		text = faint.Text(fmt.Sprintf("%d neighbours outside not drawn", s.hidden))
-	}
-	var notes []string
-	if s.Thinned > 0 {
-		notes = append(notes, result.Plural(s.Thinned, "shortcut hidden", "shortcuts hidden"))
-	}
-	for _, note := range append(notes, "an arrow points at what is waited for") {
-		if text == nil {
-			text = faint.Text(note)
-		} else if longer := text.Add(faint, t.dot+note); longer.Width() <= width {
-			text = longer
-		}
-	}
-	return text
-}
-
-// legend explains the drawing, for the help.
-func (s *sheet) legend() {
-	t := s.m.theme
-	line := func(pen *canvas.Pen, style canvas.Style, box bool, meaning string) {
-		dash := pen[canvas.Left|canvas.Right]
-		sample := dash + dash + dash + t.right
-		if box {
-			sample = pen[canvas.Down|canvas.Right] + dash + dash + pen[canvas.Down|canvas.Left]
-		}
-		s.add(row{lines: s.hang(style.Text("  "+sample+spaces(7)), plain.Text(meaning))})
-	}
-	s.heading(bold.Text("The drawing"))
-	line(t.square, plain, true, "a resource")
-	line(t.dashed, kindStyle(graph.Data), true, "a data source, variable, local or output")
-	line(t.round, kindStyle(graph.Provider), true, "a provider configuration")
-	line(t.double, kindStyle(graph.ModuleStart), true, "a module, with the number of resources in it")
-	s.add(row{lines: s.hang(faint.Text("  "+t.outside+spaces(10)), plain.Text("outside this module"))})
-	line(t.heavy, cycleStyle(1), true, "in the cycle with that number")
-	line(t.heavyDashed, cycleStyle(1), true, "the destroying of an object, in a cycle")
-	line(t.round, faint, false, "waits for, directly or through values")
-	line(t.dashed, faint, false, "waits for its provider or its module's call")
-	line(t.heavy, cycleStyle(1), false, "part of a cycle; a loop of thin lines between modules is none")
-	line(t.dashed, cycleStyle(1), false, "part of a cycle, but not proven")
-	line(t.heavyDashed, cycleStyle(1), false, "the suggested cut")
-	s.text(2, faint.Text("A shortcut is an arrow for which a longer way leads to the same box. The lists below the drawing have them all."))
 }
