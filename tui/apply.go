@@ -1,14 +1,25 @@
 package tui
 
 import (
+	"slices"
+
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/tui/internal/canvas"
 )
 
-func (m *model) fixActions(r *row) []action {
-	return when(r.fix != nil && len(r.fix.Changes) > 0, bind("a", "apply", "apply this fix to the files, after a question", do(func() { m.offer(r.fix) })))
+// firstEdit returns the best of a cycle's fixes that can be applied, or nil.
+func firstEdit(c *result.Cycle) *result.Fix {
+	if at := slices.IndexFunc(c.Fixes, func(fix result.Fix) bool { return len(fix.Changes) > 0 }); at >= 0 {
+		return &c.Fixes[at]
+	}
+	return nil
+}
+
+func (m *model) fixActions(fix *result.Fix) []action {
+	return when(fix != nil && len(fix.Changes) > 0,
+		bind("a", "apply", "apply the selected fix, or else the best one; it asks first", do(func() { m.offer(fix) })))
 }
 
 // A question is a dialog that must be answered before any file is written.
@@ -16,7 +27,7 @@ type question struct {
 	title string
 	tell  func(*sheet)
 	yes   func() tea.Cmd
-	m     *model
+	list  list
 }
 
 func (m *model) offer(fix *result.Fix) {
@@ -24,13 +35,14 @@ func (m *model) offer(fix *result.Fix) {
 	for i, change := range fix.Changes {
 		files[i] = m.doc.Sources.Relative(change.Path)
 	}
-	m.question = &question{m: m, title: "Apply this fix?", yes: func() tea.Cmd { return m.apply(fix) }, tell: func(s *sheet) {
+	m.question = &question{list: list{spot: &spot{}}, title: "Apply this fix?", yes: func() tea.Cmd { return m.apply(fix) }, tell: func(s *sheet) {
 		s.text(0, styled(fix.Title, bold))
 		s.prose(0, result.Say("This writes %s. You can undo it with u.", result.Names(files, 4)))
 		if !fix.Safe {
 			s.heading(caution.Text("Without a further step, an object could be replaced, duplicated or provisioned again."))
 			s.prose(0, fix.Effects)
 		}
+		s.diff(0, fix, 1)
 	}}
 }
 
@@ -39,19 +51,19 @@ func (m *model) questionActions() []action {
 	return []action{
 		bind("y", "apply", "", func() tea.Cmd { m.question = nil; return q.yes() }),
 		bind("n", "cancel", "", do(func() { m.question = nil }), "n", "esc", "q"),
+		bind("↑↓", "scroll", "", do(func() { q.list.scroll(2) }), "down", "j", "pgdown"),
+		bind("up", "", "", do(func() { q.list.scroll(-2) }), "up", "k", "pgup"),
 	}
 }
 
-func (q *question) draw(t *theme, body canvas.Area) {
-	width := min(body.W, 72)
-	s := q.m.sheet(textWidth(width))
+func (m *model) drawQuestion(body canvas.Area) {
+	q, width := m.question, min(body.W, max(body.W*3/5, 74))
+	s := m.sheet(textWidth(width))
 	q.tell(s)
-	s.heading(accent.Text("y").Add(plain, " apply   ").Add(accent, "n").Add(plain, " cancel"))
-	l := &list{rows: s.rows, spot: &spot{}}
-	height := min(l.top(len(l.rows))+2, body.H)
-	a := body.Sub((body.W-width)/2, (body.H-height)/2, width, height)
-	a.Clear()
-	l.draw(t, a, plain.Text(q.title), true)
+	q.list.rows = s.rows
+	a := dialog(body, width, q.list.top(len(s.rows))+2)
+	q.list.draw(m.theme, a, plain.Text(q.title), true)
+	m.theme.caption(a, accent.Text("y").Add(plain, " apply   ").Add(accent, "n").Add(plain, " cancel"))
 }
 
 // apply writes at once, and not in the background, so that quitting cannot come in between.
@@ -72,6 +84,7 @@ func (m *model) undo() tea.Cmd {
 		return nil
 	}
 	m.applied = m.applied[:last]
+	m.loader.undoing = true
 	m.say(plain, "Undone.")
 	return m.load()
 }

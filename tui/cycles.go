@@ -1,10 +1,10 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
-	"strconv"
 
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/tui/internal/canvas"
@@ -13,7 +13,7 @@ import (
 // A problem is an entry of the Cycles screen's sidebar: a cycle, a finding, a diagnostic, or the summary.
 type problem struct {
 	key, group string
-	// name and aside are its first line in the sidebar, and place its second.
+	// name is its first line in the sidebar. place and, if there is room, aside are its second.
 	name  canvas.Text
 	aside string
 	place *result.Range
@@ -23,22 +23,24 @@ type problem struct {
 	cycle *result.Cycle
 }
 
+const summaryKey = "summary"
+
 // problems lists what the check found, the most pressing first.
 func (m *model) problems() []problem {
 	var unreadable, cycles, rest []problem
 	for i, c := range m.doc.Cycles {
 		p := problem{
-			key: c.ID, group: "Cycles", cycle: c, aside: strconv.Itoa(len(c.Members)),
+			key: c.ID, group: "Cycles", cycle: c, aside: result.Plural(len(c.Members), "member", "members"),
 			title: fmt.Sprintf("Cycle %d of %d", i+1, len(m.doc.Cycles)), tell: func(s *sheet) { s.cycle(c, i+1) },
 		}
-		name := c.Pattern
-		if len(c.Loop) > 0 {
-			if p.place = c.Loop[0].Range; name == "other" {
-				name = c.Loop[0].Subject
-			}
+		if p.name = m.theme.badges([]int{i + 1}); len(c.Loop) > 0 {
+			p.name, p.place = p.name.Add(plain, c.Loop[0].Subject), c.Loop[0].Range
 		}
-		if p.name = m.theme.badges([]int{i + 1}).Add(plain, name); !c.Certain {
+		if !c.Certain {
 			p.title += " (possible)"
+		}
+		if c.Pattern != "other" {
+			p.title += m.theme.dot + c.Pattern
 		}
 		cycles = append(cycles, p)
 	}
@@ -60,7 +62,7 @@ func (m *model) problems() []problem {
 			rest = append(rest, p)
 		}
 	}
-	summary := problem{key: "summary", name: plain.Text("Summary"), title: "Summary", tell: (*sheet).summary}
+	summary := problem{key: summaryKey, name: plain.Text("Summary"), title: "Summary", tell: (*sheet).summary}
 	if len(unreadable)+len(cycles) == 0 {
 		return append([]problem{summary}, rest...)
 	}
@@ -82,6 +84,10 @@ func (m *model) drawCycles(a canvas.Area) {
 	}
 	sidebar, text, source := m.splitBrowser(a, problemsPane, width)
 	shown := m.problem(problems)
+	if shown.key == summaryKey {
+		sidebar, text = m.splitSide(a, problemsPane, width)
+		source = canvas.Area{}
+	}
 	m.steer(problemsPane, func() { m.at.spots[problemsPane].key = shown.key })
 	m.list(problemsPane, m.problemRows(problems, textWidth(sidebar.W))).draw(m.theme, sidebar, plain.Text("Found"), m.focused() == problemsPane)
 
@@ -100,10 +106,15 @@ func (m *model) problemRows(problems []problem, width int) []row {
 				s.text(0, faint.Text(p.group))
 			}
 		}
-		name := p.name.Fit(width-len(p.aside)-min(len(p.aside), 1), m.theme.ellipsis)
-		r := row{key: p.key, place: placeOf(p.place), lines: []canvas.Text{name.Add(faint, spaces(width-name.Width()-len(p.aside))+p.aside)}}
+		r := row{key: p.key, place: placeOf(p.place), lines: []canvas.Text{p.name.Shorten(width, m.theme.ellipsis)}}
+		below := faint.Text(p.aside)
 		if p.place != nil {
-			r.lines = append(r.lines, plain.Text("  ").Join(faint.Text(path.Base(p.place.String())).Shorten(width-2, m.theme.ellipsis)))
+			if below = faint.Text(path.Base(p.place.String())); below.Width()+len(p.aside)+4 <= width {
+				below = m.theme.spread(below, faint.Text(p.aside), width-2)
+			}
+		}
+		if below.Width() > 0 {
+			r.lines = append(r.lines, plain.Text("  ").Join(below.Shorten(width-2, m.theme.ellipsis)))
 		}
 		s.add(r)
 	}
@@ -126,8 +137,8 @@ func (m *model) cycleActions(r *row) []action {
 			hint = "uncut"
 		}
 		actions = slices.Concat(
-			m.fixActions(r),
 			when(len(c.Fixes) > 0, bind("f", "fixes", "read the fixes, with their diffs and effects", do(func() { m.showFixes(c, nil) }))),
+			m.fixActions(cmp.Or(r.fix, firstEdit(c))),
 			when(len(r.edges) > 0 && len(c.Cut) > 0, bind("x", hint, "see what is left without this step; no file changes", do(func() { m.toggleCut(c, r.edges) }))),
 			when(m.cuts.cycle == c, bind("esc", "", "put back all that was cut", do(func() { m.cuts = whatIf{} }))),
 			[]action{bind("m", "", "ask why a member is caught", do(func() { m.askMember(c) }))},

@@ -94,7 +94,36 @@ func (d *drawing) draw(t *theme, a canvas.Area, corner layout.Point, selected in
 			style = accent
 		}
 		trace(t, a, wires, corner, d.placed.Paths[i], pen, style)
+		d.attach(t, a, corner, i, chosen)
 	}
+}
+
+// attach joins the start of an arrow to the border of its box.
+func (d *drawing) attach(t *theme, a canvas.Area, corner layout.Point, arrow int, chosen *fold.Box) {
+	path, box := d.placed.Paths[arrow], slices.Index(d.Boxes, d.Arrows[arrow].From)
+	sides := canvas.Left | canvas.Right
+	out, _, _ := t.heading(path[0], path[1])
+	if out&sides != 0 {
+		sides = canvas.Up | canvas.Down
+	}
+	pen, style := d.border(t, box, d.Boxes[box] == chosen)
+	if len(d.Boxes[box].Cycles) > 0 && d.Arrows[arrow].Cycle == 0 {
+		pen = t.heavyToLight
+	}
+	a.Set(path[0].X-corner.X, path[0].Y-corner.Y, pen[sides|out], style)
+}
+
+// heading returns the sides by which a straight line leaves one cell and enters the next, and its arrowhead.
+func (t *theme) heading(from, to layout.Point) (out, in canvas.Sides, head string) {
+	switch {
+	case to.X > from.X:
+		return canvas.Right, canvas.Left, t.right
+	case to.X < from.X:
+		return canvas.Left, canvas.Right, t.left
+	case to.Y < from.Y:
+		return canvas.Up, canvas.Down, t.up
+	}
+	return canvas.Down, canvas.Up, t.down
 }
 
 // trace draws one arrow, from just outside one box to its head just outside the other.
@@ -103,15 +132,7 @@ func trace(t *theme, a canvas.Area, wires canvas.Wires, corner layout.Point, pat
 	at, end := path[0], path[len(path)-1]
 	for _, next := range path[1:] {
 		dx, dy := cmp.Compare(next.X, at.X), cmp.Compare(next.Y, at.Y)
-		out, in, head := canvas.Down, canvas.Up, t.down
-		switch {
-		case dx > 0:
-			out, in, head = canvas.Right, canvas.Left, t.right
-		case dx < 0:
-			out, in, head = canvas.Left, canvas.Right, t.left
-		case dy < 0:
-			out, in, head = canvas.Up, canvas.Down, t.up
-		}
+		out, in, head := t.heading(at, next)
 		for ; at != next; from = in {
 			x, y := at.X-corner.X, at.Y-corner.Y
 			if at = (layout.Point{X: at.X + dx, Y: at.Y + dy}); at == end {
@@ -123,9 +144,8 @@ func trace(t *theme, a canvas.Area, wires canvas.Wires, corner layout.Point, pat
 	}
 }
 
-func (d *drawing) drawBox(t *theme, a canvas.Area, corner layout.Point, i int, selected, focused bool) {
-	box, r := d.Boxes[i], d.placed.Boxes[i]
-	x, y := r.X-corner.X, r.Y-corner.Y
+func (d *drawing) border(t *theme, i int, selected bool) (*canvas.Pen, canvas.Style) {
+	box := d.Boxes[i]
 	pen, style := t.double, kindStyle(graph.ModuleStart)
 	if box.Node != nil {
 		pen, style = t.penFor(box.Node.Kind), kindStyle(box.Node.Kind)
@@ -140,6 +160,13 @@ func (d *drawing) drawBox(t *theme, a canvas.Area, corner layout.Point, i int, s
 	case d.dim[i]:
 		style = faint
 	}
+	return pen, style
+}
+
+func (d *drawing) drawBox(t *theme, a canvas.Area, corner layout.Point, i int, selected, focused bool) {
+	r := d.placed.Boxes[i]
+	x, y := r.X-corner.X, r.Y-corner.Y
+	pen, style := d.border(t, i, selected)
 	a.Box(x, y, r.W, r.H, pen, style)
 	line := y + (r.H-len(d.labels[i]))/2
 	for j, text := range d.labels[i] {

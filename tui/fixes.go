@@ -26,7 +26,7 @@ func (s *sheet) fixTitle(c *result.Cycle, i int) *row {
 	return r
 }
 
-// showFixes opens a page with one fix in full, and the titles of the others to choose from.
+// showFixes opens a page with all of a cycle's fixes in full, at the chosen one.
 func (m *model) showFixes(cycle *result.Cycle, chosen *result.Fix) {
 	m.openPage(&page{title: "Fixes", rows: func(width int) []row {
 		s := m.sheet(width)
@@ -56,9 +56,9 @@ func (m *model) showFixes(cycle *result.Cycle, chosen *result.Fix) {
 func (s *sheet) fix(fix *result.Fix) {
 	s.prose(2, fix.Detail)
 	s.code(4, fix.Sketch)
+	s.diff(4, fix, 1)
 	if fix.Effects != "" {
 		s.gap()
-		s.prose(2, result.Say("Effects: %s", fix.Effects))
+		s.text(2, bold.Text("Effects: ").Join(styled(fix.Effects, plain)))
 	}
-	s.diff(2, fix.Shown)
 }

@@ -14,6 +14,9 @@ import (
 // wide is the width from which the source stands beside the text that it goes with, and not below.
 const wide = 140
 
+// tall is the height from which a blank line can be spared before a loop.
+const tall = 30
+
 // draw makes the whole screen: header, body, remarks and footer.
 func (m *model) draw() canvas.Area {
 	screen := canvas.New(m.width, m.height)
@@ -51,7 +54,7 @@ func (m *model) draw() canvas.Area {
 		m.picker.draw(m.theme, body)
 	}
 	if m.question != nil {
-		m.question.draw(m.theme, body)
+		m.drawQuestion(body)
 	}
 	if screen.H > 2 {
 		m.drawFooter(screen.Row(screen.H - 1))
@@ -185,6 +188,15 @@ func (m *model) splitBrowser(a canvas.Area, side pane, width int) (sidebar, text
 		sidebar, text = m.splitSide(a, side, width)
 	}
 	return sidebar, text, source
+}
+
+// dialog greys out the body, and returns a blank area a little above its middle.
+func dialog(body canvas.Area, width, height int) canvas.Area {
+	body.Restyle(func(canvas.Style) canvas.Style { return faint })
+	height = min(height, body.H)
+	a := body.Sub((body.W-width)/2, (body.H-height)/3, width, height)
+	a.Clear()
+	return a
 }
 
 func (m *model) drawPage(a canvas.Area) {

@@ -48,7 +48,14 @@ func (e *explorer) forget() {
 	clear(e.views)
 }
 
-func treeWidth(screen int) int { return min(max(screen/4, 22), 44) }
+// treeWidth is the tree's room while another pane has the keys. A narrow window has none to spare for it:
+// both the names and the drawing would be cut.
+func treeWidth(screen int) int {
+	if screen < 100 {
+		return 0
+	}
+	return min(max(screen/4, 30), 44)
+}
 
 func (m *model) drawGraph(a canvas.Area) {
 	m.mendGraphPlace()
@@ -72,7 +79,7 @@ func (m *model) drawGraph(a canvas.Area) {
 	}
 	width := treeWidth(a.W)
 	if focused == treePane {
-		width = max(width, 38)
+		width = max(width, 40)
 	}
 	tree, frame := m.splitSide(a, treePane, width)
 	m.drawTree(tree)

@@ -50,6 +50,8 @@ func (m *model) graphActions(r *row) []action {
 			bind("+ -", "depth", "draw more or fewer steps from the focus", do(deepen(1)), "+", "="), bind("-", "", "", do(deepen(-1))),
 			bind("d", "direction", "draw both sides, upstream only, or downstream only", do(func() { g.way = (g.way + 1) % 3; m.choose(g.focus) }))),
 		when(g.focus != "" || g.level != "", bind("esc", "up", "leave the focus, or go up to the calling module", do(m.rise))),
+		when(m.focused() != treePane, bind("t", "tree", "go to the tree of modules and blocks", do(func() { m.focusOn(treePane) }))),
+		when(m.focused() == treePane, bind("t", "drawing", "go to the drawing", do(func() { m.focusOn(drawingPane) }))),
 		when(len(m.doc.Cycles) > 0, bind("c", "cycles only", "show only what is in a cycle, or all again", do(m.toggleCyclesOnly))),
 		[]action{bind("v", "values", "show or fold variables, locals and outputs", do(m.toggleValues))},
 		when(g.focus == "" && m.inPlaceTarget() != nil, bind("space", "", "open this module in place, or fold it again", do(m.toggleInPlace), " ")),

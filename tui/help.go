@@ -2,8 +2,11 @@ package tui
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/fold"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/tui/internal/canvas"
 )
@@ -44,11 +47,15 @@ func (s *scene) caption(t *theme, width int) canvas.Text {
 	case s.hidden > 0:
 		text = faint.Text(fmt.Sprintf("%d neighbours outside not drawn", s.hidden))
 	}
-	var notes []string
-	if s.Thinned > 0 {
-		notes = append(notes, result.Plural(s.Thinned, "shortcut hidden", "shortcuts hidden"))
+	sample := func(pen *canvas.Pen) string { return strings.Repeat(pen[canvas.Left|canvas.Right], 2) + t.right }
+	notes := []string{"A " + sample(t.round) + " B: A waits for B"}
+	if slices.ContainsFunc(s.Arrows, func(a *fold.Arrow) bool { return a.Cut }) {
+		notes = append(notes, sample(t.heavyDashed)+" cut here")
 	}
-	for _, note := range append(notes, "an arrow points at what is waited for") {
+	if s.Thinned > 0 {
+		notes = append(notes, result.Plural(s.Thinned, "redundant arrow hidden", "redundant arrows hidden"))
+	}
+	for _, note := range notes {
 		if text == nil {
 			text = faint.Text(note)
 		} else if longer := text.Add(faint, t.dot+note); longer.Width() <= width {
@@ -82,5 +89,5 @@ func (s *sheet) legend() {
 	line(t.heavy, cycleStyle(1), false, "part of a cycle; a loop of thin lines between modules is none")
 	line(t.dashed, cycleStyle(1), false, "part of a cycle, but not proven")
 	line(t.heavyDashed, cycleStyle(1), false, "the suggested cut")
-	s.text(2, faint.Text("A shortcut is an arrow for which a longer way leads to the same box. The lists below the drawing have them all."))
+	s.text(2, faint.Text("An arrow is redundant if a longer way leads to the same box. The lists that tab leads to have them all."))
 }

@@ -65,7 +65,7 @@ func (m *model) localActions() []action {
 	open := when(r.open != nil, bind("enter", r.opens, r.opens, r.open, "enter", " "))
 	switch {
 	case m.at.page != nil:
-		return slices.Concat(m.listActions("move"), open, m.fixActions(r),
+		return slices.Concat(m.listActions("move"), open, m.fixActions(r.fix),
 			[]action{bind("esc", "close", "close this page", do(m.closePage))}, m.rowActions(r))
 	case m.at.screen == cyclesScreen:
 		return slices.Concat(m.listActions("step"), open, m.cycleActions(r), m.sideActions(), m.rowActions(r))

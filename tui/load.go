@@ -10,7 +10,6 @@ import (
 
 	"github.com/tfknot/tfknot/internal/fold"
 	"github.com/tfknot/tfknot/internal/result"
-	"github.com/tfknot/tfknot/tui/internal/canvas"
 )
 
 // A document is one load of the root, with what the screens need worked out in the background.
@@ -40,6 +39,8 @@ type loader struct {
 	stage atomic.Pointer[string]
 	// ended holds the cycles that have gone since the UI opened.
 	ended []*result.Cycle
+	// undoing is set from an undo until its load is shown.
+	undoing bool
 }
 
 func (m *model) load() tea.Cmd {
@@ -111,34 +112,53 @@ func (m *model) replace(doc *document) {
 	if doc.Verdict == result.Failed {
 		return
 	}
-	// A cycle that has gained or lost members has a new ID, but it has not gone.
-	goesOn := func(c *result.Cycle) bool {
-		return slices.ContainsFunc(c.Members, func(member result.Member) bool {
-			n := doc.Graph.Lookup(member.Address)
-			return n != nil && doc.atlas.CycleOf(n) > 0
-		})
-	}
+	goesOn := func(c *result.Cycle) bool { return doc.heirOf(c) != nil }
 	gone := slices.DeleteFunc(slices.Clone(before.Cycles), goesOn)
+	fresh := slices.DeleteFunc(slices.Clone(doc.Cycles), func(c *result.Cycle) bool { return before.heirOf(c) != nil })
 	m.loader.ended = append(slices.DeleteFunc(m.loader.ended, goesOn), gone...)
-	var news canvas.Text
-	switch added := len(doc.Cycles) - len(before.Cycles); {
-	case len(gone) == 1:
-		news = good.Text(m.theme.tick + " The cycle is gone.")
-	case len(gone) > 1:
-		news = good.Text(m.theme.tick + " " + result.Plural(len(gone), "", "cycles are gone."))
-	case added > 0:
-		news = bad.Text(result.Plural(added, "cycle has appeared.", "cycles have appeared."))
+
+	shown := &m.at.spots[problemsPane]
+	at := slices.IndexFunc(before.Cycles, func(c *result.Cycle) bool { return c.ID == shown.key })
+	switch {
+	case len(fresh) > 0 && (m.loader.undoing || shown.key == summaryKey):
+		m.steer(problemsPane, func() { shown.key = fresh[0].ID })
+	case at >= 0 && goesOn(before.Cycles[at]):
+		shown.key = doc.heirOf(before.Cycles[at]).ID
+	}
+	m.announce(len(gone), len(fresh))
+	m.loader.undoing = false
+}
+
+// heirOf returns the cycle that has a member of another load's, or nil. One that has gained or lost members has
+// a new ID, but it has not gone.
+func (doc *document) heirOf(c *result.Cycle) *result.Cycle {
+	for _, member := range c.Members {
+		if n := doc.Graph.Lookup(member.Address); n != nil && doc.atlas.CycleOf(n) > 0 {
+			return doc.Cycles[doc.atlas.CycleOf(n)-1]
+		}
+	}
+	return nil
+}
+
+// announce says how many cycles a load has ended and brought.
+func (m *model) announce(gone, fresh int) {
+	switch {
+	case fresh > 0 && m.loader.undoing:
+		m.say(plain, "Undone. The cycle is back.")
+	case fresh > 0:
+		m.say(bad, result.Plural(fresh, "cycle has appeared.", "cycles have appeared."))
+	case gone > 0:
+		if m.say(good, m.theme.tick+" The cycle is gone."); gone > 1 {
+			m.say(good, m.theme.tick+" "+result.Plural(gone, "", "cycles are gone."))
+		}
+		if left := len(m.doc.Cycles); left > 0 {
+			m.notice = m.notice.Add(plain, " "+result.Plural(left, "other is left.", "others are left."))
+		}
+		if len(m.applied) > 0 {
+			m.notice = m.notice.Add(plain, " Press u to undo the fix.")
+		}
 	case m.notice == nil:
-		news = faint.Text("Reloaded.")
-	}
-	if len(gone) > 0 && len(doc.Cycles) > 0 {
-		news = news.Add(plain, " "+result.Plural(len(doc.Cycles), "other is left.", "others are left."))
-	}
-	if len(gone) > 0 && len(m.applied) > 0 {
-		news = news.Add(plain, " Press u to undo the fix.")
-	}
-	if news != nil {
-		m.notice = news
+		m.say(faint, "Reloaded.")
 	}
 }
 

@@ -46,6 +46,8 @@ func (m *model) point(msg tea.MouseMsg) tea.Cmd {
 
 func (m *model) turnWheel(x, y int, by layout.Point) {
 	switch {
+	case m.question != nil:
+		m.question.list.scroll(by.Y)
 	case m.picker != nil:
 		m.picker.list.scroll(by.Y)
 	case m.explorer.area.Contains(x, y):

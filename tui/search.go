@@ -182,9 +182,7 @@ func (m *model) pick() {
 }
 
 func (p *picker) draw(t *theme, body canvas.Area) {
-	width, height := min(body.W, max(body.W*3/4, 100)), min(body.H, 26)
-	a := body.Sub((body.W-width)/2, (body.H-height)/3, width, height)
-	a.Clear()
+	a := dialog(body, min(body.W, max(body.W*3/4, 100)), 26)
 	field := t.frame(a.Sub(0, 0, a.W, 3), plain.Text(p.title), true)
 	typed := []rune(p.input.Value() + " ")
 	cursor := canvas.Width(string(typed[:p.input.Position()]))

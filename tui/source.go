@@ -40,15 +40,16 @@ func (m *model) fetchSource() tea.Cmd {
 	}
 }
 
-// drawSource shows what goes with a row: its line, with the reference underlined, or its diff.
+// drawSource shows what goes with a row: its line, with the reference underlined, or what its fix changes.
 func (m *model) drawSource(frame canvas.Area, r *row) {
 	if frame.W == 0 || frame.H == 0 {
 		return
 	}
-	if r.fix != nil && r.fix.Shown != "" {
+	if r.fix != nil && r.fix.Shown+r.fix.Sketch != "" {
 		s := m.sheet(textWidth(frame.W))
-		s.diff(0, r.fix.Shown)
-		(&list{rows: s.rows, spot: &spot{}}).draw(m.theme, frame, plain.Text("Diff"), false)
+		s.diff(0, r.fix, frame.H/8)
+		s.code(0, r.fix.Sketch)
+		(&list{rows: s.rows, spot: &spot{}}).draw(m.theme, frame, plain.Text("The fix"), false)
 		return
 	}
 	if r.place == nil {

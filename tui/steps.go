@@ -36,7 +36,8 @@ func (s *sheet) steps(scope string, steps []result.Step, style canvas.Style) {
 	top, side, bottom := pen[canvas.Down|canvas.Right], pen[canvas.Up|canvas.Down]+"   ", pen[canvas.Up|canvas.Right]
 	dash := pen[canvas.Left|canvas.Right]
 	if last.To == steps[0].From {
-		top, bottom = top+dash+t.right+" ", bottom+dash+dash+dash
+		top, bottom = top+dash+t.right+" ", bottom+dash+dash+" "
+		s.add(row{lines: []canvas.Text{faint.Text("back to "+steps[0].Subject).Shorten(s.width-4, t.ellipsis)}})
 	} else {
 		top, bottom = top+dash+dash+" ", bottom+dash+t.right+" "
 		s.add(row{key: scope + " end", node: s.m.doc.Graph.Lookup(last.To), lines: bold.Text(last.To).Wrap(s.width - 4)})
@@ -69,7 +70,9 @@ func (s *sheet) step(key string, shown result.Step, behind []result.Step) *row {
 	for _, line := range s.phrase(shown, &r).Wrap(width - 2) {
 		r.lines = append(r.lines, plain.Text("  ").Join(line))
 	}
-	r.lines = s.locate(r.lines, r.place, width)
+	if r.lines = s.locate(r.lines, r.place, width); r.place == nil && r.node != nil {
+		r.place = r.node.Range // no line causes the step, as when the state does, so its block is shown
+	}
 	s.add(r)
 	return &s.rows[len(s.rows)-1]
 }

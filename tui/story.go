@@ -13,6 +13,9 @@ import (
 func (s *sheet) cycle(c *result.Cycle, number int) {
 	m, style := s.m, cycleStyle(number)
 	s.add(row{lines: s.hang(m.theme.badges([]int{number}), styled(c.Title, bold))})
+	if m.height >= tall {
+		s.gap()
+	}
 	s.prose(0, c.Explanation)
 	s.gap()
 	s.steps("loop", c.Loop, style)
@@ -44,6 +47,8 @@ func (s *sheet) cycle(c *result.Cycle, number int) {
 		r.opens, r.open = "read", do(func() { m.showFixes(c, &c.Fixes[i]) })
 		if i == 0 {
 			s.prose(2, c.Fixes[i].Detail)
+			s.code(4, c.Fixes[i].Sketch)
+			s.diff(4, &c.Fixes[i], 0)
 		}
 	}
 }

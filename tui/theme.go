@@ -57,7 +57,7 @@ type theme struct {
 	up, down, left, right                           string
 	spinner                                         []string
 
-	square, round, dashed, double, heavy, heavyDashed *canvas.Pen
+	square, round, dashed, double, heavy, heavyDashed, heavyToLight *canvas.Pen
 }
 
 func newTheme(color, ascii bool) *theme {
@@ -69,7 +69,7 @@ func newTheme(color, ascii bool) *theme {
 			up: "^", down: "v", left: "<", right: ">",
 			spinner: strings.Split(`|/-\`, ""),
 			square:  &canvas.SquareASCII, round: &canvas.RoundASCII, dashed: &canvas.DashedASCII,
-			double: &canvas.DoubleASCII, heavy: &canvas.HeavyASCII, heavyDashed: &canvas.HeavyDashedASCII,
+			double: &canvas.DoubleASCII, heavy: &canvas.HeavyASCII, heavyDashed: &canvas.HeavyDashedASCII, heavyToLight: &canvas.HeavyASCII,
 		}
 	}
 	return &theme{
@@ -79,7 +79,7 @@ func newTheme(color, ascii bool) *theme {
 		up: "▲", down: "▼", left: "◀", right: "▶",
 		spinner: strings.Split("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏", ""),
 		square:  &canvas.Square, round: &canvas.Round, dashed: &canvas.Dashed,
-		double: &canvas.Double, heavy: &canvas.Heavy, heavyDashed: &canvas.HeavyDashed,
+		double: &canvas.Double, heavy: &canvas.Heavy, heavyDashed: &canvas.HeavyDashed, heavyToLight: &canvas.HeavyToLight,
 	}
 }
 

@@ -26,6 +26,8 @@ var (
 	Double      = newPen(" ║║║═╝╗╢═╚╔╟═╧╤┼")
 	Heavy       = newPen(" ┃┃┃━┛┓┫━┗┏┣━┻┳╋")
 	HeavyDashed = newPen(" ╏╏╏╍┛┓┫╍┗┏┣╍┻┳╋")
+	// HeavyToLight is for where a light line leaves a heavy border.
+	HeavyToLight = newPen(" ┃┃┃━┛┓┨━┗┏┠━┷┯╋")
 
 	SquareASCII      = newPen(" |||-+++-+++-+++")
 	RoundASCII       = newPen(" |||-'.+-'.+-+++")

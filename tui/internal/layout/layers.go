@@ -7,8 +7,8 @@ import (
 )
 
 // rank turns the edges that close a loop, and gives each box a layer below all that point at it.
-func (p *part) rank() {
-	sorted := p.breakLoops()
+func (p *part) rank(first int) {
+	sorted := p.breakLoops(first)
 	in, out := map[*node][]*node{}, map[*node][]*node{}
 	for _, e := range p.edges {
 		out[e.upper] = append(out[e.upper], e.lower)
@@ -107,7 +107,7 @@ func (p *part) phases() map[*node]int {
 
 // breakLoops turns each edge that a depth-first walk finds pointing back, and returns the boxes so that every
 // edge runs from an earlier to a later one.
-func (p *part) breakLoops() []*node {
+func (p *part) breakLoops(first int) []*node {
 	out := map[*node][]*edge{}
 	for _, e := range p.edges {
 		out[e.upper] = append(out[e.upper], e)
@@ -129,6 +129,9 @@ func (p *part) breakLoops() []*node {
 		}
 		open[n] = false
 		sorted = append(sorted, n)
+	}
+	if at := slices.IndexFunc(p.nodes, func(n *node) bool { return n.box == first }); at >= 0 {
+		walk(p.nodes[at])
 	}
 	for _, n := range p.nodes {
 		walk(n)

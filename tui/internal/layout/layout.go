@@ -50,13 +50,41 @@ type Drawing struct {
 	W, H  int
 }
 
-// Place lays out a graph. The same input gives the same drawing, and where arrows form a loop the earliest
-// box of the loop comes first.
+// fewBoxes is the most for which there is time to lay a graph out once from each.
+const fewBoxes = 12
+
+// Place lays out a graph. The same input gives the same drawing. Where arrows form a loop its earliest box comes
+// first, unless the graph is small and another start makes the lines much shorter.
 func Place(boxes []Size, arrows []Arrow, opts Options) Drawing {
-	d := Drawing{Boxes: make([]Rect, len(boxes)), Paths: make([][]Point, len(arrows))}
+	best, looped := place(boxes, arrows, opts, 0)
+	least := best.length(arrows) * 9 / 10
+	for first := 1; looped && first < len(boxes) && len(boxes) <= fewBoxes; first++ {
+		if d, _ := place(boxes, arrows, opts, first); d.length(arrows) < least {
+			best, least = d, d.length(arrows)
+		}
+	}
+	return best
+}
+
+// length is how far the eye must travel along all arrows. Rows, bends and grouped arrows count for more.
+func (d Drawing) length(arrows []Arrow) int {
+	total := 0
+	for i, path := range d.Paths {
+		for j := 1; j < len(path); j++ {
+			dx, dy := path[j].X-path[j-1].X, path[j].Y-path[j-1].Y
+			total += (max(dx, -dx) + 3*max(dy, -dy) + 4) * (1 + 2*min(max(arrows[i].Group, 0), 1))
+		}
+	}
+	return total
+}
+
+// place breaks loops on a walk that starts from the box first. It reports whether there were any.
+func place(boxes []Size, arrows []Arrow, opts Options, first int) (d Drawing, looped bool) {
+	d = Drawing{Boxes: make([]Rect, len(boxes)), Paths: make([][]Point, len(arrows))}
 	var at Point
 	for _, p := range split(boxes, arrows, opts.Across) {
-		p.rank()
+		p.rank(first)
+		looped = looped || slices.ContainsFunc(p.edges, func(e *edge) bool { return e.class.turned })
 		room := 0
 		if opts.Narrow && !opts.Across {
 			room = opts.Width
@@ -74,7 +102,7 @@ func Place(boxes []Size, arrows []Arrow, opts Options) Drawing {
 		d.W, d.H = max(d.W, at.X+size.X), max(d.H, at.Y+size.Y)
 		at.X += size.X + 2
 	}
-	return d
+	return d, looped
 }
 
 // A part is one connected piece of the graph. Inside it everything is worked out as if layers ran from top to
