@@ -16,6 +16,8 @@ import (
 )
 
 const (
+	example = "../examples/shop"
+	// shop has one cycle, and a secret.
 	shop  = "testdata/shop"
 	cases = "../testdata/cases"
 )

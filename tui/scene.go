@@ -16,6 +16,9 @@ const (
 	mostArrows = 64
 )
 
+// fewArrows can be followed however few boxes they join.
+const fewArrows = 14
+
 // A scene is what the Graph screen draws: a level, a part of one, or a focus.
 type scene struct {
 	*drawing
@@ -206,7 +209,7 @@ func withLoops(view *fold.View, boxes []*fold.Box, limit int) []*fold.Box {
 // picture joins boxes by the arrows that concern a level, and thins them if there are many more than boxes.
 func (s *scene) picture(level *fold.Module, boxes []*fold.Box) fold.Picture {
 	p := s.view.Picture(boxes, func(a *fold.Arrow) bool { return a.Loop || level.Holds(a.From.Home) || level.Holds(a.To.Home) })
-	if len(p.Arrows) > len(p.Boxes)+4 {
+	if len(p.Arrows) > max(len(p.Boxes)+4, fewArrows) {
 		p.Thin()
 	}
 	return p

@@ -21,10 +21,12 @@ import (
 )
 
 func TestGoldenScreens(t *testing.T) {
-	root := load(shop, check.Options{})
+	root := load(example, check.Options{})
 	for _, size := range [][2]int{{80, 24}, {160, 50}, {50, 14}} {
 		var got strings.Builder
-		for _, keys := range []string{"", "x", "f", "2", "2 down enter", "2 shift+tab down", "/ subnet", "/ web enter w vpc enter", "3", "2 ?"} {
+		for _, keys := range []string{
+			"", "n", "n x", "n f", "n a", "2", "2 c", "2 down enter", "2 t down", "/ subnet", "/ eip enter w vpc enter", "3", "3 down", "2 ?",
+		} {
 			fmt.Fprintf(&got, "# keys: %s\n", keys)
 			for line := range strings.Lines(drive(root, size[0], size[1], Session{}).keys(keys).screen()) {
 				got.WriteString(strings.TrimRight(line, " \n") + "\n")
@@ -69,7 +71,7 @@ func TestAnyInputAtAnySize(t *testing.T) {
 	}
 	// The keys that write files, start programs or touch the clipboard are left to the tests in a terminal.
 	keys := strings.Fields("up down down down left right enter enter enter esc esc tab shift+tab space home end pgup pgdown backspace " +
-		"1 2 2 2 3 / ? ! [ ] + - a c d f g m n N p v w x z H J K L")
+		"1 2 2 2 3 / ? ! [ ] + - a c d f g m n N p t v w x z H J K L")
 	sizes := []int{1, 1, 2, 3, 5, 8, 13, 24, 40, 61, 80, 150}
 	steps := 600
 	if os.Getenv("LONG") != "" {

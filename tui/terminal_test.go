@@ -123,7 +123,7 @@ func TestAWholeSession(t *testing.T) {
 	if strings.Contains(u.read(), "[module.network]") {
 		t.Fatalf("the fix left:\n%s", u.read())
 	}
-	if u.press("u", "1 cycle", "closes the loop"); u.read() != original {
+	if u.press("u", "The cycle is back", "1 cycle", "closes the loop"); u.read() != original {
 		t.Fatalf("undo left:\n%s", u.read())
 	}
 

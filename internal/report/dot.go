@@ -28,7 +28,12 @@ var cycleColors = [][2]string{
 }
 
 // edgeWords label the kinds of edge whose own names would tell a reader nothing.
-var edgeWords = map[graph.EdgeKind]string{graph.Contains: "waits for all inside", graph.Inside: "is inside", graph.Unread: "not read"}
+var edgeWords = map[graph.EdgeKind]string{
+	graph.Contains: "waits for all inside", graph.Inside: "is inside", graph.Unread: "not read", graph.UsesProvider: "uses this provider",
+	graph.InstanceOf: "is an instance of", graph.Replaces: "replaces", graph.DependencyDestroyed: "its dependency goes first",
+	graph.DestroyOrder: "its user goes first", graph.DependentDestroyed: "its user goes first",
+	graph.BeforeAction: "action runs first", graph.Unproven: "not proven",
+}
 
 // DOT writes a root's graph for Graphviz. The hint, if any, is for stderr.
 func DOT(w io.Writer, root *result.Root, opts DOTOptions) (hint string, err error) {
@@ -38,7 +43,7 @@ func DOT(w io.Writer, root *result.Root, opts DOTOptions) (hint string, err erro
 	}
 	g := dot.NewGraph(dot.Directed).ID("tfknot")
 	g.Attrs("fontname", dotFont, "fontsize", "11", "label", s.legend(root), "labelloc", "b", "labeljust", "l",
-		"rankdir", s.direction(), "nodesep", "0.3", "ranksep", "0.45", "pad", "0.2", "newrank", "true")
+		"rankdir", s.direction(), "nodesep", "0.3", "ranksep", "0.45", "pad", "0.2")
 	clusters := map[*fold.Module]*dot.Graph{s.atlas.Root: g}
 	var cluster func(*fold.Module) *dot.Graph
 	cluster = func(m *fold.Module) *dot.Graph {
@@ -62,10 +67,31 @@ func DOT(w io.Writer, root *result.Root, opts DOTOptions) (hint string, err erro
 	return s.hint(), err
 }
 
-// direction is downwards for a narrow picture, such as a loop. Names are wide, so a bushy one reads better across.
+// direction is downwards for a picture that is deeper than it is bushy. Names are wide, so any other reads better across.
 func (s *sketch) direction() string {
-	offLoop := slices.DeleteFunc(slices.Clone(s.Boxes), func(b *fold.Box) bool { return b.Node != nil && s.atlas.OnLoop(b.Node) })
-	if len(offLoop) > 20 {
+	const fitsAcross = 6
+	awaited := map[*fold.Box][]*fold.Box{}
+	for _, a := range s.Arrows {
+		awaited[a.From] = append(awaited[a.From], a.To)
+	}
+	// A box's rank is the length of the longest way down from it.
+	ranks, inRank := map[*fold.Box]int{}, map[int]int{}
+	var rank func(*fold.Box) int
+	rank = func(b *fold.Box) int {
+		if ranks[b] == 0 {
+			ranks[b] = 1
+			for _, next := range awaited[b] {
+				ranks[b] = max(ranks[b], rank(next)+1)
+			}
+		}
+		return ranks[b]
+	}
+	widest := 0
+	for _, b := range s.Boxes {
+		inRank[rank(b)]++
+		widest = max(widest, inRank[rank(b)])
+	}
+	if widest > max(fitsAcross, len(inRank)) {
 		return "LR"
 	}
 	return "TB"
@@ -121,7 +147,7 @@ func styleArrow(e dot.Edge, a *fold.Arrow, sources *result.Sources) {
 	if a.Cycle == 0 {
 		e.Attrs("color", "#78909c", "arrowsize", "0.7")
 		if a.Implied {
-			e.Attrs("color", "#b0bec5", "style", "dotted", "arrowhead", "empty")
+			e.Attrs("color", "#90a4ae", "style", "dotted", "penwidth", "1.4", "arrowhead", "empty")
 		}
 		return
 	}
@@ -173,7 +199,7 @@ func (s *sketch) legend(root *result.Root) dot.Literal {
 	}
 	var text strings.Builder
 	for _, line := range lines {
-		for wrapped := range strings.SplitSeq(ansi.Wordwrap(line, 90, ""), "\n") {
+		for wrapped := range strings.SplitSeq(ansi.Wordwrap(line, 100, ""), "\n") {
 			text.WriteString(dotEscape(wrapped) + `\l`)
 		}
 	}

@@ -36,7 +36,7 @@ type DOTOptions struct {
 const (
 	// readableBoxes and readableArrows are about what one picture holds before it needs a magnifier.
 	readableBoxes  = 50
-	readableArrows = 60
+	readableArrows = 45
 	// readableMembers is the largest cycle that is drawn whole. Its members have far more arrows than most.
 	readableMembers = 20
 )
@@ -155,11 +155,13 @@ func (s *sketch) focus(root *result.Root, opts DOTOptions) error {
 	}
 	view := s.atlas.View(folding)
 	centre := slices.DeleteFunc(slices.Clone(view.Boxes), func(b *fold.Box) bool { return !home.Holds(b.Home) })
+	// What a module's neighbours have to do with each other is beside the point, unless it closes a loop.
+	wanted := func(a *fold.Arrow) bool { return a.Loop || home.Holds(a.From.Home) || home.Holds(a.To.Home) }
 	if !isModule {
-		centre = []*fold.Box{view.BoxOf(nodes[0])}
+		centre, wanted = []*fold.Box{view.BoxOf(nodes[0])}, nil
 		s.centre = centre
 	}
-	s.Picture = view.Picture(view.Around(centre, fold.Reach{Directions: []fold.Direction{fold.Upstream, fold.Downstream}, Depth: depth}), nil)
+	s.Picture = view.Picture(view.Around(centre, fold.Reach{Directions: []fold.Direction{fold.Upstream, fold.Downstream}, Depth: depth}), wanted)
 	s.notes = append(s.notes, fmt.Sprintf("Only what lies within %s of %s is drawn.", result.Plural(depth, "arrow", "arrows"), address.Bare(opts.Focus)))
 	if opts.View != AllView {
 		s.notes = append(s.notes, valuesNote)
