@@ -38,6 +38,8 @@ type pipeline struct {
 	env    map[string]string
 	// edit is the HTTP method by which the host edits a comment.
 	edit string
+	// stdout, if set, takes the standard output.
+	stdout *os.File
 }
 
 func newActionsPipeline(t *testing.T) *pipeline {
@@ -85,7 +87,12 @@ func (p *pipeline) run(code int, program string, args ...string) string {
 	for name, value := range env {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
-	out, err := cmd.CombinedOutput()
+	var printed bytes.Buffer
+	if cmd.Stdout, cmd.Stderr = &printed, &printed; p.stdout != nil {
+		cmd.Stdout = p.stdout
+	}
+	err := cmd.Run()
+	out := printed.Bytes()
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
 		p.t.Fatal(err)
 	}
