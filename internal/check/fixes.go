@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/explain"
 	"github.com/tfknot/tfknot/internal/mask"
 	"github.com/tfknot/tfknot/internal/patch"
@@ -169,7 +170,10 @@ func once(text, sentence result.Prose) result.Prose {
 }
 
 func (r *run) shown(changes patch.Set) string {
-	return result.CleanLines(changes.DiffAs(r.root.BasePath, func(_ string, text []byte) []byte { return mask.Secrets(text, false) }))
+	return result.CleanLines(changes.DiffAs(r.root.BasePath, func(text []byte, start, end int) []byte {
+		start, end = config.WholeBlocks(text, start, end)
+		return slices.Concat(text[:start], mask.Secrets(text[start:end], false), text[end:])
+	}))
 }
 
 func sketch(code string) string {

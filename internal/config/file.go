@@ -106,14 +106,30 @@ func parseFile(path string, text []byte, isJSON bool) *File {
 	return f
 }
 
+// parseNative gives hcl one block at a time. It keeps all the tokens of its input in one growing list,
+// so this is faster, and takes a fraction of the memory on a large file.
 func (f *File) parseNative() *hclsyntax.Body {
-	if !f.admissible(measure(f.Text)) {
+	ends, past := outline(f.Text)
+	if !f.admissible(past) {
 		return nil
 	}
-	parsed, diags := hclsyntax.ParseConfig(f.Text, f.Path, hcl.InitialPos)
-	f.syntaxErrors(diags)
-	body, _ := parsed.Body.(*hclsyntax.Body)
-	return body
+	var blocks hclsyntax.Blocks
+	for start := hcl.InitialPos; ; ends = ends[1:] {
+		text := f.Text[start.Byte:ends[0]]
+		parsed, diags := hclsyntax.ParseConfig(text, f.Path, start)
+		body, _ := parsed.Body.(*hclsyntax.Body)
+		switch {
+		case len(ends) == 1:
+			f.syntaxErrors(diags)
+			body.Blocks = append(blocks, body.Blocks...)
+			return body
+		case diags.HasErrors() || len(body.Attributes) > 0:
+			ends = ends[len(ends)-2:] // anything but plain blocks is read with all that follows, as the engines see it
+		default:
+			blocks = append(blocks, body.Blocks...)
+			start = hcl.Pos{Line: start.Line + bytes.Count(text, []byte("\n")), Column: 1, Byte: ends[0]}
+		}
+	}
 }
 
 // admissible reports whether hcl may be given the file.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+	"slices"
 )
 
 // Limits on what is read. hcl overflows its stack past recovery on deep expressions, and takes quadratic time
@@ -48,12 +49,40 @@ type scanner struct {
 	argument            int
 	prefixes, operators int
 	noCommentEnd        bool
+	// ends are the offsets just past each line on which a top-level block closes.
+	ends   []int
+	closed bool
 }
 
 // measure returns the first limit that HCL text is past, or nil. Any frames are those that the text starts in.
 func measure(src []byte, start ...frame) *excess {
 	s := scanner{src: src, stack: start, argument: len(start) - 1}
-	for ; s.at < len(src); s.at++ {
+	return s.scan()
+}
+
+// outline is measure for a whole file. It also returns where the file can be split between its blocks, its end included.
+func outline(src []byte) (ends []int, past *excess) {
+	s := scanner{src: src, argument: -1}
+	if past = s.scan(); len(s.ends) == 0 || s.ends[len(s.ends)-1] < len(src) {
+		s.ends = append(s.ends, len(src))
+	}
+	return s.ends, past
+}
+
+// WholeBlocks widens a stretch of a file's text until it cuts through no top-level block.
+func WholeBlocks(text []byte, start, end int) (int, int) {
+	ends, _ := outline(text)
+	ends = slices.Insert(ends, 0, 0)
+	first, exact := slices.BinarySearch(ends, start)
+	if !exact {
+		first--
+	}
+	last, _ := slices.BinarySearch(ends, end)
+	return ends[first], ends[last]
+}
+
+func (s *scanner) scan() *excess {
+	for ; s.at < len(s.src); s.at++ {
 		top := len(s.stack) - 1
 		if top >= 0 && (s.stack[top].region == inQuotes || s.stack[top].region == inHeredoc || s.stack[top].region == inTemplate) {
 			if s.text(&s.stack[top]) > maxPieces {
@@ -106,7 +135,7 @@ func (s *scanner) code() {
 		// Only braces end an interpolation, whatever else was left open in it.
 		for s.closeIf('(') || s.closeIf('[') {
 		}
-		s.closeIf('{')
+		s.closed = s.closeIf('{')
 	case '=':
 		if s.argument < 0 {
 			s.argument = len(s.stack)
@@ -116,6 +145,9 @@ func (s *scanner) code() {
 	case '\n':
 		if len(s.stack) <= s.argument && (len(s.stack) == 0 || s.stack[len(s.stack)-1].region == '{') {
 			s.argument, s.prefixes, s.operators = -1, 0, 0
+		}
+		if s.closed && len(s.stack) == 0 {
+			s.ends, s.closed = append(s.ends, s.at+1), false
 		}
 	case '-':
 		if s.at > 0 && inName(s.src[s.at-1]) {

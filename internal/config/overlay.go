@@ -15,12 +15,14 @@ type overlay map[string]*File
 // Nothing is written, and only those files are parsed again.
 func (t *Tree) Edited(texts map[string][]byte) *Tree {
 	edited := &Tree{Dir: t.Dir, Engine: t.Engine, cache: t.cache, inputs: t.inputs, manifest: t.manifest, overlay: overlay{}}
+	edited.located, edited.Scopes = t.located, make([]*Scope, 0, len(t.Scopes))
 	maps.Copy(edited.overlay, t.overlay)
 	edited.modules = maps.Clone(t.modules)
 	for path, text := range texts {
 		edited.overlay[path] = entry{filepath.Base(path), path}.parse(text)
+		folder := filepath.Dir(path)
 		maps.DeleteFunc(edited.modules, func(dir string, m *Module) bool {
-			return dir == filepath.Dir(path) || slices.ContainsFunc(m.Files, func(f *File) bool { return f.Path == path })
+			return dir == folder || slices.ContainsFunc(m.Files, func(f *File) bool { return f.Path == path })
 		})
 	}
 	edited.build()

@@ -29,11 +29,18 @@ const (
 	Unusable      Reason = "unusable"
 )
 
+// location is where a call's constant, local source leads from a folder.
+type location struct{ from, source, dir string }
+
 // locate finds the folder of a call. If there is none, it records why and returns the empty string.
 func (t *Tree) locate(s *Scope) string {
 	arg := s.Call.Arg("source")
 	if arg == nil {
 		return t.refuse(s, s.Call.Name+" has no source", "")
+	}
+	if found, seen := t.located[s.Call]; seen && found.from == s.Parent.Module.Dir {
+		s.Source = found.source
+		return found.dir
 	}
 	source, known := s.Parent.text(arg.Expr)
 	s.Source = source
@@ -44,6 +51,9 @@ func (t *Tree) locate(s *Scope) string {
 	resolved, err := t.cache.resolve(dir)
 	switch {
 	case err == nil:
+		if t.overlay == nil && len(arg.Expr.Variables()) == 0 {
+			t.located[s.Call] = location{s.Parent.Module.Dir, source, resolved}
+		}
 		return resolved
 	case t.overlay.holds(dir):
 		return dir

@@ -64,6 +64,8 @@ type Tree struct {
 	modules  map[string]*Module // by folder
 	scopes   map[string]*Scope  // by path
 	nodes    int
+	// located is filled by the first load, and only read by the trees that are edited from it.
+	located map[*Block]location
 
 	// evaluating guards the values that scopes remember, and depth.
 	evaluating sync.Mutex
@@ -162,7 +164,7 @@ func Resolve(dir string) (string, error) {
 }
 
 func load(dir string, engine Engine, opts Options) *Tree {
-	t := &Tree{Dir: dir, Engine: engine, cache: opts.Cache, modules: map[string]*Module{}}
+	t := &Tree{Dir: dir, Engine: engine, cache: opts.Cache, modules: map[string]*Module{}, located: map[*Block]location{}}
 	t.manifest = newManifest(cmp.Or(opts.InstalledIn, dir), opts.Getenv("TF_DATA_DIR"))
 	t.inputs = readInputs(t.module(dir)(), opts)
 	t.build()
@@ -179,7 +181,7 @@ func (t *Tree) nonEmpty(dir string) (*Tree, error) {
 // module starts loading a folder, and returns a function that waits for it.
 func (t *Tree) module(dir string) func() *Module {
 	wait := func() *Module { return t.overlay.module(t.cache, dir, t.Engine) }
-	if t.modules[dir] == nil && t.overlay == nil {
+	if t.overlay == nil && t.modules[dir] == nil {
 		wait = t.cache.module(dir, t.Engine)
 	}
 	return func() *Module {
@@ -192,7 +194,8 @@ func (t *Tree) module(dir string) func() *Module {
 
 func (t *Tree) build() {
 	t.Root = &Scope{Tree: t, Module: t.module(t.Dir)()}
-	t.scopes = map[string]*Scope{"": t.Root}
+	t.scopes = make(map[string]*Scope, cap(t.Scopes))
+	t.scopes[""] = t.Root
 	t.expand(t.Root)
 	// A module that is called twice has each bad call twice.
 	seen := map[hcl.Range]bool{}

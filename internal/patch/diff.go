@@ -11,11 +11,12 @@ import (
 
 // Diff returns s as a unified diff that git apply and patch -p1 take in the folder base.
 func (s Set) Diff(base string) string {
-	return s.DiffAs(base, func(_ string, text []byte) []byte { return text })
+	return s.DiffAs(base, func(text []byte, _, _ int) []byte { return text })
 }
 
 // DiffAs is Diff with the lines of each file taken from what show makes of it. show must keep the line breaks.
-func (s Set) DiffAs(base string, show func(path string, text []byte) []byte) string {
+// It is told the bytes from the diff's first line to its last, and need not mind the rest.
+func (s Set) DiffAs(base string, show func(text []byte, start, end int) []byte) string {
 	var out strings.Builder
 	for _, change := range s {
 		before := string(change.Before)
@@ -25,7 +26,10 @@ func (s Set) DiffAs(base string, show func(path string, text []byte) []byte) str
 			continue
 		}
 		fmt.Fprintf(&out, "--- %s\n+++ %s\n", label("a/", base, change.Path, change.Before), label("b/", base, change.Path, change.After))
-		w := hunkWriter{out: &out, before: lines(show(change.Path, change.Before)), after: lines(show(change.Path, change.After))}
+		start, rest := margins(lines(change.Before), diff.Hunks)
+		w := hunkWriter{out: &out}
+		w.before = lines(show(change.Before, start, len(change.Before)-rest))
+		w.after = lines(show(change.After, start, len(change.After)-rest))
 		for _, hunk := range diff.Hunks {
 			w.write(hunk)
 		}
@@ -53,6 +57,18 @@ func slide(before string, edits []udiff.Edit) []udiff.Edit {
 		}
 	}
 	return edits
+}
+
+// margins returns how many bytes of a file lie before its first hunk and after its last.
+func margins(lines []string, hunks []*udiff.Hunk) (before, after int) {
+	last := hunks[len(hunks)-1]
+	end := last.FromLine - 1
+	for _, line := range last.Lines {
+		if line.Kind != udiff.Insert {
+			end++
+		}
+	}
+	return len(strings.Join(lines[:hunks[0].FromLine-1], "")), len(strings.Join(lines[end:], ""))
 }
 
 func lines(text []byte) []string { return strings.SplitAfter(string(text), "\n") }

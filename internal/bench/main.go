@@ -1,0 +1,117 @@
+//go:build linux
+
+// Command bench runs tfknot, both engines and a parse-only floor side by side, and holds tfknot to its ratios.
+// docs/performance.md has the method and the figures.
+//
+//	go run ./internal/bench [-runs N] [DIR]
+//
+// DIR keeps the configurations between runs. One that is already there is used as it is.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io/fs"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/tfknot/tfknot/internal/testkit/synth"
+)
+
+var shapes = []struct {
+	name string
+	make func() synth.Config
+}{
+	{"realistic-5000", func() synth.Config { return synth.Realistic(5_000, 5) }},
+	{"realistic-50000", func() synth.Config { return synth.Realistic(50_000, 5) }},
+	{"realistic-100000", func() synth.Config { return synth.Realistic(100_000, 5) }},
+	{"chain-100000", func() synth.Config { return synth.Chain(100_000, 5) }},
+	{"dense-5000", func() synth.Config { return synth.Dense(5_000, 5) }},
+	{"cycles-500", func() synth.Config { return synth.Realistic(5_000, 500) }},
+}
+
+func main() {
+	log.SetFlags(0)
+	runs := flag.Int("runs", 5, "how often to run each command; the median counts")
+	parse := flag.String("parse", "", "only parse the files under this `folder`, which is the floor")
+	flag.Parse()
+	var err error
+	if *parse != "" {
+		err = parseAll(*parse)
+	} else {
+		err = compare(flag.Arg(0), *runs)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func compare(dir string, runs int) error {
+	scratch, err := os.MkdirTemp("", "tfknot-bench-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	if dir == "" {
+		dir = scratch
+	}
+	tfknot := filepath.Join(scratch, "tfknot")
+	if out, err := exec.Command("go", "build", "-o", tfknot, "./cmd/tfknot").CombinedOutput(); err != nil {
+		return fmt.Errorf("cannot build tfknot; run this from the top of the repository: %s", out)
+	}
+	t := table{runs: runs, rows: map[string]cost{}}
+	for _, shape := range shapes {
+		folder := filepath.Join(dir, shape.name)
+		if _, err := os.Stat(folder); errors.Is(err, fs.ErrNotExist) {
+			t.err = errors.Join(t.err, shape.make().Write(folder))
+		}
+		t.add(shape.name, folder, 1, tfknot, "check")
+	}
+	t.addPeers(filepath.Join(dir, shapes[0].name))
+	return errors.Join(t.err, t.judge())
+}
+
+// addPeers measures the floor and each engine that is on the PATH.
+func (t *table) addPeers(folder string) {
+	self, err := os.Executable()
+	t.err = errors.Join(t.err, err)
+	t.add("parse only", folder, 0, self, "-parse", ".")
+	for _, engine := range []string{"tofu", "terraform"} {
+		if _, err := exec.LookPath(engine); err != nil {
+			fmt.Printf("%s is not on the PATH, so it is left out\n", engine)
+			continue
+		}
+		_, err := measure(folder, 0, engine, "get")
+		t.err = errors.Join(t.err, err)
+		t.add(engine+" validate", folder, 1, engine, "validate")
+	}
+}
+
+// judge prints each ratio beside its limit, and fails if one is past it.
+func (t *table) judge() error {
+	var missed error
+	hold := func(what string, ratio, limit float64) {
+		fmt.Printf("%-52s %6.2f  (at most %g)\n", what, ratio, limit)
+		if ratio > limit {
+			missed = errors.Join(missed, fmt.Errorf("past its limit: %s", what))
+		}
+	}
+	fmt.Println()
+	if tofu, measured := t.rows["tofu validate"]; measured {
+		hold("CPU, realistic-5000 against tofu validate", t.rows["realistic-5000"].cpu/tofu.cpu, 0.2)
+	}
+	hold("Memory of realistic-50000, in GB", t.rows["realistic-50000"].megabytes/1000, 1)
+	for _, pair := range []struct {
+		shape, against string
+		limit          float64
+	}{
+		{"realistic-50000", "realistic-5000", 12}, {"chain-100000", "realistic-100000", 5},
+		{"dense-5000", "realistic-5000", 5}, {"cycles-500", "realistic-5000", 5},
+	} {
+		hold("Time, "+pair.shape+" against "+pair.against, t.rows[pair.shape].wall/t.rows[pair.against].wall, pair.limit)
+	}
+	return missed
+}

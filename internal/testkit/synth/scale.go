@@ -1,0 +1,82 @@
+package synth
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+)
+
+// Realistic returns a root that calls a folder for each team, which calls shared modules two deep.
+// It has about the given number of resources, and that many separate cycles.
+func Realistic(resources, cycles int) Config {
+	const perTeam = 45 + 5*(3+2*4)
+	c, random := Config{}, rand.New(rand.NewPCG(1, 1))
+	c.layer(random, "shared/part", 4, nil)
+	c.layer(random, "shared/app", 3, []string{"../part", "../part"})
+	var teams []string
+	for i := range resources * 9 / 10 / perTeam {
+		teams = append(teams, fmt.Sprintf("./teams/t%d", i))
+		c.layer(random, teams[i][2:], 45, strings.Fields(strings.Repeat("../../shared/app ", 5)))
+	}
+	c.layer(random, ".", resources-len(teams)*perTeam-2*cycles, teams)
+	return c.withCycles(cycles)
+}
+
+// layer adds a module in which each block reads a few of those before it.
+func (c Config) layer(random *rand.Rand, dir string, resources int, sources []string) {
+	values := []string{c.variable(dir, "prefix"), c.variable(dir, "owner")}
+	recent := func(most int) string { return values[len(values)-1-random.IntN(min(most, len(values)))] }
+	for i := range resources {
+		address := c.resource(dir, fmt.Sprint("item_", i), "# Labelled with what it is built on.", "input = jsonencode({",
+			fmt.Sprintf(`  title = "${var.prefix}/item-%d"`, i), "  owner = "+recent(6),
+			fmt.Sprintf(`  links = [for link in [%s, %s] : upper(link) if link != null]`, recent(30), recent(len(values))), "})")
+		if values = append(values, address+".id"); i%3 == 0 {
+			values = append(values, c.local(dir, fmt.Sprint("path_", i), fmt.Sprintf(`join(":", [%s.id, %s])`, address, recent(30))))
+		}
+		for j := i * len(sources) / resources; j < (i+1)*len(sources)/resources; j++ {
+			values = append(values, c.call(dir, fmt.Sprint("call_", j), sources[j], `prefix = "${var.prefix}/sub"`, "owner = "+recent(len(values)))+".last")
+		}
+	}
+	c.output(dir, "last", recent(1))
+}
+
+// Chain returns resources that each wait for the next, and some separate cycles.
+func Chain(resources, cycles int) Config {
+	c := Config{}
+	last := c.resource(".", "link_0")
+	for i := 1; i < resources-2*cycles; i++ {
+		last = c.resource(".", fmt.Sprint("link_", i), "input = "+last+".id")
+	}
+	return c.withCycles(cycles)
+}
+
+// Dense returns resources that are all in one cycle, each waiting for ten others, and some separate cycles.
+func Dense(resources, cycles int) Config {
+	c, random, count := Config{}, rand.New(rand.NewPCG(1, 1)), resources-2*cycles
+	for i := range count {
+		reads := []string{fmt.Sprintf("terraform_data.node_%d.id", (i+1)%count)}
+		for len(reads) < 10 {
+			reads = append(reads, fmt.Sprintf("terraform_data.node_%d.id", (i+2+random.IntN(count-2))%count))
+		}
+		c.resource(".", fmt.Sprint("node_", i), "input = ["+strings.Join(reads, ", ")+"]")
+	}
+	return c.withCycles(cycles)
+}
+
+// withCycles adds cycles of two resources each. Two kinds in three have an edit, which has to be checked.
+func (c Config) withCycles(count int) Config {
+	for i := range count {
+		first, second := fmt.Sprint("first_", i), fmt.Sprint("second_", i)
+		back := "terraform_data." + second
+		switch i % 3 {
+		case 0:
+			c.resource(".", first, "depends_on = ["+back+"]")
+		case 1:
+			c.resource(".", first, "input = "+c.local(".", first, `{ early = "x", late = `+back+".id }")+".early")
+		default:
+			c.resource(".", first, "input = "+back+".id")
+		}
+		c.resource(".", second, "input = terraform_data."+first+".id")
+	}
+	return c
+}
