@@ -31,19 +31,20 @@ func writeAnnotations(w io.Writer, report *result.Report, host Host) error {
 			title += " (" + p.finding.Rule + ")"
 		}
 		// The log shows the message alone, so that starts with the title too.
-		message := append([]string{title}, p.account(len(report.Roots) > 1)...)
+		message := append([]string{title}, p.account(host, len(report.Roots) > 1)...)
+		if diff := shortDiff(p); diff != "" {
+			message = append(message, diff)
+		}
 		if steps := annotationSteps(p, host); steps != "" {
 			message = append(message, steps)
 		}
 		annotate(&text, level, annotationPlace(p, host), title, strings.Join(message, "\n\n"))
 	}
-	for _, root := range report.Roots {
-		for _, note := range root.Notes {
-			annotate(&text, "notice", "", "tfknot: "+result.Clean(root.Dir), note.Plain())
-		}
-		for _, ended := range root.Fixed {
-			annotate(&text, "notice", "", "tfknot: "+result.Clean(root.Dir), "Fixed: "+ended.Title.Plain())
-		}
+	for _, note := range remarks(report, notesOf) {
+		annotate(&text, "notice", "", "tfknot", note.Plain())
+	}
+	for _, title := range remarks(report, fixedIn) {
+		annotate(&text, "notice", "", "tfknot", "Fixed: "+title.Plain())
 	}
 	if len(report.Roots) == 1 && loaded(report.Roots[0]) {
 		text.WriteString(Summary(report.Roots[0]).Plain() + "\n")
@@ -52,6 +53,14 @@ func writeAnnotations(w io.Writer, report *result.Report, host Host) error {
 	}
 	_, err := io.WriteString(w, text.String())
 	return err
+}
+
+// shortDiff returns the masked diff of a cycle's best fix, if that leaves room for the loop.
+func shortDiff(p problem) string {
+	if p.cycle == nil || len(p.cycle.Fixes) == 0 || len(p.cycle.Fixes[0].Shown) > maxAnnotation/4 {
+		return ""
+	}
+	return strings.TrimRight(result.CleanLines(p.cycle.Fixes[0].Shown), "\n")
 }
 
 func annotate(text *strings.Builder, level, place, title, message string) {

@@ -56,13 +56,11 @@ func writeMarkdown(w io.Writer, report *result.Report, host Host) error {
 			warnings.entries = append(warnings.entries, fixedEntry(m.line(p)))
 		}
 	}
-	for _, root := range report.Roots {
-		for _, ended := range root.Fixed {
-			fixed.entries = append(fixed.entries, fixedEntry("- "+m.inRoot(root, ended.Title)))
-		}
-		for _, note := range root.Notes {
-			unread.entries = append(unread.entries, fixedEntry("- "+m.inRoot(root, note)))
-		}
+	for _, title := range remarks(report, fixedIn) {
+		fixed.entries = append(fixed.entries, fixedEntry("- "+inline(title)))
+	}
+	for _, note := range remarks(report, notesOf) {
+		unread.entries = append(unread.entries, fixedEntry("- "+inline(note)))
 	}
 
 	head, foot := m.head(report, all), m.foot(report)

@@ -27,7 +27,7 @@ func (m *markdown) cycle(p problem, d depth) string {
 	if !m.OneDiagram || m.drawn == c {
 		drawing = fence("mermaid", mermaid(c.Loop))
 	}
-	parts := []string{m.scope(p), paragraphs(c.Explanation), closed, drawing, m.steps(p.root, c.Loop, c.ClosedBy), m.cut(p)}
+	parts := []string{m.scope(p), paragraphs(c.Explanation), closed, drawing, m.steps(p.root, c.Loop, c.ClosedBy), inline(p.cutSentence(m.Host))}
 	if len(c.Fixes) > 0 {
 		parts = append(parts, fmt.Sprintf("#### Fix (%s): %s", FixLabel(c.Fixes[0]), inline(c.Fixes[0].Title)), m.fix(p, 0))
 	}
@@ -49,16 +49,6 @@ func (m *markdown) cycle(p problem, d depth) string {
 			blocks(paragraphs(more.Explanation), m.steps(p.root, more.Loop, c.ClosedBy))))
 	}
 	return blocks(append(parts, members(c))...)
-}
-
-// cut says which lines end a cycle, by their paths in the repository.
-func (m *markdown) cut(p problem) string {
-	c := *p.cycle
-	c.Cut = make([]*result.Range, len(p.cycle.Cut))
-	for i, at := range p.cycle.Cut {
-		c.Cut[i] = &result.Range{File: m.path(p.root, at.File), Line: at.Line}
-	}
-	return inline(CutSentence(&c))
 }
 
 // steps renders a loop or a chain as a numbered list. A long one loses its middle.

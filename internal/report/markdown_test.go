@@ -114,6 +114,27 @@ func TestOneDiagram(t *testing.T) {
 	}
 }
 
+func TestShortAddress(t *testing.T) {
+	long := strings.Repeat("x", 40)
+	for name, want := range map[string]string{
+		"module.a.module.b.c.d":                              "module.a.module.b.c.d",
+		"module." + long + ".module.b.aws_instance.web":      "…module.b.aws_instance.web",
+		`module.a["x.y"].module.` + long + ".module." + long: "…module." + long,
+	} {
+		if got := shortAddress(name); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestWhatRootsSayAlikeIsSaidOnce(t *testing.T) {
+	report := sampleReport("sample")
+	report.Roots[1].Fixed = report.Roots[0].Fixed
+	if text := render(t, Markdown, report, sampleHost); strings.Count(text, "names itself") != 1 || !strings.Contains(text, "`envs/prod` and `envs/dev`: `sample`") {
+		t.Error(text)
+	}
+}
+
 func TestMermaidLabel(t *testing.T) {
 	for text, want := range map[string]string{
 		"module.a-b.aws_vpc.main (destroy)": `"module.a-b.aws_vpc.main (destroy)"`,

@@ -3,10 +3,13 @@ package report
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/address"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -44,7 +47,11 @@ func flowchart(runs []result.Run, boxes int) string {
 			continue
 		}
 		width += len(run.Subject)
-		fmt.Fprintf(&nodes, "  n%d[%s]\n", i, mermaidLabel(run.Subject))
+		shape := "  n%d[%s]\n"
+		if goesAway(run.Step) {
+			shape = "  n%d{{%s}}\n"
+		}
+		fmt.Fprintf(&nodes, shape, i, mermaidLabel(shortAddress(run.Subject)))
 		arrow, label := "-->", "waits for"
 		if run.Kind.Written() && run.Range != nil {
 			label = fmt.Sprintf("%s:%d", path.Base(run.Range.File), run.Range.Line)
@@ -68,6 +75,22 @@ func flowchart(runs []result.Run, boxes int) string {
 		direction = "TB"
 	}
 	return "flowchart " + direction + "\n" + nodes.String() + edges.String()
+}
+
+// goesAway reports whether a step starts at the end of an object, which is drawn as a hexagon.
+func goesAway(step result.Step) bool {
+	return step.Edge != nil && slices.Contains([]graph.NodeKind{graph.Destroy, graph.Forget, graph.Orphan}, step.Edge.Dependent.Kind)
+}
+
+// shortAddress leaves out as many of an address's outer modules as it takes to fit a label.
+func shortAddress(name string) string {
+	short := name
+	for _, call := range address.Calls(name) {
+		if inside, ok := strings.CutPrefix(name, call+"."); ok && utf8.RuneCountInString(short) > maxLabel {
+			short = "…" + inside
+		}
+	}
+	return short
 }
 
 // mermaidLabel quotes text. Mermaid reads a label as Markdown, HTML and mathematics in turn,

@@ -135,26 +135,26 @@ func (p problem) roots(most int) result.Prose {
 }
 
 // account tells the problem in a few paragraphs of plain text, without its title or its steps.
-func (p problem) account(severalRoots bool) []string {
+func (p problem) account(host Host, severalRoots bool) []string {
 	var paragraphs []result.Prose
+	if severalRoots {
+		paragraphs = append(paragraphs, result.Say("In %s.", p.roots(10)))
+	}
 	switch {
 	case p.cycle != nil:
-		paragraphs = append(paragraphs, p.cycle.Explanation, CutSentence(p.cycle))
+		paragraphs = append(paragraphs, p.cycle.Explanation, p.cutSentence(host))
 		if len(p.cycle.Fixes) > 0 {
 			fix := p.cycle.Fixes[0]
-			words := result.Sentences(result.Say("Fix (%s): %s.", FixLabel(fix), fix.Title), fix.Detail, fix.Effects)
+			paragraphs = append(paragraphs, result.Sentences(result.Say("Fix (%s): %s.", FixLabel(fix), fix.Title), fix.Detail),
+				fix.Effects, result.Prose(result.CleanLines(fix.Sketch)))
 			if fix.Diff != nil {
-				words = result.Say("%s Apply it with: `%s --write`", words, FixCommand(p.root, p.cycle, 0))
+				paragraphs = append(paragraphs, result.Say("Apply it with: `%s --write`", FixCommand(p.root, p.cycle, 0)))
 			}
-			paragraphs = append(paragraphs, words, result.Prose(result.CleanLines(fix.Sketch)))
 		}
 	case p.finding != nil:
 		paragraphs = append(paragraphs, p.finding.Message, p.finding.Advice, result.Prose(result.CleanLines(p.finding.Sketch)))
 	default:
 		paragraphs = append(paragraphs, result.Say("%s", p.diagnostic.Detail))
-	}
-	if severalRoots {
-		paragraphs = append(paragraphs, result.Say("In %s.", p.roots(10)))
 	}
 	var plain []string
 	for _, paragraph := range paragraphs {
@@ -165,82 +165,41 @@ func (p problem) account(severalRoots bool) []string {
 	return plain
 }
 
-// headline is the verdict of a whole report in a few words, such as "2 new cycles and 1 warning".
-func headline(report *result.Report, all []problem) string {
-	type tally struct {
-		noun  string
-		count int
+// cutSentence says which lines end a cycle, by their paths in the repository.
+func (p problem) cutSentence(host Host) result.Prose {
+	c := *p.cycle
+	c.Cut = make([]*result.Range, len(p.cycle.Cut))
+	for i, at := range p.cycle.Cut {
+		c.Cut[i] = &result.Range{File: host.path(p.root, at.File), Line: at.Line}
 	}
-	var tallies []tally
-	existing, cycles := 0, 0
-	for _, p := range all {
-		noun := "provider " + string(p.severity)
-		if p.cycle != nil {
-			noun = map[bool]string{true: "cycle", false: "possible cycle"}[p.cycle.Certain]
-		}
-		switch {
-		case p.diagnostic != nil:
-			continue
-		case p.status == result.Existing:
-			existing++
-			continue
-		case p.status == result.New:
-			noun = "new " + noun
-		}
-		if p.cycle != nil {
-			cycles++
-		}
-		if i := slices.IndexFunc(tallies, func(t tally) bool { return t.noun == noun }); i >= 0 {
-			tallies[i].count++
-		} else {
-			tallies = append(tallies, tally{noun, 1})
-		}
-	}
-
-	var parts []string
-	failed := countRoots(report, func(r *result.Root) bool { return r.Verdict == result.Failed })
-	if cycles == 0 && failed < len(report.Roots) {
-		clean := "no cycles"
-		if existing > 0 {
-			clean = "no new cycles"
-		}
-		if failed+countRoots(report, partlyRead) > 0 {
-			clean += " in what could be read"
-		}
-		parts = append(parts, clean)
-	}
-	for _, t := range tallies {
-		parts = append(parts, result.Plural(t.count, t.noun, t.noun+"s"))
-	}
-	switch {
-	case failed > 0 && len(report.Roots) == 1:
-		parts = append(parts, "the configuration could not be checked")
-	case failed > 0:
-		parts = append(parts, result.Plural(failed, "root", "roots")+" could not be checked")
-	}
-	if existing > 0 {
-		parts = append(parts, result.Plural(existing, "existing problem", "existing problems"))
-	}
-	return strings.Join(parts, ", ")
+	return CutSentence(&c)
 }
 
-func partlyRead(root *result.Root) bool {
-	return len(root.Unread) > 0 || (root.Verdict == result.Incomplete && len(root.Cycles) == 0)
-}
-
-// loaded tells a root that was read from an entry that only says why a folder was not.
-func loaded(root *result.Root) bool { return len(root.Folders) > 0 }
-
-func countRoots(report *result.Report, matches func(*result.Root) bool) (count int) {
+// remarks lists what the roots have to say besides their problems. What several say alike is listed once, with their names.
+func remarks(report *result.Report, of func(*result.Root) []result.Prose) []result.Prose {
+	var all []result.Prose
+	dirs := map[result.Prose][]string{}
 	for _, root := range report.Roots {
-		if matches(root) {
-			count++
+		for _, remark := range of(root) {
+			if dirs[remark] == nil {
+				all = append(all, remark)
+			}
+			dirs[remark] = append(dirs[remark], root.Dir)
 		}
 	}
-	return count
+	if len(report.Roots) > 1 {
+		for i, remark := range all {
+			all[i] = result.Say("%s: %s", result.Names(slices.Compact(dirs[remark]), 5), remark)
+		}
+	}
+	return all
 }
 
-// total sums up a report of several roots in one sentence.
-func total(report *result.Report, all []problem) string {
-	return fmt.Sprintf("%s read: %s.", result.Plural(countRoots(report, loaded), "root", "roots"), headline(report, all))
+func notesOf(root *result.Root) []result.Prose { return root.Notes }
+
+func fixedIn(root *result.Root) (titles []result.Prose) {
+	for _, ended := range root.Fixed {
+		titles = append(titles, ended.Title)
+	}
+	return titles
 }

@@ -67,7 +67,11 @@ func writeSARIF(w io.Writer, report *result.Report, host Host) error {
 	}
 
 	for _, p := range problems(report) {
-		text := strings.Join(append([]string{strings.TrimSuffix(p.title.Plain(), ".") + "."}, p.account(len(report.Roots) > 1)...), "\n\n")
+		title := strings.TrimSuffix(p.title.Plain(), ".") + "."
+		if p.cycle != nil {
+			title = p.kind + ": " + title
+		}
+		text := strings.Join(append([]string{title}, p.account(host, len(report.Roots) > 1)...), "\n\n")
 		if p.diagnostic != nil && p.file == "" {
 			notify(p.severity, p.root, text)
 			continue

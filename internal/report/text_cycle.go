@@ -127,4 +127,3 @@ func FixCommand(root *result.Root, cycle *result.Cycle, index int) string {
 	}
 	return shellescape.QuoteCommand(words)
 }
-
