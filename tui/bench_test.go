@@ -1,34 +1,66 @@
 package tui
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/result"
 )
 
-// The benchmarks run on the configuration in $TFKNOT_BENCH_DIR, or else on the small one of the tests.
-func benchDriver(b *testing.B) driver {
+// benchRoot loads the configuration in $TFKNOT_BENCH_DIR, or else one of 10,000 resources that it writes.
+func benchRoot(b *testing.B) *result.Root {
 	dir := os.Getenv("TFKNOT_BENCH_DIR")
 	if dir == "" {
-		dir = shop
+		dir = largeConfiguration(b)
 	}
 	root := load(dir, check.Options{})
 	if len(root.Cycles) == 0 {
 		b.Fatalf("%s has no cycle to explore", dir)
 	}
-	return drive(root, 160, 50, Session{})
+	return root
+}
+
+// largeConfiguration has 1,000 resources at the root, 90 calls of a module with 100, and five cycles.
+func largeConfiguration(b *testing.B) string {
+	random := rand.New(rand.NewPCG(1, 1))
+	resources := func(count int, first string) string {
+		var text strings.Builder
+		fmt.Fprintf(&text, "resource \"terraform_data\" \"r0\" {\n  input = %s\n}\n", first)
+		for i := 1; i < count; i++ {
+			fmt.Fprintf(&text, "resource \"terraform_data\" \"r%d\" {\n  input = [terraform_data.r%d.id, terraform_data.r%d.id]\n}\n",
+				i, random.IntN(i), random.IntN(i))
+		}
+		return text.String()
+	}
+	root := resources(1000, "1")
+	for i := range 90 {
+		root += fmt.Sprintf("module \"m%d\" {\n  source = \"./m\"\n  in = terraform_data.r%d.id\n}\n", i, random.IntN(1000))
+	}
+	for i := range 10 {
+		root += fmt.Sprintf("resource \"terraform_data\" \"knot%d\" {\n  input = terraform_data.knot%d.id\n}\n", i, i^1)
+	}
+	dir := configuration(b, root)
+	if err := os.CopyFS(filepath.Join(dir, "m"), os.DirFS(configuration(b, "variable \"in\" {}\n"+resources(100, "var.in")))); err != nil {
+		b.Fatal(err)
+	}
+	return dir
 }
 
 // timeKeys reports how long it takes from a key to its finished frame. Background work is done between keys.
-func timeKeys(b *testing.B, d driver, script string) {
+// Each round starts afresh, so that it gains nothing from what the last one laid out.
+func timeKeys(b *testing.B, script string) {
 	var times []time.Duration
-	keys := strings.Fields(script)
+	root := benchRoot(b)
 	for b.Loop() {
-		for _, name := range keys {
+		d := drive(root, 160, 50, Session{})
+		for name := range strings.FieldsSeq(script) {
 			start := time.Now()
 			_, cmd := d.Update(keyMsg(name))
 			times = append(times, time.Since(start))
@@ -44,9 +76,10 @@ func timeKeys(b *testing.B, d driver, script string) {
 
 // BenchmarkKeyPress tours all three screens.
 func BenchmarkKeyPress(b *testing.B) {
-	timeKeys(b, benchDriver(b), "1 n "+strings.Repeat("down ", 8)+"home x x f pgdown esc g "+
-		"down right down up enter down down v v c c esc shift+tab "+strings.Repeat("down ", 25)+
-		"right down down enter + down d esc tab down enter esc 3 down tab down down pgdown tab 2 [ ] ? esc")
+	timeKeys(b, "1 n "+strings.Repeat("down ", 8)+"home x x f pgdown esc g "+
+		"down right down up enter down down v v c c esc t "+strings.Repeat("down ", 25)+"enter + down d esc "+
+		"t home down down enter down right space space esc tab down enter esc "+
+		"3 down tab down down pgdown end tab down down tab pgdown 2 [ ] ? esc")
 }
 
 // BenchmarkSearch types queries a letter at a time, and goes to the first match.
@@ -55,5 +88,5 @@ func BenchmarkSearch(b *testing.B) {
 	for _, query := range []string{"module.m", "r123", "mdtdr7", "zzqx", "output"} {
 		script += "/ " + strings.Join(strings.Split(query, ""), " ") + " backspace backspace backspace backspace enter "
 	}
-	timeKeys(b, benchDriver(b), script)
+	timeKeys(b, script)
 }

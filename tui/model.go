@@ -37,6 +37,7 @@ type model struct {
 	question     *question
 	notice       canvas.Text
 	source       sourcePane
+	told         providerSheet
 	mouse        mouse
 	lists        map[pane]*list // as last drawn
 	// copying is set while rows are made for the clipboard, and not for a pane.

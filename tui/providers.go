@@ -13,6 +13,12 @@ import (
 	"github.com/tfknot/tfknot/tui/internal/canvas"
 )
 
+// A providerSheet is kept from frame to frame, since a configuration can have thousands of users.
+type providerSheet struct {
+	provider *result.Provider
+	*sheet
+}
+
 // provider returns the configuration that the sidebar's cursor is on, or nil.
 func (m *model) provider() *result.Provider {
 	if m.doc.wiring == nil || len(m.doc.wiring.Providers) == 0 {
@@ -65,9 +71,11 @@ func (m *model) drawProviders(a canvas.Area) {
 	}
 	m.at.spots[providersPane].key = shown.Address
 	m.list(providersPane, rows).draw(m.theme, sidebar, plain.Text("Configurations"), m.focused() == providersPane)
-	s := m.sheet(textWidth(text.W))
-	s.provider(shown)
-	users := m.list(usersPane, s.rows)
+	if m.told.provider != shown || m.told.width != textWidth(text.W) {
+		m.told = providerSheet{shown, m.sheet(textWidth(text.W))}
+		m.told.sheet.provider(shown)
+	}
+	users := m.list(usersPane, m.told.rows)
 	users.draw(m.theme, text, plain.Text(shown.Address), m.focused() == usersPane)
 	m.drawSource(source, users.current())
 }

@@ -139,6 +139,9 @@ func (m *model) compose(key sceneKey, anchor string) *scene {
 		}
 		fallthrough
 	default:
+		if len(centre) > 0 && len(centre[0].Cycles) > 0 {
+			centre = withOtherCycles(centre[0], inside, room/3)
+		}
 		near := s.view.Around(withLoops(s.view, centre, room), fold.Reach{Directions: directions[bothWays], Depth: 3, Limit: room, Within: level})
 		p, s.partial, s.hidden = s.picture(level, near), true, len(inside)
 		for _, b := range near {
@@ -191,6 +194,17 @@ func (s *scene) wholeLevel(level *fold.Module, inside, centre []*fold.Box, room 
 	}
 	s.hidden = len(near)
 	return s.picture(level, boxes)
+}
+
+// withOtherCycles returns a box in a cycle, and one from each further cycle among some boxes, up to a limit.
+func withOtherCycles(first *fold.Box, among []*fold.Box, limit int) []*fold.Box {
+	boxes := []*fold.Box{first}
+	for _, b := range among {
+		if len(b.Cycles) > 0 && len(boxes) < limit && !slices.ContainsFunc(boxes, func(other *fold.Box) bool { return other.Cycles[0] == b.Cycles[0] }) {
+			boxes = append(boxes, b)
+		}
+	}
+	return boxes
 }
 
 // withLoops adds to some boxes the rest of the loops that they are on, up to a limit.

@@ -244,3 +244,20 @@ func TestEditorCommand(t *testing.T) {
 		}
 	}
 }
+
+func TestAVeryLongLoopUnfoldsInStretches(t *testing.T) {
+	var text strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&text, "resource \"a_b\" \"r%d\" {\n  c = a_b.r%d.id\n}\n", i, (i+1)%200)
+	}
+	d := drive(load(configuration(t, text.String()), check.Options{}), 100, 40, Session{})
+	d.keys(strings.Repeat("down ", stepsAtOnce)).shows(t, "155 more steps")
+	d.keys("enter "+strings.Repeat("down ", stepsAtOnce)).shows(t, "115 more steps")
+}
+
+func TestAReloadKeepsThePlaceInACycleThatGainsAMember(t *testing.T) {
+	const two = "locals {\n  a = local.b\n  b = local.a\n  x = local.y\n  y = %s\n  z = local.x\n}\n"
+	d := drive(load(configuration(t, fmt.Sprintf(two, "local.x")), check.Options{}), 100, 40, Session{}).keys("n")
+	d.reload(load(configuration(t, fmt.Sprintf(two, "local.z")), check.Options{}))
+	d.shows(t, "Cycle 2 of 2", "local.z", "Reloaded.")
+}

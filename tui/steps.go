@@ -1,12 +1,19 @@
 package tui
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/address"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/tui/internal/canvas"
+)
+
+// Of a very long chain, stepsAtOnce more are shown at each asking, and always the lastSteps.
+const (
+	stepsAtOnce = 40
+	lastSteps   = 5
 )
 
 // steps adds a chain, a row for each step. One that ends where it starts is drawn as a loop.
@@ -16,9 +23,15 @@ func (s *sheet) steps(scope string, steps []result.Step, style canvas.Style) {
 		return
 	}
 	t, first := s.m.theme, len(s.rows)
-	for _, run := range result.Fold(steps) {
+	runs := result.Fold(steps)
+	for i := 0; i < len(runs); i++ {
+		run := runs[i]
 		key := scope + " " + run.From
-		switch {
+		switch hidden := len(runs) - lastSteps - i; {
+		case i > 0 && i%stepsAtOnce == 0 && hidden > lastSteps && !s.m.unfolded["from "+key]:
+			text := faint.Text(fmt.Sprintf("%s %d more steps %s", t.ellipsis, hidden, t.closed))
+			s.add(row{key: key, lines: []canvas.Text{text}, opens: "unfold", open: do(func() { s.m.unfolded["from "+key] = true })})
+			i += hidden - 1
 		case run.Folded == nil:
 			s.step(key, run.Step, []result.Step{run.Step})
 		case !s.m.unfolded[key]:
