@@ -14,7 +14,7 @@ func linksHeight(body int) int {
 	if body < 30 {
 		return 0
 	}
-	return min(body/4, 12)
+	return min(body/5+1, 12)
 }
 
 // status sums up the selection where there is no room for its links.

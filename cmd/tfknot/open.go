@@ -30,7 +30,7 @@ func newOpenCommand(a *app) *cobra.Command {
 It reads the files alone: no init, no credentials, no network.
 
 With no command it opens the terminal UI on DIR, where ? lists the keys.
-Without a terminal it prints the report of "tfknot check".`,
+Without a terminal, or with CI set, it prints the report of "tfknot check".`,
 		Example: `  tfknot envs/prod
   tfknot --error plan.log
   tfknot --dot | dot -Tsvg > graph.svg

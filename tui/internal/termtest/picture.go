@@ -1,6 +1,6 @@
 //go:build ignore
 
-// Picture runs a program in a pseudo-terminal and writes its screen to stdout as SVG. scripts/pictures uses it.
+// Picture runs a program in a pseudo-terminal and writes its screen to stdout as SVG. scripts/pictures.sh uses it.
 //
 //	go run picture.go -size 120x36 -keys 'KEY KEY' PROGRAM ARG...
 package main

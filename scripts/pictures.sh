@@ -1,0 +1,21 @@
+#!/bin/sh
+# Remakes the pictures in docs/images from the real program and the shipped example.
+# Needs Graphviz, rsvg-convert and the DejaVu fonts (Debian: graphviz librsvg2-bin fonts-dejavu-core).
+set -eu
+cd "$(dirname "$0")/.."
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+go build -o "$work/tfknot" ./cmd/tfknot
+go build -o "$work/picture" tui/internal/termtest/picture.go
+mkdir -p docs/images
+
+# screen NAME SIZE KEYS
+screen() {
+	"$work/picture" -size "$2" -keys "$3" "$work/tfknot" examples/shop >"$work/$1.svg"
+	rsvg-convert --output "docs/images/$1.png" "$work/$1.svg"
+}
+screen ui 146x40 n
+screen graph 120x46 2
+
+"$work/tfknot" --dot examples/shop >"$work/shop.dot"
+dot -Tpng -o docs/images/dot.png "$work/shop.dot"
