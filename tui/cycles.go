@@ -17,8 +17,10 @@ type problem struct {
 	name  canvas.Text
 	aside string
 	place *result.Range
-	title string
-	tell  func(*sheet)
+	// sentence says that the start of name tells most, and not its end.
+	sentence bool
+	title    string
+	tell     func(*sheet)
 	// cycle is set for a cycle.
 	cycle *result.Cycle
 }
@@ -37,7 +39,7 @@ func (m *model) problems() []problem {
 			p.name, p.place = p.name.Add(plain, c.Loop[0].Subject), c.Loop[0].Range
 		}
 		if !c.Certain {
-			p.title += " (possible)"
+			p.group, p.title = "Possible cycles", p.title+" (possible)"
 		}
 		if c.Pattern != "other" {
 			p.title += m.theme.dot + c.Pattern
@@ -52,11 +54,11 @@ func (m *model) problems() []problem {
 	}
 	for i, d := range m.doc.Diagnostics {
 		p := problem{
-			key: fmt.Sprint("diagnostic ", i), group: "Warnings", name: m.severitySign(d.Severity).Add(plain, d.Summary), place: d.Range,
-			title: string(d.Severity), tell: func(s *sheet) { s.diagnostic(d, m.doc.Sources) },
+			key: fmt.Sprint("diagnostic ", i), group: "Warnings", name: m.severitySign(d.Severity).Add(plain, d.Summary), place: d.Range, sentence: true,
+			title: "Warning", tell: func(s *sheet) { s.diagnostic(d, m.doc.Sources) },
 		}
 		if d.Severity == result.Error {
-			p.group = "Errors"
+			p.group, p.title = "Errors", "Error"
 			unreadable = append(unreadable, p)
 		} else {
 			rest = append(rest, p)
@@ -107,6 +109,9 @@ func (m *model) problemRows(problems []problem, width int) []row {
 			}
 		}
 		r := row{key: p.key, place: placeOf(p.place), lines: []canvas.Text{p.name.Shorten(width, m.theme.ellipsis)}}
+		if p.sentence {
+			r.lines[0] = p.name.Fit(width, m.theme.ellipsis)
+		}
 		below := faint.Text(p.aside)
 		if p.place != nil {
 			if below = faint.Text(path.Base(p.place.String())); below.Width()+len(p.aside)+4 <= width {

@@ -151,7 +151,7 @@ func (d *drawing) border(t *theme, i int, selected bool) (*canvas.Pen, canvas.St
 		pen, style = t.penFor(box.Node.Kind), kindStyle(box.Node.Kind)
 	}
 	switch {
-	case len(box.Cycles) > 0 && (box.Node == nil || !isRemoval(box.Node.Kind)):
+	case len(box.Cycles) > 0 && (box.Node == nil || !fold.IsRemoval(box.Node)):
 		pen, style = t.heavy, cycleStyle(box.Cycles[0])
 	case len(box.Cycles) > 0:
 		pen, style = t.heavyDashed, cycleStyle(box.Cycles[0])
@@ -179,37 +179,4 @@ func (d *drawing) drawBox(t *theme, a canvas.Area, corner layout.Point, i int, s
 		}
 		a.Set(x+1, line, t.cursor, style)
 	}
-}
-
-// penFor gives each kind of node its border, so that kinds can be told apart without colour.
-func (t *theme) penFor(kind graph.NodeKind) *canvas.Pen {
-	switch {
-	case kind == graph.Resource || kind == graph.Instance || kind == graph.Action:
-		return t.square
-	case kind == graph.Provider:
-		return t.round
-	case kind == graph.ModuleStart || kind == graph.ModuleEnd:
-		return t.double
-	}
-	return t.dashed
-}
-
-func kindStyle(kind graph.NodeKind) canvas.Style {
-	switch {
-	case kind == graph.Provider:
-		return canvas.Style{Fg: gold}
-	case kind == graph.ModuleStart || kind == graph.ModuleEnd:
-		return canvas.Style{Fg: teal}
-	case kind == graph.Data || kind == graph.Ephemeral:
-		return canvas.Style{Fg: olive}
-	case kind == graph.Variable || kind == graph.Local || kind == graph.Output:
-		return faint
-	case isRemoval(kind):
-		return canvas.Style{Fg: orange}
-	}
-	return plain
-}
-
-func isRemoval(kind graph.NodeKind) bool {
-	return kind == graph.Destroy || kind == graph.Forget || kind == graph.Orphan
 }

@@ -85,7 +85,7 @@ func (s *sheet) legend() {
 	line(t.heavy, cycleStyle(1), true, "in the cycle with that number")
 	line(t.heavyDashed, cycleStyle(1), true, "the destroying of an object, in a cycle")
 	line(t.round, faint, false, "waits for, directly or through values")
-	line(t.dashed, faint, false, "waits for its provider or its module's call")
+	line(t.dashed, faint, false, "waits for its provider or its module's call; drawn where no other way leads there")
 	line(t.heavy, cycleStyle(1), false, "part of a cycle; a loop of thin lines between modules is none")
 	line(t.dashed, cycleStyle(1), false, "part of a cycle, but not proven")
 	line(t.heavyDashed, cycleStyle(1), false, "the suggested cut")

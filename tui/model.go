@@ -108,6 +108,7 @@ func (m *model) press(msg tea.KeyMsg) tea.Cmd {
 	if m.picker != nil {
 		m.picker.edit(msg)
 	}
+	m.question = nil // so that a y further on in stray typing confirms nothing
 	return nil
 }
 

@@ -261,3 +261,11 @@ func TestAReloadKeepsThePlaceInACycleThatGainsAMember(t *testing.T) {
 	d.reload(load(configuration(t, fmt.Sprintf(two, "local.z")), check.Options{}))
 	d.shows(t, "Cycle 2 of 2", "local.z", "Reloaded.")
 }
+
+func TestStrayTypingCancelsTheQuestion(t *testing.T) {
+	d := drive(load(shop, check.Options{}), 80, 24, Session{}).keys("a")
+	d.shows(t, "Apply this fix?", "-  depends_on = [module.network]")
+	if d.keys("s"); d.question != nil {
+		t.Errorf("the question stayed:\n%s", d.screen())
+	}
+}

@@ -205,6 +205,11 @@ func IsValue(n *graph.Node) bool {
 	return n.Kind == graph.Variable || n.Kind == graph.Local || n.Kind == graph.Output
 }
 
+// IsRemoval reports whether n takes an object away, or out of the state.
+func IsRemoval(n *graph.Node) bool {
+	return n.Kind == graph.Destroy || n.Kind == graph.Forget || n.Kind == graph.Orphan
+}
+
 func isWritten(e *graph.Edge) bool {
 	return slices.ContainsFunc(e.Evidence, func(why graph.Evidence) bool { return why.Kind.Written() })
 }

@@ -120,7 +120,7 @@ func (s *sketch) styleBox(n dot.Node, b *fold.Box) {
 		shape, fill = "tab", "#eceff1"
 	case b.Node.Kind == graph.Data || b.Node.Kind == graph.Ephemeral:
 		style, fill = "filled,rounded", "#f1f8e9"
-	case b.Node.Kind == graph.Destroy || b.Node.Kind == graph.Forget || b.Node.Kind == graph.Orphan:
+	case fold.IsRemoval(b.Node):
 		shape, style = "octagon", "filled,dashed"
 	case fold.IsValue(b.Node):
 		style = "filled,rounded,dotted"
@@ -186,7 +186,7 @@ func (s *sketch) legend(root *result.Root) dot.Literal {
 		text  string
 	}{
 		{func(a *fold.Arrow) bool { return a.Cycle > 0 }, "Thick arrows and numbered boxes are in a cycle."},
-		{func(a *fold.Arrow) bool { return a.From.Node != nil && a.From.Node.Kind == graph.Destroy }, "An octagon destroys an object."},
+		{func(a *fold.Arrow) bool { return a.From.Node != nil && fold.IsRemoval(a.From.Node) }, "An octagon removes an object."},
 		{func(a *fold.Arrow) bool { return a.Cut }, "Dashed is the suggested cut."},
 		{func(a *fold.Arrow) bool { return a.Cycle == 0 && a.Implied }, "Dotted is implied: a provider, or a module's call."},
 	} {

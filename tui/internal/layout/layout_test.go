@@ -98,7 +98,7 @@ func TestSharedLinesShowNoFalseArrow(t *testing.T) {
 		boxes, arrows, opts := anyGraph(t)
 		d := Place(boxes, arrows, opts)
 		type move struct{ from, to Point }
-		onward, ends, real := map[move][]move{}, map[move]int{}, map[[2]int]bool{}
+		onward, ends, drawn := map[move][]move{}, map[move]int{}, map[[2]int]bool{}
 		starts := map[move]int{}
 		for i, a := range arrows {
 			if a.From == a.To {
@@ -111,12 +111,12 @@ func TestSharedLinesShowNoFalseArrow(t *testing.T) {
 			}
 			starts[move{line[0], line[1]}] = a.From
 			ends[move{line[len(line)-2], line[len(line)-1]}] = a.To
-			real[[2]int{a.From, a.To}] = true
+			drawn[[2]int{a.From, a.To}] = true
 		}
 		for start, from := range starts {
 			seen := map[move]bool{}
 			for todo := []move{start}; len(todo) > 0; todo = todo[1:] {
-				if to, ok := ends[todo[0]]; ok && !real[[2]int{from, to}] {
+				if to, ok := ends[todo[0]]; ok && !drawn[[2]int{from, to}] {
 					t.Fatalf("a line leads from %d to %d", from, to)
 				}
 				if !seen[todo[0]] {

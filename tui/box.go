@@ -56,3 +56,34 @@ func breakAddress(name string, width int) []string {
 	}
 	return []string{name}
 }
+
+// penFor gives each kind of node its border, so that kinds can be told apart without colour.
+func (t *theme) penFor(kind graph.NodeKind) *canvas.Pen {
+	switch kind {
+	case graph.Resource, graph.Instance, graph.Action:
+		return t.square
+	case graph.Provider:
+		return t.round
+	case graph.ModuleStart, graph.ModuleEnd:
+		return t.double
+	default:
+		return t.dashed
+	}
+}
+
+func kindStyle(kind graph.NodeKind) canvas.Style {
+	switch kind {
+	case graph.Provider:
+		return canvas.Style{Fg: gold}
+	case graph.ModuleStart, graph.ModuleEnd:
+		return canvas.Style{Fg: teal}
+	case graph.Data, graph.Ephemeral:
+		return canvas.Style{Fg: olive}
+	case graph.Variable, graph.Local, graph.Output:
+		return faint
+	case graph.Destroy, graph.Forget, graph.Orphan:
+		return canvas.Style{Fg: orange}
+	default:
+		return plain
+	}
+}
