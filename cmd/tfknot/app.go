@@ -44,6 +44,7 @@ func newRootCommand() *cobra.Command {
 		newFixCommand(a),
 		newExplainCommand(a),
 		newWhyCommand(a),
+		newProvidersCommand(a),
 		newCommentCommand(a),
 	)
 	guide(root)

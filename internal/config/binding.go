@@ -45,7 +45,7 @@ func (s *Scope) Provider(ref ProviderRef) (Binding, bool) {
 func (s *Scope) ProviderBySource(source, alias string) (Binding, bool) {
 	b := Binding{Scope: s, Source: source, Alias: alias}
 	for {
-		own, pass := b.Scope.declared(b.Source, b.Alias), b.Scope.passed(b.Source, b.Alias)
+		own, pass := b.Scope.Declared(b.Source, b.Alias), b.Scope.Passed(b.Source, b.Alias)
 		switch {
 		case own != nil && (pass == nil || !own.Placeholder()):
 			b.Block, b.Name = own, own.Type
@@ -74,13 +74,14 @@ func (s *Scope) ProviderBySource(source, alias string) (Binding, bool) {
 // Unlike a resource, a function does not inherit from the modules between s and the root.
 func (s *Scope) FunctionProvider(name, alias string) (Binding, bool) {
 	source := s.Module.Source(name)
-	if alias == "" && s.declared(source, "") == nil && s.passed(source, "") == nil {
+	if alias == "" && s.Declared(source, "") == nil && s.Passed(source, "") == nil {
 		s = s.Tree.Root
 	}
 	return s.ProviderBySource(source, alias)
 }
 
-func (s *Scope) declared(source, alias string) *Block {
+// Declared returns the module's own provider block for a source address and alias, or nil.
+func (s *Scope) Declared(source, alias string) *Block {
 	if s.Module == nil {
 		return nil
 	}
@@ -92,7 +93,8 @@ func (s *Scope) declared(source, alias string) *Block {
 	return nil
 }
 
-func (s *Scope) passed(source, alias string) *Pass {
+// Passed returns the entry of the call's providers map that gives s a configuration, or nil.
+func (s *Scope) Passed(source, alias string) *Pass {
 	if s.Call == nil || s.Module == nil {
 		return nil
 	}

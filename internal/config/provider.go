@@ -41,11 +41,17 @@ type Requirement struct {
 	Source string
 	// Aliases are those in configuration_aliases. The default configuration is the empty one.
 	Aliases []string
+	// Range is the entry's name.
+	Range graph.Range
 }
 
 // AliasComputed reports whether b is a provider block whose alias is not a constant. The engines refuse that.
 func (b *Block) AliasComputed() bool {
-	return b.Kind == graph.Provider && b.Label == "" && b.Arg("alias") != nil
+	if b.Kind != graph.Provider || b.Arg("alias") == nil {
+		return false
+	}
+	_, isCall := b.Arg("alias").Expr.(*hclsyntax.FunctionCallExpr)
+	return b.Label == "" || isCall
 }
 
 // Placeholder reports whether a provider block is empty but for its alias.
@@ -58,11 +64,17 @@ func (b *Block) Placeholder() bool {
 	return len(b.Body.Blocks) == 0
 }
 
+// ImpliedProvider returns the local name of the provider that a type of resource asks for by itself.
+func ImpliedProvider(resourceType string) string {
+	name, _, _ := strings.Cut(resourceType, "_")
+	return name
+}
+
 func (b *Block) providerRef() ProviderRef {
+	name := ImpliedProvider(b.Type)
 	if arg := b.Arg("provider"); arg != nil {
-		return b.File.providerRef(arg.Expr)
+		return b.File.providerRef(arg.Expr, name)
 	}
-	name, _, _ := strings.Cut(b.Type, "_")
 	return ProviderRef{Name: name}
 }
 
@@ -79,12 +91,14 @@ func (b *Block) passes() []Pass {
 	passes := make([]Pass, len(object.Items))
 	for i, item := range object.Items {
 		whole := hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())
-		passes[i] = Pass{Inner: b.File.providerRef(item.KeyExpr), Outer: b.File.providerRef(item.ValueExpr), Range: b.File.place(whole)}
+		inner := b.File.providerRef(item.KeyExpr, "local")
+		passes[i] = Pass{Inner: inner, Outer: b.File.providerRef(item.ValueExpr, inner.Name), Range: b.File.place(whole)}
 	}
 	return passes
 }
 
-func (f *File) providerRef(expr hclsyntax.Expression) ProviderRef {
+// providerRef reads a reference. local.x is a local value, unless the provider that is expected here is hashicorp/local.
+func (f *File) providerRef(expr hclsyntax.Expression, expected string) ProviderRef {
 	ref := ProviderRef{Range: new(f.place(expr.Range()))}
 	computed := ProviderRef{Range: ref.Range, Computed: true}
 	if key, ok := expr.(*hclsyntax.ObjectConsKeyExpr); ok {
@@ -93,18 +107,18 @@ func (f *File) providerRef(expr hclsyntax.Expression) ProviderRef {
 	if index, ok := expr.(*hclsyntax.IndexExpr); ok {
 		expr, ref.Key = index.Collection, index.Key
 	}
-	scoped, ok := unquote(expr).(*hclsyntax.ScopeTraversalExpr)
-	if !ok {
+	steps, diags := hcl.AbsTraversalForExpr(unquote(expr)) // this also reads null.x, where null is a keyword
+	if diags.HasErrors() {
 		return computed
 	}
-	steps := scoped.Traversal
 	if index, ok := steps[len(steps)-1].(hcl.TraverseIndex); ok && ref.Key == nil {
 		steps, ref.Key = steps[:len(steps)-1], &hclsyntax.LiteralValueExpr{Val: index.Key, SrcRange: index.SrcRange}
 	}
 	ref.Name = steps.RootName()
 	if len(steps) > 1 {
 		alias, ok := steps[1].(hcl.TraverseAttr)
-		if !ok || len(steps) > 2 || slices.Contains([]string{"var", "local", "each", "count", "module", "data"}, ref.Name) {
+		isValue := ref.Name != expected && slices.Contains([]string{"var", "local", "each", "count", "module", "data"}, ref.Name)
+		if !ok || len(steps) > 2 || isValue {
 			return computed
 		}
 		ref.Alias = alias.Name
@@ -113,7 +127,7 @@ func (f *File) providerRef(expr hclsyntax.Expression) ProviderRef {
 }
 
 func (m *Module) requirement(arg *hclsyntax.Attribute) Requirement {
-	required := Requirement{Source: impliedSource(arg.Name)}
+	required := Requirement{Source: impliedSource(arg.Name), Range: Place(arg.NameRange)}
 	object, ok := arg.Expr.(*hclsyntax.ObjectConsExpr)
 	if !ok {
 		return required // a bare version constraint
@@ -144,7 +158,8 @@ func aliasEntry(entry hcl.Expression) string {
 	if text, ok := eval.String(eval.Constant(expr)); ok {
 		return text
 	}
-	return Address(expr)
+	steps, _ := hcl.AbsTraversalForExpr(expr) // anything but a name has none
+	return Address(&hclsyntax.ScopeTraversalExpr{Traversal: steps})
 }
 
 // ProviderSource returns the one spelling of a provider's source address: lower case, and without the engine's own host.

@@ -3,6 +3,7 @@ package config
 import (
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -12,11 +13,17 @@ import (
 	"github.com/tfknot/tfknot/internal/eval"
 )
 
-// values remembers what the variables, locals and calls of a scope are worth, by name.
-type values map[string]cty.Value
+// values remembers what the blocks of a scope are worth.
+type values struct {
+	// known holds variables, locals and outputs.
+	known     map[*Block]cty.Value
+	instances map[*Block][]Instance
+	// evaluator is used in the root scope only, for the whole tree.
+	evaluator eval.Evaluator
+}
 
 const (
-	// maxChain is the longest chain of locals and variables that is followed.
+	// maxChain is the most inputs and outputs of modules that one value is followed through.
 	maxChain = 500
 	// maxInstances is the most instances of one block that are evaluated one by one.
 	maxInstances = 1_000
@@ -58,35 +65,47 @@ func (s *Scope) instances(b *Block) ([]Instance, bool) {
 	if repeat == nil {
 		return nil, false
 	}
-	value := s.evaluate(anyInstance, repeat.Expr)
-	if value.IsMarked() || !value.IsKnown() || value.IsNull() {
-		return nil, false
+	instances, done := s.values.instances[b]
+	if !done {
+		instances = instancesOf(repeat, s.evaluate(anyInstance, repeat.Expr))
+		if s.values.instances == nil {
+			s.values.instances = map[*Block][]Instance{}
+		}
+		s.values.instances[b] = instances
 	}
-	var instances []Instance
+	return instances, instances != nil
+}
+
+// instancesOf returns the instances that a value of count or for_each makes, or nil if they are not known.
+func instancesOf(repeat *hclsyntax.Attribute, value cty.Value) []Instance {
+	if value.IsMarked() || !value.IsKnown() || value.IsNull() {
+		return nil
+	}
+	instances := []Instance{}
 	if repeat.Name == "count" {
 		number, err := convert.Convert(value, cty.Number)
 		if err != nil || number.GreaterThan(cty.NumberIntVal(maxInstances)).True() {
-			return nil, false
+			return nil
 		}
 		count, _ := number.AsBigFloat().Int64()
 		for i := range count {
 			instances = append(instances, Instance{cty.NumberIntVal(i), cty.DynamicVal})
 		}
-		return instances, true
+		return instances
 	}
 	if !value.CanIterateElements() || value.LengthInt() > maxInstances {
-		return nil, false
+		return nil
 	}
 	for key, element := range value.Elements() {
 		if kind := value.Type(); kind.IsListType() || kind.IsTupleType() {
 			key = element // OpenTofu takes a list of strings for a provider's for_each
 		}
 		if _, ok := eval.String(key); !ok {
-			return nil, false
+			return nil
 		}
 		instances = append(instances, Instance{key, element})
 	}
-	return instances, true
+	return instances
 }
 
 func (s *Scope) common(b *Block, expr hclsyntax.Expression) cty.Value {
@@ -106,41 +125,80 @@ func (s *Scope) common(b *Block, expr hclsyntax.Expression) cty.Value {
 }
 
 func (s *Scope) evaluate(instance Instance, expr hclsyntax.Expression) cty.Value {
-	return eval.Value(expr, func(root, name string) cty.Value {
-		switch root + "." + name {
-		case "each.key", "count.index":
-			return instance.Key
-		case "each.value":
-			return instance.Value
-		default:
-			return s.named(root + "." + name)
+	return s.Tree.Root.values.evaluator.Value(expr, func(reference hcl.Traversal) (cty.Value, hcl.Traversal) {
+		if len(reference) > 1 {
+			attr, _ := reference[1].(hcl.TraverseAttr)
+			switch reference.RootName() + "." + attr.Name {
+			case "each.key", "count.index":
+				return instance.Key, reference[2:]
+			case "each.value":
+				return instance.Value, reference[2:]
+			}
 		}
+		switch b, rest := s.Module.Target(reference); {
+		case b == nil:
+		case b.Kind == graph.Local || b.Kind == graph.Variable:
+			return s.named(b), rest
+		case b.Kind == Call:
+			return s.output(b, rest)
+		}
+		return cty.DynamicVal, nil
 	})
 }
 
-func (s *Scope) named(name string) cty.Value {
-	if value, known := s.values[name]; known {
+// named returns the value of a variable, local or output. The locals that it reads are worked out first,
+// from a stack of its own, so that a chain of them may be of any length.
+func (s *Scope) named(b *Block) cty.Value {
+	if value, known := s.values.known[b]; known {
 		return value
 	}
-	b := s.Module.Block(name)
-	if b == nil || s.Tree.depth >= maxChain {
+	if s.Tree.depth >= maxChain {
 		return cty.DynamicVal
 	}
-	if s.values == nil {
-		s.values = values{}
-	}
-	s.values[name] = cty.DynamicVal // what a loop finds when it comes round
 	s.Tree.depth++
 	defer func() { s.Tree.depth-- }()
-	switch b.Kind {
-	case graph.Local:
-		s.values[name] = s.evaluate(anyInstance, b.Arg(b.Label).Expr)
-	case graph.Variable:
-		s.values[name] = s.variable(b)
-	case Call:
-		s.values[name] = s.outputs(b)
+	if s.values.known == nil {
+		s.values.known = map[*Block]cty.Value{}
 	}
-	return s.values[name]
+	type visit struct {
+		block *Block
+		refs  []*Ref
+	}
+	var stack []visit
+	enter := func(b *Block) {
+		s.values.known[b] = cty.DynamicVal // what a loop finds when it comes round
+		stack = append(stack, visit{b, b.Refs})
+	}
+	for enter(b); len(stack) > 0; {
+		top := &stack[len(stack)-1]
+		if len(top.refs) == 0 || top.block.Kind != graph.Local {
+			s.values.known[top.block] = s.compute(top.block)
+			stack = stack[:len(stack)-1]
+			continue
+		}
+		next := s.Module.Block(top.refs[0].Target)
+		top.refs = top.refs[1:]
+		if _, known := s.values.known[next]; !known && next != nil && next.Kind == graph.Local {
+			enter(next)
+		}
+	}
+	return s.values.known[b]
+}
+
+func (s *Scope) compute(b *Block) cty.Value {
+	if b.Kind == graph.Local {
+		return s.evaluate(anyInstance, b.Arg(b.Label).Expr)
+	}
+	value := cty.DynamicVal
+	if b.Kind == graph.Variable {
+		value = s.variable(b)
+	} else if arg := b.Arg("value"); arg != nil {
+		value = s.evaluate(anyInstance, arg.Expr)
+	}
+	if b.Flag("sensitive") || b.Flag("ephemeral") {
+		return value.Mark(eval.Sensitive)
+	}
+	return value
 }
 
 func (s *Scope) variable(b *Block) cty.Value {
@@ -149,22 +207,21 @@ func (s *Scope) variable(b *Block) cty.Value {
 	if !given || (value.IsKnown() && value.IsNull() && !nullable) {
 		value = cty.DynamicVal
 		if arg := b.Arg("default"); arg != nil {
-			value = eval.Constant(arg.Expr)
+			value = s.evaluate(anyInstance, arg.Expr)
 		}
 	}
-	value, marks := value.UnmarkDeep()
 	wanted, defaults := b.variableType()
+	// Filling in defaults can lose the mark on a part, so the whole takes it.
+	var marks cty.ValueMarks
 	if defaults != nil && !value.IsNull() {
+		value, marks = value.UnmarkDeep()
 		value = defaults.Apply(value)
 	}
 	value, err := convert.Convert(value, wanted)
 	if err != nil {
-		value = cty.DynamicVal
+		return cty.DynamicVal
 	}
-	if len(marks) > 0 || b.Flag("sensitive") || b.Flag("ephemeral") {
-		return value.Mark(eval.Sensitive)
-	}
-	return value
+	return value.WithMarks(marks)
 }
 
 // given returns the value that the caller, or for the root the user, gives a variable.
@@ -175,7 +232,7 @@ func (s *Scope) given(name string) (cty.Value, bool) {
 		}
 		return cty.DynamicVal, s.Tree.inputs.unreadFile
 	}
-	if arg := s.Call.Arg(name); arg != nil {
+	if arg := s.Call.Input(name); arg != nil {
 		return s.Parent.common(s.Call, arg.Expr), true
 	}
 	return cty.DynamicVal, false
@@ -190,20 +247,31 @@ func (b *Block) variableType() (cty.Type, *typeexpr.Defaults) {
 	return cty.DynamicPseudoType, nil
 }
 
-// outputs returns the value of a call that has exactly one instance.
-func (s *Scope) outputs(call *Block) cty.Value {
-	child := s.Child(call.Label)
-	if child == nil || child.Module == nil || call.Repeat() != nil || call.Lifecycle("enabled") != nil {
-		return cty.DynamicVal
-	}
-	outputs := map[string]cty.Value{}
-	for _, b := range child.Module.OfKind(graph.Output) {
-		outputs[b.Label] = cty.DynamicVal
-		if arg := b.Arg("value"); arg != nil && !b.Flag("sensitive") && !b.Flag("ephemeral") {
-			outputs[b.Label] = child.evaluate(anyInstance, arg.Expr)
+// Input returns the argument of a call that sets a variable, or nil.
+func (b *Block) Input(name string) *hclsyntax.Attribute {
+	for _, escape := range Nested(b.Body, "_") {
+		if arg := escape.Body.Attributes[name]; arg != nil {
+			return arg
 		}
 	}
-	return cty.ObjectVal(outputs)
+	if IsCallSetting(name) {
+		return nil
+	}
+	return b.Arg(name)
+}
+
+// output returns the output that some steps name in a call with exactly one instance, and the steps that remain.
+// Only that one is worked out, since the others may wait for the very value that is being asked for.
+func (s *Scope) output(call *Block, steps hcl.Traversal) (cty.Value, hcl.Traversal) {
+	child := s.Child(call.Label)
+	if child == nil || child.Module == nil || call.Repeat() != nil || call.Lifecycle("enabled") != nil || len(steps) == 0 {
+		return cty.DynamicVal, nil
+	}
+	attr, _ := steps[0].(hcl.TraverseAttr)
+	if b := child.Module.Block("output." + attr.Name); b != nil {
+		return child.named(b), steps[1:]
+	}
+	return cty.DynamicVal, nil
 }
 
 // readsPlainVariable reports whether an argument in s reads, directly or through locals, a variable that is not const.
@@ -214,8 +282,7 @@ func (s *Scope) readsPlainVariable(arg *hclsyntax.Attribute) bool {
 	seen := map[*Block]bool{}
 	for queue := []hclsyntax.Expression{arg.Expr}; len(queue) > 0; queue = queue[1:] {
 		for _, traversal := range queue[0].Variables() {
-			target, _ := splitTarget(traversal)
-			switch b := s.Module.Block(target); {
+			switch b, _ := s.Module.Target(traversal); {
 			case b == nil || seen[b]:
 			case b.Kind == graph.Variable && !b.Flag("const"):
 				return true
@@ -226,4 +293,10 @@ func (s *Scope) readsPlainVariable(arg *hclsyntax.Attribute) bool {
 		}
 	}
 	return false
+}
+
+// Target returns the block that a reference names, or nil, and the steps that follow its name.
+func (m *Module) Target(reference hcl.Traversal) (*Block, hcl.Traversal) {
+	name, rest := splitTarget(reference)
+	return m.Block(name), rest
 }

@@ -1,116 +1,90 @@
 package eval
 
 import (
-	"math"
+	"regexp"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 )
 
-// What a value may cost. Regions, module sources and instance keys are far smaller.
+// What values may cost. Regions, module sources and instance keys are far below.
 const (
 	// maxWeight bounds a value's elements plus a sixteenth of its text.
 	maxWeight = 20_000
 	// maxExponent bounds a number's binary exponent: writing out 1e10000000 takes minutes.
 	maxExponent = 1024
-	// maxRounds bounds how often the innermost of nested for expressions may run.
-	maxRounds = 250_000
-	// madeWidth is the length assumed for a collection that a function makes out of little.
-	madeWidth = 400
+	// maxWork bounds the steps of one expression plus the weights of all their operands,
+	// and maxTotalWork those of an Evaluator. A million take about a fifth of a second.
+	maxWork      = 500_000
+	maxTotalWork = 5_000_000
 )
 
-type weight struct {
-	total  int
-	widest int // the length of the longest collection in it
-}
+// hugeNumeral is a string that arithmetic would turn into a number far past maxExponent.
+var hugeNumeral = regexp.MustCompile(`^[+-]?[\d.]+[eEpP][+-]?\d{4,}$`)
 
 // weigh measures a value, and stops soon after maxWeight.
-func weigh(value cty.Value) weight {
-	var w weight
-	w.add(value)
-	return w
-}
+func weigh(value cty.Value) int { return addWeight(0, value) }
 
-func (w *weight) add(value cty.Value) {
-	w.total++
+func addWeight(total int, value cty.Value) int {
+	total++
 	value, _ = value.Unmark()
 	switch {
 	case !value.IsKnown() || value.IsNull():
 	case value.Type() == cty.String:
-		w.total += len(value.AsString()) / 16
+		if total += len(value.AsString()) / 16; total <= maxWeight && hugeNumeral.MatchString(value.AsString()) {
+			total += maxWeight
+		}
 	case value.Type() == cty.Number:
 		if exponent := value.AsBigFloat().MantExp(nil); exponent > maxExponent || exponent < -maxExponent {
-			w.total += maxWeight
+			total += maxWeight
 		}
 	case value.CanIterateElements():
-		w.widest = max(w.widest, value.LengthInt())
-		for elements := value.ElementIterator(); w.total <= maxWeight && elements.Next(); {
+		if value.Type().IsSetType() {
+			const sorting = 8 // cty sorts a set, slowly, each time that it is read
+			total += sorting * value.LengthInt()
+		}
+		if total+value.LengthInt() > maxWeight {
+			return total + value.LengthInt()
+		}
+		for elements := value.ElementIterator(); total <= maxWeight && elements.Next(); {
 			_, element := elements.Element()
-			w.add(element)
+			total = addWeight(total, element)
 		}
 	}
+	return total
 }
 
 // bounded turns a value that is too large to compute with into an unknown one.
 func bounded(value cty.Value) cty.Value {
-	if weigh(value).total > maxWeight {
+	if weigh(value) > maxWeight {
 		return cty.DynamicVal
 	}
 	return value
 }
 
-// survey returns the functions in an expression that are not pure, and whether it is cheap enough to evaluate
-// when the longest collection that it reads has the given length.
-func survey(expr hclsyntax.Expression, widest int) (impure []string, affordable bool) {
-	s := surveyor{widest: widest}
-	_ = hclsyntax.Walk(expr, &s) // a surveyor reports no diagnostics
-	return s.impure, !s.huge && math.Pow(float64(s.widest), float64(s.deepest)) <= maxRounds
-}
+var wideVerb = regexp.MustCompile(`%[^a-zA-Z%]*\d{4}`)
 
-type surveyor struct {
-	impure         []string
-	huge           bool
-	widest         int
-	depth, deepest int // of for expressions within the bodies of others
-}
-
-func (s *surveyor) Enter(node hclsyntax.Node) hcl.Diagnostics {
-	switch node := node.(type) {
-	case hclsyntax.ChildScope:
-		s.depth++
-		s.deepest = max(s.deepest, s.depth)
-	case *hclsyntax.TupleConsExpr:
-		s.widest = max(s.widest, len(node.Exprs))
-	case *hclsyntax.ObjectConsExpr:
-		s.widest = max(s.widest, len(node.Items))
-	case *hclsyntax.LiteralValueExpr:
-		s.huge = s.huge || weigh(node.Val).total > maxWeight || hugeAsNumber(node.Val)
-	case *hclsyntax.FunctionCallExpr:
-		switch node.Name {
-		case "range", "setproduct", "split", "regexall", "jsondecode", "csvdecode":
-			s.widest = max(s.widest, madeWidth)
+// costly reports whether a call could take far longer, or give far more, than the weight of its arguments suggests.
+func costly(name string, args []cty.Value) bool {
+	switch name {
+	case "format", "formatlist":
+		spec, _ := args[0].Unmark()
+		if text, _ := String(spec); wideVerb.MatchString(text) {
+			return true
 		}
-		if _, pure := functions()[node.Name]; !pure {
-			s.impure = append(s.impure, node.Name)
+		return weigh(spec)*weigh(cty.TupleVal(args[1:])) > maxWeight
+	case "distinct":
+		return weigh(args[0])*weigh(args[0]) > maxWork
+	case "toset":
+		return weigh(args[0]) > maxWeight/4
+	case "setproduct", "replace", "join", "regex", "regexall":
+		product := 1
+		for _, arg := range args {
+			if product *= weigh(arg); product > maxWeight {
+				return true
+			}
 		}
+	case "split", "jsondecode", "csvdecode":
+		return weigh(cty.TupleVal(args))*16 > maxWeight // each byte can become an element
 	}
-	return nil
-}
-
-func (s *surveyor) Exit(node hclsyntax.Node) hcl.Diagnostics {
-	if _, ok := node.(hclsyntax.ChildScope); ok {
-		s.depth--
-	}
-	return nil
-}
-
-// hugeAsNumber reports whether arithmetic would turn a string into a number that is too large.
-func hugeAsNumber(value cty.Value) bool {
-	text, ok := String(value)
-	if !ok {
-		return false
-	}
-	number, err := cty.ParseNumberVal(text)
-	return err == nil && weigh(number).total > maxWeight
+	return false
 }

@@ -6,49 +6,30 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 )
 
-// Names gives the value of root.name, such as var.region or each.key, or cty.DynamicVal.
-type Names func(root, name string) cty.Value
+// Names gives the value of what a reference starts with, such as var.region or each.key, and the steps that remain.
+// For what it does not know, it gives cty.DynamicVal.
+type Names func(reference hcl.Traversal) (value cty.Value, rest hcl.Traversal)
 
 type mark string
 
 // Sensitive marks a value that must never be shown. Whatever is computed from it carries the mark too.
 const Sensitive mark = "sensitive"
 
+// Evaluator bounds the work of many evaluations together. Once that is spent, all but literals are unknown.
+// The zero value is ready for use, by one goroutine at a time.
+type Evaluator struct{ spent int }
+
 // Value returns the value of an expression. It is unknown, wholly or in parts, where names gives unknown values,
 // where a function is not pure, and where the engine would report an error.
-func Value(expr hclsyntax.Expression, names Names) (value cty.Value) {
+func (e *Evaluator) Value(expr hclsyntax.Expression, names Names) (value cty.Value) {
+	if template, ok := expr.(*hclsyntax.TemplateExpr); ok && template.IsStringLiteral() {
+		expr = template.Parts[0]
+	}
 	if literal, ok := expr.(*hclsyntax.LiteralValueExpr); ok {
 		return bounded(literal.Val)
-	}
-	members := map[string]map[string]cty.Value{}
-	ctx := &hcl.EvalContext{Variables: map[string]cty.Value{}, Functions: functions()}
-	largest := 0
-	for _, traversal := range hclsyntax.Variables(expr) {
-		root := traversal.RootName()
-		ctx.Variables[root] = cty.DynamicVal
-		if len(traversal) < 2 {
-			continue
-		}
-		if attr, ok := traversal[1].(hcl.TraverseAttr); ok {
-			if members[root] == nil {
-				members[root] = map[string]cty.Value{}
-			}
-			members[root][attr.Name] = names(root, attr.Name)
-			largest = max(largest, weigh(members[root][attr.Name]).widest)
-		}
-	}
-	for root, values := range members {
-		ctx.Variables[root] = cty.ObjectVal(values)
-	}
-	calls, affordable := survey(expr, largest)
-	if !affordable {
-		return cty.DynamicVal
-	}
-	if len(calls) > 0 {
-		ctx = ctx.NewChild()
-		ctx.Functions = unknowable(calls)
 	}
 	// cty panics on some odd mixtures of marks, nulls and unknowns. Such a value is simply not known.
 	defer func() {
@@ -56,16 +37,17 @@ func Value(expr hclsyntax.Expression, names Names) (value cty.Value) {
 			value = cty.DynamicVal
 		}
 	}()
-	value, diags := expr.Value(ctx)
-	if diags.HasErrors() {
+	m := &meter{Evaluator: e, names: names}
+	value, diags := m.operand(expr).Value(&hcl.EvalContext{Functions: functions()})
+	if diags.HasErrors() || m.exhausted() {
 		return cty.DynamicVal
 	}
-	return bounded(value)
+	return value
 }
 
 // Constant returns the value of an expression that names nothing.
 func Constant(expr hclsyntax.Expression) cty.Value {
-	return Value(expr, func(string, string) cty.Value { return cty.DynamicVal })
+	return new(Evaluator).Value(expr, func(hcl.Traversal) (cty.Value, hcl.Traversal) { return cty.DynamicVal, nil })
 }
 
 // String returns the text of a value that is a known string, and is neither null nor sensitive.
@@ -76,7 +58,27 @@ func String(value cty.Value) (string, bool) {
 	return value.AsString(), true
 }
 
-// IsTrue reports whether a value is known to be true, as a bool or as the string that JSON and old syntax use.
+// Text is String, and also takes a number or a bool, as a key does.
+func Text(value cty.Value) (string, bool) {
+	text, err := convert.Convert(bounded(value), cty.String)
+	if err != nil {
+		return "", false
+	}
+	return String(text)
+}
+
+// Bool returns the truth of a value that is a known bool, or the string that JSON and old syntax use for one.
+func Bool(value cty.Value) (truth, known bool) {
+	value, _ = value.Unmark()
+	value, err := convert.Convert(value, cty.Bool)
+	if err != nil || !value.IsKnown() || value.IsNull() {
+		return false, false
+	}
+	return value.True(), true
+}
+
+// IsTrue reports whether a value is known to be true.
 func IsTrue(value cty.Value) bool {
-	return value.RawEquals(cty.True) || value.RawEquals(cty.StringVal("true"))
+	truth, _ := Bool(value)
+	return truth
 }

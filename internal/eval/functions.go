@@ -2,12 +2,13 @@ package eval
 
 import (
 	"errors"
-	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
@@ -25,7 +26,9 @@ var functions = sync.OnceValue(func() map[string]function.Function {
 		"trim": stdlib.TrimFunc, "trimprefix": stdlib.TrimPrefixFunc, "trimspace": stdlib.TrimSpaceFunc,
 		"trimsuffix": stdlib.TrimSuffixFunc, "upper": stdlib.UpperFunc,
 		"startswith": stringTest(strings.HasPrefix), "endswith": stringTest(strings.HasSuffix),
-		"strcontains": stringTest(strings.Contains), "replace": untyped(replace),
+		"strcontains": stringTest(strings.Contains), "replace": function.New(&function.Spec{
+			Params: stdlib.ReplaceFunc.Params(), Type: function.StaticReturnType(cty.String), Impl: replace,
+		}),
 
 		"chunklist": stdlib.ChunklistFunc, "coalescelist": stdlib.CoalesceListFunc, "compact": stdlib.CompactFunc,
 		"concat": stdlib.ConcatFunc, "contains": stdlib.ContainsFunc, "distinct": stdlib.DistinctFunc,
@@ -34,8 +37,10 @@ var functions = sync.OnceValue(func() map[string]function.Function {
 		"setproduct": stdlib.SetProductFunc, "setsubtract": stdlib.SetSubtractFunc, "setunion": stdlib.SetUnionFunc,
 		"slice": stdlib.SliceFunc, "sort": stdlib.SortFunc, "values": stdlib.ValuesFunc, "zipmap": stdlib.ZipmapFunc,
 		"coalesce": untyped(coalesce), "length": untyped(length), "lookup": untyped(lookup), "one": untyped(one),
+		"index": untyped(index), "alltrue": untyped(decidedBy(false)), "anytrue": untyped(decidedBy(true)),
 
 		"csvdecode": stdlib.CSVDecodeFunc, "jsondecode": stdlib.JSONDecodeFunc, "jsonencode": stdlib.JSONEncodeFunc,
+		"formatdate": stdlib.FormatDateFunc, "timeadd": stdlib.TimeAddFunc,
 
 		"tobool": stdlib.MakeToFunc(cty.Bool), "tonumber": stdlib.MakeToFunc(cty.Number),
 		"tostring": stdlib.MakeToFunc(cty.String), "tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)),
@@ -49,17 +54,7 @@ var functions = sync.OnceValue(func() map[string]function.Function {
 	return table
 })
 
-// unknowable returns functions that give an unknown value. An error would not do: try would take its fallback.
-func unknowable(names []string) map[string]function.Function {
-	table := map[string]function.Function{}
-	for _, name := range names {
-		table[name] = untyped(func([]cty.Value) (cty.Value, error) { return cty.DynamicVal, nil })
-	}
-	return table
-}
-
-// untyped makes a function that takes any arguments. cty carries their marks over to the result,
-// and turns a panic, such as that of a missing argument, into an error.
+// untyped makes a function that takes any arguments. cty carries their marks over to the result.
 func untyped(call func(args []cty.Value) (cty.Value, error)) function.Function {
 	return function.New(&function.Spec{
 		VarParam: &function.Parameter{Type: cty.DynamicPseudoType, AllowNull: true, AllowUnknown: true, AllowDynamicType: true},
@@ -67,8 +62,6 @@ func untyped(call func(args []cty.Value) (cty.Value, error)) function.Function {
 		Impl:     func(args []cty.Value, _ cty.Type) (cty.Value, error) { return call(args) },
 	})
 }
-
-var wideVerb = regexp.MustCompile(`%[^a-zA-Z%]*\d{4}`)
 
 // guarded makes a function give an unknown value where its result would be costly.
 func guarded(name string, f function.Function) function.Function {
@@ -81,30 +74,12 @@ func guarded(name string, f function.Function) function.Function {
 				return cty.DynamicVal, nil
 			}
 			value, err := f.Call(args)
-			if err != nil {
-				return cty.NilVal, err
+			if _, panicked := errors.AsType[function.PanicError](err); panicked {
+				return cty.DynamicVal, nil // the engine may well have a value here, so try must not take its fallback
 			}
-			return bounded(value), nil
+			return value, err
 		},
 	})
-}
-
-// costly reports whether a call's result could be far larger than its arguments.
-func costly(name string, args []cty.Value) bool {
-	switch name {
-	case "format", "formatlist":
-		spec, _ := args[0].Unmark()
-		text, _ := String(spec)
-		return wideVerb.MatchString(text)
-	case "setproduct", "replace", "join":
-		product := 1
-		for _, arg := range args {
-			if product *= weigh(arg).total; product > maxWeight {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 func stringTest(test func(s, part string) bool) function.Function {
@@ -118,7 +93,7 @@ func stringTest(test func(s, part string) bool) function.Function {
 }
 
 // replace takes a pattern between slashes as a regular expression.
-func replace(args []cty.Value) (cty.Value, error) {
+func replace(args []cty.Value, _ cty.Type) (cty.Value, error) {
 	if pattern, ok := String(args[1]); ok && len(pattern) > 1 && pattern[0] == '/' && pattern[len(pattern)-1] == '/' {
 		return stdlib.RegexReplace(args[0], cty.StringVal(pattern[1:len(pattern)-1]), args[2])
 	}
@@ -127,15 +102,15 @@ func replace(args []cty.Value) (cty.Value, error) {
 
 // coalesce passes over empty strings as well as nulls.
 func coalesce(args []cty.Value) (cty.Value, error) {
-	for _, arg := range args {
-		if !arg.IsKnown() {
-			return cty.DynamicVal, nil
-		}
-		if !arg.IsNull() && !arg.RawEquals(cty.StringVal("")) {
-			return arg, nil
-		}
+	given := slices.DeleteFunc(slices.Clone(args), func(arg cty.Value) bool { return arg.RawEquals(cty.StringVal("")) })
+	switch first := slices.IndexFunc(given, func(arg cty.Value) bool { return !arg.IsKnown() || !arg.IsNull() }); {
+	case first < 0:
+		return cty.NilVal, errors.New("every argument is null or empty")
+	case slices.ContainsFunc(given, func(arg cty.Value) bool { return !arg.IsKnown() }):
+		return given[first], nil // there is no telling the type that all would be converted to
+	default:
+		return stdlib.Coalesce(given...)
 	}
-	return cty.NilVal, errors.New("every argument is null or empty")
 }
 
 // length also measures strings and objects.
@@ -155,7 +130,11 @@ func lookup(args []cty.Value) (cty.Value, error) {
 	if !args[0].IsKnown() || !args[1].IsKnown() {
 		return cty.DynamicVal, nil
 	}
-	if value, found := args[0].AsValueMap()[args[1].AsString()]; found {
+	key, err := convert.Convert(args[1], cty.String)
+	if err != nil || key.IsNull() || args[0].IsNull() {
+		return cty.NilVal, errors.New("it takes a map and a string")
+	}
+	if value, found := args[0].AsValueMap()[key.AsString()]; found {
 		return value, nil
 	}
 	if len(args) > 2 {
@@ -168,6 +147,9 @@ func one(args []cty.Value) (cty.Value, error) {
 	if !args[0].IsWhollyKnown() {
 		return cty.DynamicVal, nil
 	}
+	if args[0].IsNull() {
+		return cty.NilVal, errors.New("the list is null")
+	}
 	switch elements := args[0].AsValueSlice(); len(elements) {
 	case 0:
 		return cty.NullVal(cty.DynamicPseudoType), nil
@@ -175,5 +157,27 @@ func one(args []cty.Value) (cty.Value, error) {
 		return elements[0], nil
 	default:
 		return cty.NilVal, errors.New("more than one element")
+	}
+}
+
+func index(args []cty.Value) (cty.Value, error) {
+	if !cty.TupleVal(args).IsWhollyKnown() {
+		return cty.DynamicVal, nil
+	}
+	at := slices.IndexFunc(args[0].AsValueSlice(), func(element cty.Value) bool { return element.Equals(args[1]).True() })
+	if at < 0 {
+		return cty.NilVal, errors.New("no such element")
+	}
+	return cty.NumberIntVal(int64(at)), nil
+}
+
+// decidedBy makes a function of a list of bools, whose result is the given one if any element is.
+func decidedBy(deciding bool) func(args []cty.Value) (cty.Value, error) {
+	return func(args []cty.Value) (cty.Value, error) {
+		if !args[0].IsWhollyKnown() {
+			return cty.DynamicVal, nil
+		}
+		decided := slices.ContainsFunc(args[0].AsValueSlice(), func(element cty.Value) bool { return IsTrue(element) == deciding })
+		return cty.BoolVal(decided == deciding), nil
 	}
 }

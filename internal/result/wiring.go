@@ -1,6 +1,11 @@
 package result
 
-import "encoding/json"
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+)
 
 // Wiring says which provider configuration each resource gets.
 type Wiring struct {
@@ -62,4 +67,57 @@ type Hop struct {
 	Range *Range `json:"range"`
 	// As is the module's own name for a passed configuration, such as aws.replica.
 	As string `json:"-"`
+}
+
+// Branch is one row of the tree in which a configuration is handed down: a call, or else a resource.
+type Branch struct {
+	// Depth counts the calls above the row, and Name is its address within the last of them.
+	Depth int
+	Name  string
+	Hop   *Hop
+	User  *Binding
+}
+
+// Branches returns the configuration's users, each below the calls on its route.
+func (p *Provider) Branches() []Branch {
+	within := func(route []Hop) string {
+		if len(route) == 0 {
+			return ""
+		}
+		return route[len(route)-1].Module + "."
+	}
+	users := slices.Clone(p.Users)
+	slices.SortStableFunc(users, func(a, b *Binding) int {
+		return slices.CompareFunc(a.Route, b.Route, func(x, y Hop) int { return cmp.Or(cmp.Compare(x.Module, y.Module), cmp.Compare(x.As, y.As)) })
+	})
+	var branches []Branch
+	var open []Hop
+	for _, user := range users {
+		for depth, hop := range user.Route {
+			if depth >= len(open) || open[depth].Module != hop.Module || open[depth].As != hop.As {
+				open = nil
+				branches = append(branches, Branch{Depth: depth, Name: strings.TrimPrefix(hop.Module, within(user.Route[:depth])), Hop: &hop})
+			}
+		}
+		open = user.Route
+		branches = append(branches, Branch{Depth: len(open), Name: strings.TrimPrefix(user.Address, within(open)), User: user})
+	}
+	return branches
+}
+
+// Handed says how the module gets the configuration: "inherited", or "passed as aws.replica".
+func (h *Hop) Handed() string {
+	if h.As == "" {
+		return string(h.How)
+	}
+	return string(h.How) + " as " + h.As
+}
+
+// Text returns the masked source of a range.
+func (s *Sources) Text(r *Range) string {
+	text := s.text(r)
+	if text == nil || r.Place.EndByte > len(text) {
+		return ""
+	}
+	return CleanLines(string(text[r.Place.Byte:r.Place.EndByte]))
 }

@@ -1,0 +1,36 @@
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tfknot/tfknot/internal/report"
+)
+
+func newProvidersCommand(a *app) *cobra.Command {
+	var format report.Format
+	cmd := &cobra.Command{
+		Use:   "providers [DIR]",
+		Short: "Show which provider configuration each resource gets",
+		Long: `Show each provider configuration with the settings that are safe to show, and the
+resources that get it, through each call's providers map or by inheritance.
+
+Values come from the files, --var, --var-file and TF_VAR_ variables. One that cannot
+be known is null in JSON, and is never guessed.`,
+		Example: `  tfknot providers envs/prod --var-file prod.tfvars
+  tfknot providers --format json | jq '.resources[] | select(.region != "eu-west-1")'`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts := a.options()
+			opts.SkipFixes = true
+			root, err := a.load(cmd, folder(args, 0), opts)
+			if err != nil {
+				return err
+			}
+			return report.Providers(os.Stdout, format, root, a.terminal(os.Stdout))
+		},
+	}
+	addChoice(cmd, cmd.Flags(), &format, "format", "kind of answer", report.Text, report.JSON)
+	return cmd
+}

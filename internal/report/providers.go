@@ -1,0 +1,100 @@
+package report
+
+import (
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/result"
+)
+
+// Providers writes which provider configuration each resource gets, as Text or JSON.
+func Providers(w io.Writer, format Format, root *result.Root, t Terminal) error {
+	wiring := root.Wiring()
+	if format == JSON {
+		return encode(w, struct {
+			FormatVersion string              `json:"format_version"`
+			Engine        config.Engine       `json:"engine"`
+			Unread        []string            `json:"unread"`
+			Diagnostics   []result.Diagnostic `json:"diagnostics"`
+			*result.Wiring
+		}{result.FormatVersion, root.Engine, root.Unread, root.Diagnostics, wiring})
+	}
+	p := newPage(t)
+	for _, provider := range wiring.Providers {
+		p.gap()
+		p.provider(root, provider)
+	}
+	p.gap()
+	p.paragraph("", plain, providersSummary(root, wiring))
+	return p.flush(w)
+}
+
+func providersSummary(root *result.Root, wiring *result.Wiring) result.Prose {
+	summary := result.Say("%s for %s, read as %s.", result.Plural(len(wiring.Providers), "provider configuration", "provider configurations"),
+		result.Plural(len(wiring.Resources), "resource", "resources"), root.Engine.Title())
+	if unbound := root.Resources - len(wiring.Resources); unbound > 0 {
+		summary = result.Say("%s %s none.", summary, result.Plural(unbound, "resource gets", "resources get"))
+	}
+	if len(root.Findings) > 0 {
+		summary = result.Say("%s `tfknot check` explains %s.", summary, result.Plural(len(root.Findings), "provider finding", "provider findings"))
+	}
+	return summary
+}
+
+func (p *page) provider(root *result.Root, provider *result.Provider) {
+	p.columns("", "", p.paint(bold, result.Clean(provider.Address))+"  "+result.Clean(provider.Source), p.place(provider.Range))
+	if provider.Range == nil {
+		p.line("  ", p.paint(faint, "No block declares it, so the environment configures it."))
+	}
+	p.settings("  ", provider.Settings, func(name string) bool {
+		// Each instance shows its own.
+		return name == "alias" || (len(provider.Instances) > 0 && string(provider.Settings[name]) == "null")
+	})
+	if provider.Repeated && len(provider.Instances) == 0 {
+		p.line("  ", p.paint(faint, "It has for_each, and the files give no keys."))
+	}
+	for _, instance := range provider.Instances {
+		p.line("  instance ", p.paint(bold, result.Clean(strconv.Quote(instance.Key))))
+		p.settings("    ", instance.Settings, func(name string) bool { return string(provider.Settings[name]) != "null" })
+	}
+	switch {
+	case len(provider.Users) > 0:
+		p.line("  ", p.paint(faint, "Used by "+result.Plural(len(provider.Users), "resource", "resources")+":"))
+	case len(root.Unread) > 0:
+		p.line("  ", p.paint(faint, "No resource in the modules that were read uses it."))
+	default:
+		p.line("  ", p.paint(faint, "No resource uses it."))
+	}
+	for _, branch := range provider.Branches() {
+		indent, name := strings.Repeat("  ", branch.Depth+2), result.Clean(branch.Name)
+		switch {
+		case branch.Hop != nil:
+			p.columns(indent, indent, p.paint(cyan, name)+p.paint(faint, ", "+result.Clean(branch.Hop.Handed())), p.place(branch.Hop.Range))
+		case branch.User.Region != nil:
+			p.line(indent, name, "  ", p.paint(green, result.Clean(*branch.User.Region)))
+		default:
+			p.line(indent, name)
+		}
+	}
+}
+
+func (p *page) settings(indent string, settings result.Settings, skip func(name string) bool) {
+	for _, name := range slices.DeleteFunc(slices.Sorted(maps.Keys(settings)), skip) {
+		value := p.paint(green, result.Clean(string(settings[name])))
+		if string(settings[name]) == "null" {
+			value = p.paint(faint, "(not known from the files, or sensitive)")
+		}
+		p.line(indent, name, " = ", value)
+	}
+}
+
+func (p *page) place(at *result.Range) string {
+	if at == nil {
+		return ""
+	}
+	return p.paint(faint, at.String())
+}

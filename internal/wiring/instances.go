@@ -1,0 +1,60 @@
+package wiring
+
+import (
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/eval"
+)
+
+// valuer gives the static values of the expressions in one block.
+type valuer func(hclsyntax.Expression) cty.Value
+
+// commonValues knows a value if all instances of the block agree on it.
+func commonValues(d config.Decl) valuer {
+	return func(expr hclsyntax.Expression) cty.Value { return d.Scope.CommonValue(d.Block, expr) }
+}
+
+func valuesIn(d config.Decl, instance config.Instance) valuer {
+	return func(expr hclsyntax.Expression) cty.Value { return d.Scope.ValueIn(instance, expr) }
+}
+
+// eachInstance returns a valuer for every instance of a block, or a single one where they are not known.
+func eachInstance(d config.Decl) []valuer {
+	instances, _ := d.Scope.Instances(d.Block)
+	if len(instances) == 0 {
+		return []valuer{d.Scope.Value}
+	}
+	valuers := make([]valuer, len(instances))
+	for i, instance := range instances {
+		valuers[i] = valuesIn(d, instance)
+	}
+	return valuers
+}
+
+// keyedInstances returns the instances of a block with for_each, or nil if they are not known.
+func keyedInstances(d config.Decl) map[string]config.Instance {
+	instances, known := d.Scope.Instances(d.Block)
+	if !known || d.Repeat().Name != "for_each" {
+		return nil
+	}
+	keyed := make(map[string]config.Instance, len(instances))
+	for _, instance := range instances {
+		keyed[instance.Key.AsString()] = instance
+	}
+	return keyed
+}
+
+// switchedOff reports whether a resource or call is known to have no instance.
+func switchedOff(d config.Decl) bool {
+	if enabled := d.Lifecycle("enabled"); enabled != nil {
+		on, known := eval.Bool(d.Scope.Value(enabled.Expr))
+		return known && !on
+	}
+	instances, known := d.Scope.Instances(d.Block)
+	return known && len(instances) == 0
+}
+
+// isNull reports whether a value is known to be null, which leaves an argument unset.
+func isNull(value cty.Value) bool { return value.IsKnown() && value.IsNull() }

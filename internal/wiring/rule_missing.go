@@ -1,0 +1,187 @@
+package wiring
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/agext/levenshtein"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/result"
+)
+
+// missing finds references to a configuration, or an instance of one, that is not there.
+func missing(w *survey) []finding {
+	var findings []finding
+	// Below a call that is at fault, the resources only repeat its complaint.
+	excused := map[*config.Scope]bool{}
+	for _, s := range w.Tree.Scopes[1:] {
+		before := len(findings)
+		for _, pass := range s.Call.Passes {
+			if f, bad := w.badReference(callOf(s), pass.Outer, &pass.Range); bad {
+				findings = append(findings, f)
+			}
+		}
+		if f, bad := w.notPassed(s); bad {
+			findings = append(findings, f)
+		}
+		if excused[s.Parent] || len(findings) > before {
+			excused[s] = true
+		}
+	}
+	for _, u := range w.uses {
+		if excused[u.scope] || (u.found && keyFits(u.scope, u.ref)) {
+			continue
+		}
+		for _, b := range u.blocks {
+			if f, bad := w.badReference(config.Decl{Scope: u.scope, Block: b}, b.Provider, b.Provider.Range); bad {
+				findings = append(findings, f)
+			}
+		}
+	}
+	return findings
+}
+
+func (w *survey) badReference(d config.Decl, ref config.ProviderRef, at *graph.Range) (f finding, bad bool) {
+	switch {
+	case ref.Alias == "" || w.refuses(ref) || mayBeComputed(d.Scope, ref):
+		return f, false
+	case !slices.Contains(aliasesIn(d.Scope, d.Scope.Module.Source(ref.Name)), ref.Alias):
+		f = w.noSuchAlias(d, ref)
+	case !keyFits(d.Scope, ref):
+		f = w.wrongKey(d, ref)
+	default:
+		return f, false
+	}
+	f.on, f.at = d, at
+	return f, true
+}
+
+// mayBeComputed reports whether a reference may mean a configuration whose name is computed, which is a finding of its own.
+func mayBeComputed(s *config.Scope, ref config.ProviderRef) bool {
+	return passesComputed(s) || slices.ContainsFunc(s.Module.Providers, func(b *config.Block) bool { return b.Type == ref.Name && b.AliasComputed() })
+}
+
+func passesComputed(s *config.Scope) bool {
+	return s.Call != nil && slices.ContainsFunc(s.Call.Passes, func(pass config.Pass) bool { return pass.Inner.Computed })
+}
+
+// aliasesIn returns the aliases of one provider that a module declares, asks for or is given. The default is the empty one.
+func aliasesIn(s *config.Scope, source string) []string {
+	var aliases []string
+	for _, b := range s.Module.Providers {
+		if s.Module.Source(b.Type) == source {
+			aliases = append(aliases, b.Label)
+		}
+	}
+	for _, required := range s.Module.Requirements {
+		if required.Source == source {
+			aliases = append(aliases, required.Aliases...)
+		}
+	}
+	if s.Call != nil {
+		for _, pass := range s.Call.Passes {
+			if s.Module.Source(pass.Inner.Name) == source {
+				aliases = append(aliases, pass.Inner.Alias)
+			}
+		}
+	}
+	slices.Sort(aliases)
+	return aliases
+}
+
+func (w *survey) noSuchAlias(d config.Decl, ref config.ProviderRef) finding {
+	s, source := d.Scope, d.Scope.Module.Source(ref.Name)
+	verb, failure := "uses", `"Provider configuration not present", which speaks of the state even if there is none`
+	if d.Kind == config.Call {
+		verb, failure = "is passed", `"missing provider"`
+	}
+	f := finding{
+		title:   say("`%s` %s `%s`, which %s does not have", d.Address(), verb, ref, moduleName(s)),
+		message: say("No provider block in %s has the alias `%s`.", moduleName(s), ref.Alias),
+	}
+	if s.Parent != nil {
+		f.message = say("%s The call does not pass one either, and an alias is never inherited.", f.message)
+	}
+	f.message = say("%s Every plan fails with %s.", f.message, failure)
+
+	near := slices.IndexFunc(aliasesIn(s, source), func(alias string) bool {
+		return alias != "" && levenshtein.Distance(alias, ref.Alias, nil) <= min(2, len(alias)/2)
+	})
+	owner := s
+	for owner.Parent != nil && !slices.Contains(aliasesIn(owner, source), ref.Alias) {
+		owner = owner.Parent
+	}
+	declared := ""
+	if !slices.Contains(aliasesIn(owner, source), ref.Alias) {
+		declared = providerBlock(owner.Module.LocalName(source), ref.Alias, "# its settings")
+	}
+	f.sketch = w.handedDown(owner, ref.Alias, declared, s, source, ref.Alias)
+	switch {
+	case s.Parent == nil:
+		f.advice = "Declare it, or name a configuration that exists."
+	case declared == "":
+		f.advice = say("There is one in %s. Declare the alias in `configuration_aliases`, and pass it in each call on the way down.", moduleName(owner))
+	default:
+		f.advice = say("Write a provider block for it in the root module, declare the alias in `configuration_aliases`, and pass it in each call on the way down.")
+	}
+	if near >= 0 {
+		f.advice = say("Did you mean `%s.%s`? If not: %s", ref.Name, aliasesIn(s, source)[near], f.advice)
+	}
+	return f
+}
+
+func (w *survey) wrongKey(d config.Decl, ref config.ProviderRef) finding {
+	const fails = "OpenTofu refuses the reference, so every plan fails."
+	if ref.Key != nil {
+		return finding{
+			title:   say("`%s` picks an instance of `%s`, which has none", d.Address(), ref),
+			message: say("Only a provider block with `for_each` in the same module has instances; a call passes just one. %s", fails),
+			advice:  say("Write `%s` without a key.", ref),
+		}
+	}
+	return finding{
+		title:   say("`%s` does not say which instance of `%s` it takes", d.Address(), ref),
+		message: say("That provider block has `for_each`, and a resource or module gets exactly one of its instances. %s", fails),
+		advice:  say("Add a key, such as `%s[each.key]`.", ref),
+	}
+}
+
+// notPassed finds the configuration_aliases that a call leaves out. Even a default that is listed there must be passed.
+func (w *survey) notPassed(s *config.Scope) (f finding, bad bool) {
+	if s.Module == nil || passesComputed(s) {
+		return f, false
+	}
+	var names, declared []string
+	var entries []passing
+	for _, name := range slices.Sorted(maps.Keys(s.Module.Requirements)) {
+		required := s.Module.Requirements[name]
+		for _, alias := range required.Aliases {
+			if own := s.Declared(required.Source, alias); s.Passed(required.Source, alias) != nil || (own != nil && configured(own)) {
+				continue
+			}
+			inner := config.ProviderRef{Name: name, Alias: alias}.String()
+			names, entries = append(names, inner), append(entries, passing{inner, nameIn(s.Parent, required.Source, alias)})
+			f.chain = append(f.chain, w.step(s.Path, say("asks for `%s` in its `configuration_aliases`", inner), s.Address("provider."+inner), &required.Range))
+			if alias != "" && !slices.Contains(aliasesIn(s.Parent, required.Source), alias) {
+				declared = append(declared, nameIn(s.Parent, required.Source, alias))
+			}
+		}
+	}
+	if len(names) == 0 {
+		return f, false
+	}
+	f.on = callOf(s)
+	f.chain = append(f.chain[:1], w.step(s.Path, say("is called without it"), f.chain[0].To, &s.Call.Range))
+	f.title = say("`%s` needs %s, but the call does not pass it", s.Path, result.Names(names, 3))
+	f.message = say("Each entry of a module's `configuration_aliases` must be in the call's `providers` map, whether or not a resource uses it. " +
+		`Every plan fails with "Missing required provider configuration".`)
+	f.advice = "Add it to the map."
+	if len(declared) > 0 {
+		f.advice = say("%s There is no %s in %s yet, so put a configuration that exists to the right of the equals sign, or declare one.",
+			f.advice, result.Names(declared, 3), moduleName(s.Parent))
+	}
+	f.sketch = w.callBlock(s, entries...)
+	return f, true
+}
