@@ -40,12 +40,12 @@ func (m *model) showHelp() {
 func (s *scene) caption(t *theme, width int) canvas.Text {
 	var text canvas.Text
 	switch {
-	case s.partial:
-		text = caution.Text(fmt.Sprintf("%d more are in the tree only", s.hidden))
+	case s.partial && s.hidden > 0:
+		text = caution.Text(result.Plural(s.hidden, "more is", "more are") + " in the tree only (t)")
 	case s.hidden > 0 && s.key.focus != "":
 		text = caution.Text(fmt.Sprintf("%d or more are not drawn", s.hidden))
 	case s.hidden > 0:
-		text = faint.Text(fmt.Sprintf("%d neighbours outside not drawn", s.hidden))
+		text = faint.Text(result.Plural(s.hidden, "neighbour", "neighbours") + " outside not drawn")
 	}
 	sample := func(pen *canvas.Pen) string { return strings.Repeat(pen[canvas.Left|canvas.Right], 2) + t.right }
 	notes := []string{"A " + sample(t.round) + " B: A waits for B"}
