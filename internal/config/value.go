@@ -125,7 +125,11 @@ func (s *Scope) common(b *Block, expr hclsyntax.Expression) cty.Value {
 }
 
 func (s *Scope) evaluate(instance Instance, expr hclsyntax.Expression) cty.Value {
-	return s.Tree.Root.values.evaluator.Value(expr, func(reference hcl.Traversal) (cty.Value, hcl.Traversal) {
+	root := s
+	for root.Parent != nil {
+		root = root.Parent
+	}
+	return root.values.evaluator.Value(expr, func(reference hcl.Traversal) (cty.Value, hcl.Traversal) {
 		if len(reference) > 1 {
 			attr, _ := reference[1].(hcl.TraverseAttr)
 			switch reference.RootName() + "." + attr.Name {
