@@ -3,48 +3,29 @@ package main
 import (
 	"fmt"
 	"go/types"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"golang.org/x/tools/go/packages"
+
+	"github.com/tfknot/tfknot/internal/testkit"
 )
 
 const modulePath = "github.com/tfknot/tfknot/"
 
-// promised compares what users rely on with its list in testdata/promised.
+// promised compares what users rely on with its list in testdata/promised. Once a line is released, it must stay.
 func promised(t *testing.T, name string, lines []string) {
 	t.Helper()
-	path := filepath.Join("testdata", "promised", name)
 	slices.Sort(lines)
-	got := strings.Join(lines, "\n") + "\n"
-	if os.Getenv("UPDATE_GOLDEN") == "1" {
-		if err := os.WriteFile(path, []byte(got), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if diff := cmp.Diff(textOf(t, path), got); diff != "" {
-		t.Errorf("A released line of %s must stay. Add new ones with UPDATE_GOLDEN=1.\n%s", path, diff)
-	}
-}
-
-func textOf(t *testing.T, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
+	testkit.Golden(t, "testdata/promised/"+name, strings.Join(lines, "\n")+"\n")
 }
 
 func TestPromisedCommandsAndFlags(t *testing.T) {
-	manual := textOf(t, "../../docs/commands.md")
+	manual := testkit.Read(t, "../../docs/commands.md")
 	root := newRootCommand()
 	var lines []string
 	for _, cmd := range slices.Concat(root.Commands(), []*cobra.Command{root}) {

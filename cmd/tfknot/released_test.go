@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfknot/tfknot/internal/forge/forgetest"
 	"github.com/tfknot/tfknot/internal/git/gittest"
+	"github.com/tfknot/tfknot/internal/testkit"
 )
 
 // The files in testdata/v1 are what the first release wrote. They are never refreshed.
@@ -45,13 +46,13 @@ func TestVersion1ReportStillHolds(t *testing.T) {
 	p := &pipeline{t: t, repo: gittest.New(t)}
 	for _, commit := range []string{"base", "head"} {
 		files := map[string]string{}
-		for _, file := range txtar.Parse([]byte(textOf(t, "testdata/v1/"+commit+".txtar"))).Files {
+		for _, file := range txtar.Parse([]byte(testkit.Read(t, "testdata/v1/"+commit+".txtar"))).Files {
 			files[file.Name] = string(file.Data)
 		}
 		p.repo.Commit(files)
 	}
 	saved, now := map[string]bool{}, map[string]bool{}
-	addFacts(saved, "", parseJSON(t, textOf(t, "testdata/v1/report.json")))
+	addFacts(saved, "", parseJSON(t, testkit.Read(t, "testdata/v1/report.json")))
 	addFacts(now, "", parseJSON(t, p.run(1, "tfknot", "check", "--recursive", "--base", "HEAD^", "--format", "json")))
 	for fact := range saved {
 		if !now[fact] {
@@ -65,7 +66,7 @@ func TestVersion1ReportStillHolds(t *testing.T) {
 }
 
 func TestVersion1CommentIsStillFound(t *testing.T) {
-	saved := textOf(t, "testdata/v1/comment.md")
+	saved := testkit.Read(t, "testdata/v1/comment.md")
 	inBothPipelines(t, func(t *testing.T, p *pipeline) {
 		p.server.Add(forgetest.Comment{ID: 1, Author: p.server.Self, Body: saved})
 		p.expect(p.comment(1, "--key", "envs/prod eu"), "updated the comment")

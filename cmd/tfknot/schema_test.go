@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/tfknot/tfknot/internal/testkit"
 )
 
 // schemaNames are those of the files in docs/schema.
@@ -45,7 +47,7 @@ func closedSchema(t *testing.T, name string) *jsonschema.Schema {
 	t.Helper()
 	compiler := jsonschema.NewCompiler()
 	for _, name := range schemaNames {
-		document := parseJSON(t, textOf(t, "../../docs/schema/"+name+".schema.json"))
+		document := parseJSON(t, testkit.Read(t, "../../docs/schema/"+name+".schema.json"))
 		closeSchema(document)
 		if err := compiler.AddResource(name+".schema.json", document); err != nil {
 			t.Fatal(err)
@@ -137,14 +139,14 @@ func TestPromisedFields(t *testing.T) {
 	}
 	promised(t, "json.txt", lines)
 
-	all, manual := strings.Join(lines, "\n")+"\n", textOf(t, "../../docs/json.md")
+	all, manual := strings.Join(lines, "\n")+"\n", testkit.Read(t, "../../docs/json.md")
 	for _, name := range regexp.MustCompile(`(?:\.|= )(\w+)`).FindAllStringSubmatch(all, -1) {
 		if !strings.Contains(manual, "`"+name[1]+"`") {
 			t.Fatalf("docs/json.md lacks %s", name[1])
 		}
 	}
 	// Some kinds occur in no case's cycle.
-	for _, kind := range regexp.MustCompile(`Kind = "(\w+)"`).FindAllStringSubmatch(textOf(t, "testdata/promised/exports.txt"), -1) {
+	for _, kind := range regexp.MustCompile(`Kind = "(\w+)"`).FindAllStringSubmatch(testkit.Read(t, "testdata/promised/exports.txt"), -1) {
 		if !strings.Contains(all, ".kind = "+kind[1]+"\n") {
 			t.Errorf("the schema lacks the kind %s", kind[1])
 		}

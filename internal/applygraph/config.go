@@ -7,9 +7,7 @@ package applygraph
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfknot/tfknot/graph"
@@ -75,97 +73,6 @@ func NewConfig(tree *config.Tree) *Config {
 		}
 	}
 	return c
-}
-
-// MovesOf returns the moved blocks of every module.
-func MovesOf(tree *config.Tree) engineio.Moves {
-	var moves engineio.Moves
-	for _, scope := range tree.Scopes {
-		if scope.Module == nil {
-			continue
-		}
-		for _, block := range scope.Module.OfKind(config.Moved) {
-			if from, to := addressIn(block, "from"), addressIn(block, "to"); from != "" && to != "" {
-				moves = append(moves, engineio.Move{In: engineio.Module(scope.Path), From: from, To: to})
-			}
-		}
-	}
-	return moves
-}
-
-// addressIn spells the address in an argument as the engines print it, keys included.
-func addressIn(block *config.Block, name string) string {
-	arg := block.Arg(name)
-	if arg == nil {
-		return ""
-	}
-	traversal, _ := hcl.AbsTraversalForExpr(arg.Expr)
-	var text strings.Builder
-	for _, step := range traversal {
-		switch step := step.(type) {
-		case hcl.TraverseRoot:
-			text.WriteString(step.Name)
-		case hcl.TraverseAttr:
-			text.WriteString("." + step.Name)
-		default:
-			text.WriteString(string(keyOf(step)))
-		}
-	}
-	return text.String()
-}
-
-func keyOf(step hcl.Traverser) engineio.Key {
-	if index, ok := step.(hcl.TraverseIndex); ok {
-		return keyFor(index.Key)
-	}
-	return ""
-}
-
-func keyFor(v cty.Value) engineio.Key {
-	switch {
-	case !v.IsKnown() || v.IsNull() || v.IsMarked():
-		return ""
-	case v.Type() == cty.String:
-		return engineio.StringKey(v.AsString())
-	case v.Type() == cty.Number:
-		i, _ := v.AsBigFloat().Int64()
-		return engineio.IntKey(int(i))
-	}
-	return ""
-}
-
-// providerOf names a provider's node as the state would.
-func providerOf(n *graph.Node) engineio.Provider {
-	p, _ := engineio.ParseProvider(n.Address)
-	parts := strings.Split(n.Source, "/")
-	p.Source = strings.Join(parts[max(0, len(parts)-2):], "/")
-	return p
-}
-
-// provider returns the node of a configuration that the state or an error names, or nil.
-func (c *Config) provider(p engineio.Provider) *graph.Node {
-	p.Key, p.Source = "", strings.ToLower(p.Source)
-	if n := c.providers[p]; n != nil || strings.Contains(p.Source, "/") {
-		return n
-	}
-	if n := c.Graph.Lookup(p.String()); n != nil && n.Kind == graph.Provider {
-		return n
-	}
-	return nil
-}
-
-// onlyProvider returns the configuration that a resource type must use because there is no other, or nil.
-func (c *Config) onlyProvider(resourceType string) *graph.Node {
-	var only *graph.Node
-	for p, n := range c.providers {
-		if strings.HasPrefix(resourceType, p.Type()+"_") {
-			if only != nil {
-				return nil
-			}
-			only = n
-		}
-	}
-	return only
 }
 
 // Node returns the node of a resource that the configuration declares, or nil.
@@ -254,41 +161,6 @@ func (c *Config) Unread(m engineio.Module) string {
 		}
 	}
 	return ""
-}
-
-// declares reports whether the configuration still has an instance, and whether it can tell.
-func (c *Config) declares(a engineio.Address) (declared, known bool) {
-	if c.Unread(a.Module) != "" {
-		return true, false
-	}
-	block, scope := c.Declaration(a.Block())
-	if block == nil {
-		return false, true
-	}
-	declared, known = repeats(scope, block, a.Key)
-	calls := a.Module.Calls()
-	for i := len(calls) - 1; i >= 0 && declared; i-- {
-		has, sure := repeats(scope.Parent, scope.Call, calls[i].Key)
-		declared, known, scope = has, sure && (known || !has), scope.Parent
-	}
-	return declared, known
-}
-
-// repeats reports whether a block has an instance with a key. Where it cannot tell, it says yes.
-func repeats(scope *config.Scope, block *config.Block, key engineio.Key) (has, known bool) {
-	repeat := block.Repeat()
-	if repeat == nil {
-		return key == "", key != "" || block.Lifecycle("enabled") == nil
-	}
-	if key == "" || (repeat.Name == "for_each") != strings.HasPrefix(string(key), `["`) {
-		return false, true
-	}
-	// A variable may have had another value when the engine ran, so only constants count.
-	if len(repeat.Expr.Variables()) > 0 {
-		return true, false
-	}
-	instances, known := scope.Instances(block)
-	return !known || slices.ContainsFunc(instances, func(in config.Instance) bool { return keyFor(in.Key) == key }), known
 }
 
 func (c *Config) hasConditions(b engineio.Block) bool {

@@ -15,6 +15,7 @@ import (
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/testkit"
 )
 
 // applyCase is a folder with what one engine made of it. testdata/apply/README.md describes the files.
@@ -43,22 +44,13 @@ func applyCases(t testing.TB) []applyCase {
 		states, _ := filepath.Glob(pattern)
 		for _, state := range states {
 			c := applyCase{dir: filepath.Dir(state), engine: config.Engine(strings.TrimSuffix(filepath.Base(state), ".tfstate"))}
-			if err := json.Unmarshal([]byte(textOf(t, c.file("json"))), &c); err != nil {
+			if err := json.Unmarshal([]byte(testkit.Read(t, c.file("json"))), &c); err != nil {
 				t.Fatal(err)
 			}
 			cases = append(cases, c)
 		}
 	}
 	return cases
-}
-
-func textOf(t testing.TB, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
 }
 
 func (c applyCase) name() string { return filepath.Base(c.dir) + "." + string(c.engine) }
@@ -99,19 +91,6 @@ func oneSpelling(name string) string {
 	}
 }
 
-func spelledAlike(cycles [][]string) (sets []string) {
-	for _, names := range cycles {
-		var set []string
-		for _, name := range names {
-			set = append(set, oneSpelling(name))
-		}
-		slices.Sort(set)
-		sets = append(sets, strings.Join(slices.Compact(set), "\n"))
-	}
-	slices.Sort(sets)
-	return sets
-}
-
 // agrees checks that a root has the engine's cycles, and that each step of a loop is an edge of the engine's.
 func (c applyCase) agrees(t *testing.T, root *result.Root) {
 	t.Helper()
@@ -123,12 +102,12 @@ func (c applyCase) agrees(t *testing.T, root *result.Root) {
 		}
 		got = append(got, names)
 	}
-	if diff := cmp.Diff(spelledAlike(c.Cycles), spelledAlike(got)); diff != "" {
+	if diff := cmp.Diff(asSets(c.Cycles, oneSpelling), asSets(got, oneSpelling)); diff != "" {
 		t.Fatalf("members (-engine +tfknot):\n%s%+v", diff, root.Diagnostics)
 	}
 	for _, cycle := range root.Cycles {
 		edges := map[[2]string]bool{}
-		for line := range strings.Lines(textOf(t, "testdata/apply/edges/"+c.name()+".txt")) {
+		for line := range strings.Lines(testkit.Read(t, "testdata/apply/edges/"+c.name()+".txt")) {
 			from, to, _ := strings.Cut(line, "\t")
 			edges[[2]string{oneSpelling(from), oneSpelling(to)}] = true
 		}
@@ -207,15 +186,7 @@ func TestRemedies(t *testing.T) {
 			got.WriteString("* " + fix.Title.Plain() + map[bool]string{false: " (not safe)"}[fix.Safe] + "\n    " + strings.ReplaceAll(fix.Sketch, "\n", "\n    ") + "\n")
 		}
 	}
-	const golden = "testdata/apply/remedies.golden"
-	if os.Getenv("UPDATE_GOLDEN") == "1" {
-		if err := os.WriteFile(golden, []byte(got.String()), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if diff := cmp.Diff(textOf(t, golden), got.String()); diff != "" {
-		t.Error(diff)
-	}
+	testkit.Golden(t, "testdata/apply/remedies.golden", got.String())
 }
 
 func TestAPlanWithoutStateLeavesStoredFlagsOpen(t *testing.T) {
@@ -235,9 +206,9 @@ func TestTheStateAloneShowsACycleInPlanning(t *testing.T) {
 
 func TestReshapedErrorsGiveTheSameCycle(t *testing.T) {
 	c := caseNamed(t, "awkward-keys-cycle", config.Tofu)
-	text := textOf(t, c.file("error.txt"))
+	text := testkit.Read(t, c.file("error.txt"))
 	for name, text := range map[string]string{
-		"plan -json":          textOf(t, c.file("stream.jsonl")),
+		"plan -json":          testkit.Read(t, c.file("stream.jsonl")),
 		"redacted key":        strings.ReplaceAll(text, "eu, west", "<redacted>"),
 		"redacted member":     strings.Replace(text, "module.api.output.deployment (expand)", "<redacted>", 1),
 		"space lost in a key": strings.Replace(text, "GET /a", "GET\n/a", 1),
@@ -254,7 +225,7 @@ func TestReshapedErrorsGiveTheSameCycle(t *testing.T) {
 func TestAnErrorFromAnUnreadModuleIsToldFromTheState(t *testing.T) {
 	c := caseNamed(t, "awkward-keys-cycle", config.Tofu)
 	dir := t.TempDir()
-	main := regexp.MustCompile(`"\./modules/api"`).ReplaceAllString(textOf(t, c.dir+"/main.tf"), `"acme/api/aws"`)
+	main := regexp.MustCompile(`"\./modules/api"`).ReplaceAllString(testkit.Read(t, c.dir+"/main.tf"), `"acme/api/aws"`)
 	if err := os.WriteFile(dir+"/main.tf", []byte(main), 0o600); err != nil {
 		t.Fatal(err)
 	}

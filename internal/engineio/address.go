@@ -66,8 +66,8 @@ var (
 	providerRE = regexp.MustCompile(`^` + pathPattern + `provider(?:\["([^"]+)"\]|\.(` + namePattern + `))(?:\.(` + namePattern + `))?(` + keyPattern + `)?$`)
 )
 
-// ParseModule reads the path of a module instance other than the root.
-func ParseModule(s string) (Module, bool) { return Module(s), moduleRE.MatchString(s) }
+// parseModule reads the path of a module instance other than the root.
+func parseModule(s string) (Module, bool) { return Module(s), moduleRE.MatchString(s) }
 
 // Calls lists the steps from the root down.
 func (m Module) Calls() []Call {

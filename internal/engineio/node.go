@@ -86,7 +86,7 @@ func ParseNode(text string) (Node, bool) {
 		n.Kind, n.Resource = KindResource, a
 	} else if p, ok := ParseProvider(name); ok {
 		n.Kind, n.Provider = KindProvider, p
-	} else if module, ok := ParseModule(name); ok {
+	} else if module, ok := parseModule(name); ok {
 		n.Kind, n.name = KindModule, string(module.Unkeyed())
 	} else if v := valueRE.FindStringSubmatch(name); v != nil {
 		n.Kind, n.name = KindValue, moduleOf(v[1]).Unkeyed().Prefix()+v[2]

@@ -10,8 +10,8 @@ import (
 // a run with no request, a fork's read-only token, or on GitLab a fork's lack of one.
 func (t Target) Routine(err error) bool {
 	return errors.Is(err, ErrNoRequest) ||
-		(errors.Is(err, errReadOnly) && (t.InCI || t.Summary != "")) ||
-		(errors.Is(err, errNoToken) && t.InCI && t.Kind == GitLab)
+		(errors.Is(err, errReadOnly) && (t.inCI || t.Summary != "")) ||
+		(errors.Is(err, errNoToken) && t.inCI && t.Kind == GitLab)
 }
 
 // Summarize adds Markdown to the step summary, which needs no token.

@@ -34,7 +34,7 @@ type Target struct {
 	Repo   string // "owner/name"; on GitLab a project's path or number
 	Number int64  // the number that people see: GitLab's IID
 
-	InCI    bool
+	inCI    bool
 	Commit  string // that the run checked out, for when Git cannot say
 	Summary string // file that GitHub Actions shows on the run's page, if any
 
@@ -58,7 +58,7 @@ func Locate(flags Target, getenv func(string) string) (Target, error) {
 		APIURL:  strings.TrimRight(cmp.Or(flags.APIURL, ci.APIURL), "/"),
 		Repo:    cmp.Or(flags.Repo, ci.Repo),
 		Number:  flags.Number,
-		InCI:    ci.InCI,
+		inCI:    ci.inCI,
 		Commit:  ci.Commit,
 		Summary: getenv("GITHUB_STEP_SUMMARY"),
 	}
@@ -95,7 +95,7 @@ func Locate(flags Target, getenv func(string) string) (Target, error) {
 func fromActions(getenv func(string) string) Target {
 	t := Target{
 		Kind:       GitHub,
-		InCI:       true,
+		inCI:       true,
 		Commit:     getenv("GITHUB_SHA"),
 		APIURL:     getenv("GITHUB_API_URL"),
 		Repo:       getenv("GITHUB_REPOSITORY"),
@@ -124,7 +124,7 @@ func fromGitLabCI(getenv func(string) string) Target {
 	number, _ := strconv.ParseInt(getenv("CI_MERGE_REQUEST_IID"), 10, 64)
 	return Target{
 		Kind:   GitLab,
-		InCI:   true,
+		inCI:   true,
 		Commit: getenv("CI_COMMIT_SHA"),
 		APIURL: getenv("CI_API_V4_URL"),
 		Repo:   cmp.Or(getenv("CI_MERGE_REQUEST_PROJECT_ID"), getenv("CI_PROJECT_ID")),
@@ -154,7 +154,7 @@ func (t Target) Validate() error {
 	switch {
 	case t.Kind == "":
 		return errors.New("this is not GitHub Actions or GitLab CI, so name the request with --forge, --repo and --pr, or use --dry-run")
-	case t.Number == 0 && t.InCI:
+	case t.Number == 0 && t.inCI:
 		return ErrNoRequest
 	case t.Repo == "":
 		return errors.New("name the repository with --repo OWNER/NAME")

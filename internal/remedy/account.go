@@ -38,7 +38,7 @@ func (r Run) account(c *applygraph.Cycle) account {
 		pattern pattern
 		shows   func(applygraph.Step) bool
 	}{
-		{unproven, func(s applygraph.Step) bool { return !c.Proven() }},
+		{unproven, func(applygraph.Step) bool { return !c.Proven() }},
 		{orphanInModule, func(s applygraph.Step) bool { return s.To.Kind == graph.Orphan }},
 		{actionBeforeChange, func(s applygraph.Step) bool { return s.Rule == graph.BeforeAction }},
 		{providerOfDestroy, func(s applygraph.Step) bool { return s.Rule == graph.UsesProvider }},

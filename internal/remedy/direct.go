@@ -130,7 +130,7 @@ func (a account) readLastInChain(yield func(remedy) bool) {
 func (a account) readOneOutput(yield func(remedy) bool) {
 	var edges []*graph.Edge
 	var places, outputs []string
-	for _, s := range a.Cycle.Steps {
+	for _, s := range a.Steps {
 		if s.To.Kind == graph.ModuleEnd && s.Edge != nil && !slices.Contains(edges, s.Edge) {
 			for _, reference := range knot.References(s.Edge) {
 				edges, places = append(edges, s.Edge), append(places, a.Sources.Locate(reference).String())

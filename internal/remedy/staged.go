@@ -156,7 +156,7 @@ func (a account) pinProvider(yield func(remedy) bool) {
 	provider := a.loop[0].To.Declared
 	var edges []*graph.Edge
 	var places []string
-	for _, s := range a.Cycle.Steps {
+	for _, s := range a.Steps {
 		if s.From.Declared == provider && s.Edge != nil && !slices.Contains(edges, s.Edge) {
 			for _, reference := range knot.References(s.Edge) {
 				edges, places = append(edges, s.Edge), append(places, a.Sources.Locate(reference).String())

@@ -2,19 +2,18 @@ package report
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/check"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/testkit"
 )
 
 const commentLimit = 59_000
@@ -93,16 +92,8 @@ func render(t testing.TB, format Format, report *result.Report, host Host) strin
 
 func TestHostedFormats(t *testing.T) {
 	for format, name := range map[Format]string{Markdown: "sample.md", SARIF: "sample.sarif", GitHub: "sample.annotations"} {
-		got, path := render(t, format, sampleReport("sample"), sampleHost), filepath.Join("testdata", name)
-		if os.Getenv("UPDATE_GOLDEN") == "1" {
-			if err := os.WriteFile(path, []byte(got), 0o600); err != nil {
-				t.Fatal(err)
-			}
-		}
-		want, _ := os.ReadFile(path)
-		if diff := cmp.Diff(string(want), got); diff != "" {
-			t.Errorf("%s:\n%s", name, diff)
-		}
+		got := render(t, format, sampleReport("sample"), sampleHost)
+		testkit.Golden(t, "testdata/"+name, got)
 		if strings.Contains(got, "exact secret") {
 			t.Errorf("%s holds the unmasked diff", name)
 		}

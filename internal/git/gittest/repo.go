@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/tfknot/tfknot/internal/testkit"
 )
 
 // Repo is a repository in a temporary folder, on the branch main.
@@ -25,9 +27,7 @@ func New(t testing.TB) Repo {
 
 func empty(t testing.TB) Repo {
 	dir, err := filepath.EvalSymlinks(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	return Repo{Dir: dir, t: t}
 }
 
@@ -60,14 +60,7 @@ func (r Repo) Path(name string) string {
 // Write saves files, by their paths from the top level, in the work tree.
 func (r Repo) Write(files map[string]string) {
 	r.t.Helper()
-	for name, text := range files {
-		if err := os.MkdirAll(filepath.Dir(r.Path(name)), 0o750); err != nil {
-			r.t.Fatal(err)
-		}
-		if err := os.WriteFile(r.Path(name), []byte(text), 0o600); err != nil {
-			r.t.Fatal(err)
-		}
-	}
+	testkit.Write(r.t, r.Dir, files)
 }
 
 // Commit saves files, commits the whole work tree, and returns the commit's name.
