@@ -102,6 +102,14 @@ func exists(path string) bool {
 	return err == nil
 }
 
+func TestProvidersFitTheirSchema(t *testing.T) {
+	t.Parallel()
+	schema := closedSchema(t, "providers")
+	for _, expected := range casesWith(t, "providers/*/expect.json") {
+		holdToSchema(t, schema, "providers", filepath.Dir(expected))
+	}
+}
+
 func TestWhyFitsItsSchema(t *testing.T) {
 	schema := closedSchema(t, "why")
 	holdToSchema(t, schema, "why", "module.app", "module.network", "../../examples/shop")

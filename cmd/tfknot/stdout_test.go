@@ -31,7 +31,7 @@ func TestStdoutThatCannotBeWritten(t *testing.T) {
 	defer readOnly.Close()
 	for _, call := range []string{
 		"check", "check --format=json", "check --format=markdown", "check --format=sarif", "check --format=github",
-		"--dot", "fix", "why module.app module.network", "comment --dry-run", "completion bash",
+		"--dot", "fix", "providers", "why module.app module.network", "comment --dry-run", "completion bash",
 	} {
 		run := func(stdout *os.File) (code int, stderr string) {
 			var said strings.Builder

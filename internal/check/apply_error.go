@@ -53,7 +53,7 @@ func (r *run) explainLog(cfg *applygraph.Config, log *engineio.Log, plan *engine
 	for _, mismatch := range mismatches[:min(len(mismatches), maxPerFile)] {
 		report(result.Say("The error does not match this folder"), mismatch)
 	}
-	if len(found) > 0 && state != nil && !explainer.Whole && !explainer.DestroyAll {
+	if len(found) > 0 && state != nil && !explainer.Whole && !explainer.DestroyAll && !r.opts.SkipFixes {
 		r.root.Notes = append(r.root.Notes, result.Say("Remedies were checked against the changes that the error names. With all of the plan's output, or `--plan`, the checks cover the rest too."))
 	}
 	if len(log.Cycles) == 0 {

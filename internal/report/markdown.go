@@ -245,8 +245,11 @@ func (m *markdown) finding(p problem) string {
 	if steps == "" {
 		steps = blocks(m.where(p), m.source(p.root, p.at))
 	}
-	return blocks(m.scope(p), paragraphs(f.Message), steps, "**What to do.** "+paragraphs(f.Advice), sketchFence(f.Sketch),
-		inline(result.Say("Rule: `%s`", f.Rule)))
+	rule := result.Say("Rule: `%s`", f.Rule)
+	if f.Severity != result.Error {
+		rule = result.Say("To accept this, write `# tfknot:ignore %s` and your reason above the block.", f.Rule)
+	}
+	return blocks(m.scope(p), paragraphs(f.Message), steps, "**What to do.** "+paragraphs(f.Advice), sketchFence(f.Sketch), inline(rule))
 }
 
 func (m *markdown) diagnostic(p problem) string {
