@@ -48,8 +48,8 @@ func (m *model) problems() []problem {
 	}
 	for _, f := range m.doc.Findings {
 		rest = append(rest, problem{
-			key: f.ID, group: "Findings", name: m.severitySign(f.Severity).Add(plain, f.Rule), place: f.Range,
-			title: fmt.Sprintf("%s: %s", f.Severity, f.Rule), tell: func(s *sheet) { s.finding(f) },
+			key: f.ID, group: "Findings", name: m.severitySign(f.Severity).Add(plain, f.Address), place: f.Range,
+			title: string(f.Severity) + m.theme.dot + f.Rule, tell: func(s *sheet) { s.finding(f) },
 		})
 	}
 	for i, d := range m.doc.Diagnostics {
@@ -65,7 +65,7 @@ func (m *model) problems() []problem {
 		}
 	}
 	summary := problem{key: summaryKey, name: plain.Text("Summary"), title: "Summary", tell: (*sheet).summary}
-	if len(unreadable)+len(cycles) == 0 {
+	if len(unreadable)+len(cycles)+len(m.doc.Findings) == 0 {
 		return append([]problem{summary}, rest...)
 	}
 	return slices.Concat(unreadable, cycles, rest, []problem{summary})

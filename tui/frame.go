@@ -70,11 +70,19 @@ func (m *model) progress() canvas.Text {
 	return text
 }
 
+// drawHeader gives up the names of the other screens, and then the folder's, before it cuts the verdict.
 func (m *model) drawHeader(a canvas.Area) {
-	x := a.W
-	for s := providersScreen; s >= cyclesScreen && m.doc != nil; s-- {
+	text := accent.Text(" tfknot ")
+	if m.doc == nil {
+		a.Print(0, 0, text)
+		return
+	}
+	const tabsWidth, leastName = 33, 8
+	status := faint.Text(m.theme.dot + m.doc.Engine.Title() + m.theme.dot).Join(m.verdict())
+	x, crowded := a.W, a.W < text.Width()+leastName+status.Width()+1+tabsWidth
+	for s := providersScreen; s >= cyclesScreen; s-- {
 		name := fmt.Sprintf("%d %s", s+1, screenNames[s])
-		if a.W < 64 && s != m.at.screen {
+		if crowded && s != m.at.screen {
 			name = name[:1]
 		}
 		tab := faint.Text(" " + name + " ")
@@ -85,16 +93,11 @@ func (m *model) drawHeader(a canvas.Area) {
 		a.Print(x, 0, tab)
 		m.button(a.Sub(x, 0, tab.Width(), 1), func() tea.Cmd { m.show(s); return nil })
 	}
-	text := accent.Text(" tfknot ")
-	if m.doc != nil {
-		status := faint.Text(m.theme.dot + m.doc.Engine.Title() + m.theme.dot).Join(m.verdict())
-		if m.loader.running && m.loader.ticks > 0 {
-			status = status.Add(plain, " ").Join(m.progress())
-		}
-		name := bold.Text(filepath.Base(m.doc.Path)).Fit(max(x-text.Width()-status.Width()-1, 8), m.theme.ellipsis)
-		text = text.Join(name).Join(status)
+	if m.loader.running && m.loader.ticks > 0 {
+		status = status.Add(plain, " ").Join(m.progress())
 	}
-	a.Print(0, 0, text.Fit(x-1, m.theme.ellipsis))
+	name := bold.Text(filepath.Base(m.doc.Path)).Fit(max(x-text.Width()-status.Width()-1, leastName/2), m.theme.ellipsis)
+	a.Print(0, 0, text.Join(name).Join(status).Fit(x-1, m.theme.ellipsis))
 }
 
 // verdict never says "no cycles" of a root that was not read in full.

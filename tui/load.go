@@ -89,6 +89,7 @@ func (m *model) loaded(doc *document) tea.Cmd {
 		m.doc = doc
 		if len(doc.Cycles) == 0 && doc.Verdict != result.Failed {
 			m.at.screen = graphScreen
+			m.greet()
 		}
 	case doc.Verdict == result.Failed && m.doc.Verdict != result.Failed:
 		m.loader.broken = doc.Root
@@ -99,6 +100,19 @@ func (m *model) loaded(doc *document) tea.Cmd {
 		return m.load()
 	}
 	return nil
+}
+
+// greet says what the graph alone would not, when the UI opens on it.
+func (m *model) greet() {
+	switch {
+	case len(m.doc.Findings) > 0:
+		m.say(caution, result.Plural(len(m.doc.Findings), "provider finding", "provider findings")+".")
+	case len(m.doc.Unread) > 0:
+		m.say(caution, result.Plural(len(m.doc.Unread), "module was", "modules were")+" not read, so a cycle may be missed.")
+	default:
+		return
+	}
+	m.notice = m.notice.Add(plain, " Press 1 for more.")
 }
 
 // replace shows a newer load in place of the present one, and says what became of the cycles.

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -19,14 +18,17 @@ type providerSheet struct {
 	*sheet
 }
 
-// provider returns the configuration that the sidebar's cursor is on, or nil.
+// provider returns the configuration that the sidebar's cursor is on, at first the most used. It may be nil.
 func (m *model) provider() *result.Provider {
 	if m.doc.wiring == nil || len(m.doc.wiring.Providers) == 0 {
 		return nil
 	}
 	providers := m.doc.wiring.Providers
 	at := slices.IndexFunc(providers, func(p *result.Provider) bool { return p.Address == m.at.spots[providersPane].key })
-	return providers[max(at, 0)]
+	if at < 0 {
+		return slices.MaxFunc(providers, func(a, b *result.Provider) int { return len(a.Users) - len(b.Users) })
+	}
+	return providers[at]
 }
 
 // providerOf returns the configuration that n gets, n itself if it is one, or nil.
@@ -90,7 +92,9 @@ func (s *sheet) provider(p *result.Provider) {
 	if p.Range == nil {
 		s.text(2, faint.Text("No block declares it, so the environment configures it."))
 	}
-	s.settings(2, p.Settings)
+	if len(p.Instances) == 0 {
+		s.settings(2, p.Settings)
+	}
 	if p.Repeated && len(p.Instances) == 0 {
 		s.text(2, faint.Text("It has for_each, with keys that the files do not give."))
 	}
@@ -112,46 +116,33 @@ func (s *sheet) provider(p *result.Provider) {
 		return
 	}
 	s.heading(bold.Text("Used by " + result.Plural(len(p.Users), "resource", "resources")))
-	s.routes(p.Users)
+	s.routes(p)
 }
 
 func (s *sheet) settings(indent int, settings result.Settings) {
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		if name == "alias" {
+			continue // the address has it
+		}
 		value := canvas.Style{Fg: olive}.Text(string(settings[name]))
 		if text := value.String(); text == "null" || text == "" {
-			value = faint.Text("(not known from the files)")
+			value = faint.Text("(not known, or sensitive)")
 		}
 		s.text(indent, canvas.Style{Fg: blue}.Text(name).Add(plain, " = ").Join(value))
 	}
 }
 
 // routes adds resources as a tree of the calls that hand the configuration down to them.
-func (s *sheet) routes(users []*result.Binding) {
-	end := func(b *result.Binding) string {
-		if len(b.Route) == 0 {
-			return ""
+func (s *sheet) routes(p *result.Provider) {
+	for _, b := range p.Branches() {
+		name := spaces(2*b.Depth) + b.Name
+		if b.Hop != nil {
+			text := kindStyle(graph.ModuleStart).Text(name).Add(faint, " "+b.Hop.Handed())
+			s.link("route "+b.Hop.Module+" "+b.Hop.As, text, s.m.nodeAt(b.Hop.Module), placeOf(b.Hop.Range))
+			continue
 		}
-		return b.Route[len(b.Route)-1].Module
-	}
-	users = slices.Clone(users)
-	slices.SortStableFunc(users, func(a, b *result.Binding) int { return cmp.Compare(end(a)+".", end(b)+".") })
-	var before []result.Hop
-	for _, user := range users {
-		for depth, hop := range user.Route {
-			if depth < len(before) && before[depth].Module == hop.Module && before[depth].As == hop.As {
-				continue
-			}
-			how := string(hop.How)
-			if before = nil; hop.As != "" {
-				how += " as " + hop.As
-			}
-			name := address.Within(address.Parent(hop.Module), hop.Module)
-			text := kindStyle(graph.ModuleStart).Text(spaces(2*depth)+name).Add(faint, " "+how)
-			s.link("route "+hop.Module+" "+user.Address, text, s.m.nodeAt(hop.Module), placeOf(hop.Range))
-		}
-		before = user.Route
-		text := plain.Text(spaces(2*len(user.Route)) + address.Within(end(user), user.Address))
-		if user.Region != nil {
+		text, user := plain.Text(name), b.User
+		if user.Region != nil && strconv.Quote(*user.Region) != string(p.Settings["region"]) {
 			text = text.Add(canvas.Style{Fg: olive}, " "+*user.Region)
 		}
 		r := s.link(user.Address, text, s.m.doc.Graph.Lookup(user.Address), placeOf(user.Range))

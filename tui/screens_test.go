@@ -269,3 +269,18 @@ func TestStrayTypingCancelsTheQuestion(t *testing.T) {
 		t.Errorf("the question stayed:\n%s", d.screen())
 	}
 }
+
+func TestFromAResourceToItsProviderAndRoute(t *testing.T) {
+	d := drive(load(example, check.Options{}), 120, 30, Session{}).keys("/ replication enter p")
+	d.shows(t, "[3 Providers]", "provider.aws.backup", `region = "eu-north-1"`, "module.database passed as aws.backup")
+	if key := d.current().key; key != "module.database.aws_db_instance_automated_backups_replication.orders" {
+		t.Errorf("the cursor is on %q", key)
+	}
+}
+
+func TestFindingsOpenLikeCycles(t *testing.T) {
+	d := drive(load(cases+"/providers/cluster-feeds-providers", check.Options{}), 100, 50, Session{})
+	d.shows(t, "[2 Graph]", "3 provider findings")
+	d.keys("1").shows(t, "provider-from-resource", "╭── provider.helm", "What to do")
+	d.keys("3 down enter down enter").shows(t, "[1 Cycles]", "╭── provider.helm")
+}
