@@ -19,7 +19,8 @@ const tall = 30
 
 // draw makes the whole screen: header, body, remarks and footer.
 func (m *model) draw() canvas.Area {
-	screen := canvas.New(m.width, m.height)
+	m.cells = m.cells.Reset(m.width, m.height)
+	screen := m.cells
 	m.lists, m.mouse.buttons, m.explorer.area = map[pane]*list{}, nil, canvas.Area{}
 	m.source.area = canvas.Area{}
 	m.drawHeader(screen.Row(0))

@@ -42,6 +42,7 @@ type model struct {
 	lists        map[pane]*list // as last drawn
 	// copying is set while rows are made for the clipboard, and not for a pane.
 	copying bool
+	cells   canvas.Area
 	frame   string
 }
 

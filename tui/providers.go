@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/address"
 	"github.com/tfknot/tfknot/internal/result"
@@ -134,18 +136,29 @@ func (s *sheet) settings(indent int, settings result.Settings) {
 
 // routes adds resources as a tree of the calls that hand the configuration down to them.
 func (s *sheet) routes(p *result.Provider) {
-	for _, b := range p.Branches() {
-		name := spaces(2*b.Depth) + b.Name
+	branches := p.Branches()
+	s.rows = slices.Grow(s.rows, len(branches))
+	for _, b := range branches {
+		r := row{}
 		if b.Hop != nil {
-			text := kindStyle(graph.ModuleStart).Text(name).Add(faint, " "+b.Hop.Handed())
-			s.link("route "+b.Hop.Module+" "+b.Hop.As, text, s.m.nodeAt(b.Hop.Module), placeOf(b.Hop.Range))
-			continue
+			r.key, r.node, r.place = "route "+b.Hop.Module+" "+b.Hop.As, s.m.nodeAt(b.Hop.Module), placeOf(b.Hop.Range)
+		} else {
+			r.key, r.node, r.place = b.User.Address, s.m.doc.Graph.Lookup(b.User.Address), placeOf(b.User.Range)
+			r.opens, r.open = "show in graph", func() tea.Cmd { s.m.jumpTo(b.User.Address); return nil }
 		}
-		text, user := plain.Text(name), b.User
-		if user.Region != nil && strconv.Quote(*user.Region) != string(p.Settings["region"]) {
-			text = text.Add(canvas.Style{Fg: olive}, " "+*user.Region)
-		}
-		r := s.link(user.Address, text, s.m.doc.Graph.Lookup(user.Address), placeOf(user.Range))
-		r.opens, r.open = "show in graph", do(func() { s.m.jumpTo(user.Address) })
+		place := r.place
+		r.lazy = func() canvas.Text { return s.placed(branchText(p, b), place) }
+		s.add(r)
 	}
+}
+
+func branchText(p *result.Provider, b result.Branch) canvas.Text {
+	name := spaces(2*b.Depth) + b.Name
+	switch {
+	case b.Hop != nil:
+		return kindStyle(graph.ModuleStart).Text(name).Add(faint, " "+b.Hop.Handed())
+	case b.User.Region != nil && strconv.Quote(*b.User.Region) != string(p.Settings["region"]):
+		return plain.Text(name).Add(canvas.Style{Fg: olive}, " "+*b.User.Region)
+	}
+	return plain.Text(name)
 }

@@ -112,15 +112,18 @@ func (s *sheet) wheres(place *graph.Range) []canvas.Text {
 
 // link adds a row of one line that stands for a node.
 func (s *sheet) link(key string, text canvas.Text, n *graph.Node, place *graph.Range) *row {
-	s.add(row{key: key, node: n, place: place, lazy: func() canvas.Text {
-		for _, where := range s.wheres(place) {
-			if text.Width()+where.Width()+2 <= s.width {
-				return s.m.theme.spread(text, where, s.width)
-			}
-		}
-		return text.Shorten(s.width, s.m.theme.ellipsis)
-	}})
+	s.add(row{key: key, node: n, place: place, lazy: func() canvas.Text { return s.placed(text, place) }})
 	return &s.rows[len(s.rows)-1]
+}
+
+// placed fits a text on one line, with its place at the end if there is room.
+func (s *sheet) placed(text canvas.Text, place *graph.Range) canvas.Text {
+	for _, where := range s.wheres(place) {
+		if text.Width()+where.Width()+2 <= s.width {
+			return s.m.theme.spread(text, where, s.width)
+		}
+	}
+	return text.Shorten(s.width, s.m.theme.ellipsis)
 }
 
 func placeOf(r *result.Range) *graph.Range {

@@ -121,7 +121,8 @@ func (at *Atlas) View(opts Options) *View {
 	folded := at.foldedInto(opts.Open)
 	keep := at.mustKeep(folded, opts.Keep)
 	modules, files := map[*Module]*Box{}, map[string]*Box{}
-	for _, n := range slices.Concat(at.loopNodes, nodes) {
+	all := slices.Concat(at.loopNodes, nodes)
+	for i, n := range all {
 		home := at.Home(n)
 		if v.boxOf[n.ID()] != nil || (opts.Only != nil && !opts.Only(n) && !keep[n]) {
 			continue
@@ -146,9 +147,11 @@ func (at *Atlas) View(opts Options) *View {
 			box = &Box{Node: n, Home: home}
 		}
 		if len(box.Nodes) == 0 {
-			v.Boxes = append(v.Boxes, box)
+			v.Boxes, box.Nodes = append(v.Boxes, box), all[i:i+1:i+1]
+		} else {
+			box.Nodes = append(box.Nodes, n)
 		}
-		v.boxOf[n.ID()], box.Nodes, box.Cycles = box, append(box.Nodes, n), withCycle(box.Cycles, at.CycleOf(n))
+		v.boxOf[n.ID()], box.Cycles = box, withCycle(box.Cycles, at.CycleOf(n))
 	}
 	return v
 }

@@ -41,6 +41,15 @@ func New(w, h int) Area {
 	return Area{W: w, H: h, cells: make([]cell, w*h), stride: w}
 }
 
+// Reset returns a blank screen in place of a, whose memory it takes over if the size is the same.
+func (a Area) Reset(w, h int) Area {
+	if w != a.W || h != a.H {
+		return New(w, h)
+	}
+	clear(a.cells)
+	return a
+}
+
 // Sub returns the part of a that a rectangle covers.
 func (a Area) Sub(x, y, w, h int) Area {
 	left, top := min(max(x, 0), a.W), min(max(y, 0), a.H)
