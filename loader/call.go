@@ -15,10 +15,17 @@ func (l *linker) linkInside(n *graph.Node, s *config.Scope) {
 // linkInput makes a variable wait for what the call's argument names. A call is not one node,
 // so two calls may feed each other (module-separate-lanes-acyclic).
 func (l *linker) linkInput(variable *graph.Node, s *config.Scope, name string) {
-	for _, ref := range s.Call.Refs {
-		if ref.Arg.Name == name && isInput(ref) {
-			l.reference(variable, config.Decl{Scope: s.Parent, Block: s.Call}, ref)
+	if l.inputs[s.Call] == nil {
+		byName := map[string][]*config.Ref{}
+		for _, ref := range s.Call.Refs {
+			if isInput(ref) {
+				byName[ref.Arg.Name] = append(byName[ref.Arg.Name], ref)
+			}
 		}
+		l.inputs[s.Call] = byName
+	}
+	for _, ref := range l.inputs[s.Call][name] {
+		l.reference(variable, config.Decl{Scope: s.Parent, Block: s.Call}, ref)
 	}
 }
 

@@ -23,7 +23,7 @@ func Link(tree *config.Tree) (*graph.Graph, []config.Dangling) {
 func LinkFrom(tree *config.Tree, blocks []config.Decl) (*graph.Graph, []config.Dangling) {
 	l := &linker{
 		tree: tree, dialect: tree.Engine.Dialect(), graph: &graph.Graph{},
-		nodes: map[identity]*graph.Node{}, imports: map[string][]*config.Block{},
+		nodes: map[identity]*graph.Node{}, imports: map[string][]*config.Block{}, inputs: map[*config.Block]map[string][]*config.Ref{},
 	}
 	for _, b := range tree.Root.Module.Imports {
 		if to := b.Arg("to"); to != nil {
@@ -53,6 +53,8 @@ type linker struct {
 	pending  []item
 	imports  map[string][]*config.Block // by the address they import to
 	dangling []config.Dangling
+	// inputs holds the references in each call's arguments, by the variable that they set.
+	inputs map[*config.Block]map[string][]*config.Ref
 }
 
 // identity tells nodes apart without building their addresses.

@@ -1,10 +1,18 @@
 package main
 
-import "runtime/debug"
+import (
+	"math"
+	"runtime"
+	"runtime/debug"
+)
 
-// Nearly all that a run allocates is syntax trees that it keeps, so collecting often gains little and costs a fifth
-// of the time. The limit makes the collector work harder again before a very large configuration takes a gigabyte.
+// Most of what a run allocates is syntax trees that it keeps, so collecting early gains little and costs a fifth of
+// the time. The first collection is put off, which spares an ordinary configuration any, and later ones are rarer.
 func init() {
-	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(800 << 20)
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(128 << 20)
+	runtime.AddCleanup(new(*int), func(percent int) {
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(math.MaxInt64)
+	}, 200)
 }

@@ -171,7 +171,7 @@ func once(text, sentence result.Prose) result.Prose {
 
 func (r *run) shown(changes patch.Set) string {
 	return result.CleanLines(changes.DiffAs(r.root.BasePath, func(text []byte, start, end int) []byte {
-		start, end = config.WholeBlocks(text, start, end)
+		start, end = config.NewOutline(text).Widen(start, end)
 		return slices.Concat(text[:start], mask.Secrets(text[start:end], false), text[end:])
 	}))
 }

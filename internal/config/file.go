@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -114,7 +113,8 @@ func (f *File) parseNative() *hclsyntax.Body {
 		return nil
 	}
 	var blocks hclsyntax.Blocks
-	for start := hcl.InitialPos; ; ends = ends[1:] {
+	for start := hcl.InitialPos; ; {
+		ends = ends[1:]
 		text := f.Text[start.Byte:ends[0]]
 		parsed, diags := hclsyntax.ParseConfig(text, f.Path, start)
 		body, _ := parsed.Body.(*hclsyntax.Body)
@@ -131,51 +131,6 @@ func (f *File) parseNative() *hclsyntax.Body {
 		}
 	}
 }
-
-// admissible reports whether hcl may be given the file.
-func (f *File) admissible(past *excess) bool {
-	switch {
-	case bytes.HasPrefix(f.Text, []byte{0xff, 0xfe}) || bytes.HasPrefix(f.Text, []byte{0xfe, 0xff}):
-		f.report(problem(hcl.Range{Filename: f.Path}, "This file is saved as UTF-16",
-			"Terraform and OpenTofu read only UTF-8. Save it as UTF-8."))
-	case f.JSON && bytes.HasPrefix(f.Text, []byte("\ufeff")):
-		f.report(problem(hcl.Range{Filename: f.Path}, "This JSON file starts with a byte order mark",
-			"Terraform and OpenTofu refuse that in JSON. Save it as UTF-8 without a BOM."))
-	case past != nil:
-		f.report(problem(f.bytesAt(past.at, 1), "Past a limit: "+past.limit, "tfknot does not read this file."))
-	default:
-		return true
-	}
-	f.Refused = true
-	return false
-}
-
-var conflictMarker = regexp.MustCompile(`(?m)^(<{7}|>{7})( |\r?$)`)
-
-// syntaxErrors reports hcl's errors, or in their place the one cause that explains them all.
-func (f *File) syntaxErrors(diags hcl.Diagnostics) {
-	if !diags.HasErrors() {
-		return
-	}
-	if at := conflictMarker.FindIndex(f.Text); at != nil {
-		f.report(problem(f.bytesAt(at[0], 7), "Unresolved merge conflict", "Finish the merge in this file, then check again."))
-		return
-	}
-	if bytes.IndexByte(f.Text, 0) >= 0 {
-		f.Refused = true
-		f.report(problem(hcl.Range{Filename: f.Path}, "This file is not UTF-8 text",
-			"It holds NUL bytes, so it is binary, encrypted or UTF-16. Terraform and OpenTofu read only UTF-8."))
-		return
-	}
-	for _, diag := range diags {
-		if strings.Contains(diag.Detail, "Argument names must not be quoted") {
-			diag.Detail += " " + oldSyntaxHint
-		}
-		f.report(diag)
-	}
-}
-
-const oldSyntaxHint = "This looks like Terraform 0.11 syntax, which today's engines refuse."
 
 func (f *File) report(diag *hcl.Diagnostic) { f.diagnostics = append(f.diagnostics, diag) }
 

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
-	"slices"
 )
 
 // Limits on what is read. hcl overflows its stack past recovery on deep expressions, and takes quadratic time
@@ -13,8 +12,9 @@ const (
 	maxFileSize  = 16 << 20
 	maxNesting   = 1_000
 	maxPrefixes  = 10_000  // unary, ?, splat and %{ tokens in one argument
-	maxOperators = 200_000 // all other operators and index steps in one argument
+	maxOperators = 200_000 // all other operators, and attribute and index steps, in one argument
 	maxPieces    = 20_000  // in one template
+	maxStrays    = 1_000   // characters that have no meaning outside a string, in one file
 	maxNodes     = 500_000
 )
 
@@ -48,9 +48,10 @@ type scanner struct {
 	// argument is the depth at which the current argument began, or -1 between arguments.
 	argument            int
 	prefixes, operators int
+	strays              int
 	noCommentEnd        bool
 	// ends are the offsets just past each line on which a top-level block closes.
-	ends   []int
+	ends   Outline
 	closed bool
 }
 
@@ -58,27 +59,6 @@ type scanner struct {
 func measure(src []byte, start ...frame) *excess {
 	s := scanner{src: src, stack: start, argument: len(start) - 1}
 	return s.scan()
-}
-
-// outline is measure for a whole file. It also returns where the file can be split between its blocks, its end included.
-func outline(src []byte) (ends []int, past *excess) {
-	s := scanner{src: src, argument: -1}
-	if past = s.scan(); len(s.ends) == 0 || s.ends[len(s.ends)-1] < len(src) {
-		s.ends = append(s.ends, len(src))
-	}
-	return s.ends, past
-}
-
-// WholeBlocks widens a stretch of a file's text until it cuts through no top-level block.
-func WholeBlocks(text []byte, start, end int) (int, int) {
-	ends, _ := outline(text)
-	ends = slices.Insert(ends, 0, 0)
-	first, exact := slices.BinarySearch(ends, start)
-	if !exact {
-		first--
-	}
-	last, _ := slices.BinarySearch(ends, end)
-	return ends[first], ends[last]
 }
 
 func (s *scanner) scan() *excess {
@@ -98,6 +78,8 @@ func (s *scanner) scan() *excess {
 			return &excess{fmt.Sprintf("an argument has more than %d of the tokens !, -, ?, * and %%{", maxPrefixes), s.at}
 		case s.operators > maxOperators:
 			return &excess{fmt.Sprintf("an argument has more than %d operators", maxOperators), s.at}
+		case s.strays > maxStrays:
+			return &excess{fmt.Sprintf("more than %d characters are not HCL", maxStrays), s.at}
 		}
 	}
 	return nil
@@ -157,8 +139,10 @@ func (s *scanner) code() {
 		}
 	case '!', '?', '*':
 		s.prefixes++
-	case '+', '%', '>', '&', '|':
+	case '+', '%', '>', '&', '|', '.':
 		s.operators++
+	case '@', '`', '\'', ';', '^', '\\', '$', 0:
+		s.strays++
 	}
 }
 

@@ -107,7 +107,7 @@ var attachments = []attachment{
 	{parent: "azurerm_mssql_server", inline: "transparent_data_encryption_key_vault_key_id", standalone: "azurerm_mssql_server_transparent_data_encryption", form: oneValue, link: to("server_id", "id"), into: "key_vault_key_id", ignored: true, overwrites: true},
 
 	{parent: "google_compute_instance", inline: "attached_disk", standalone: "google_compute_attached_disk", form: perBlock, link: to("instance", "id"), renamed: map[string]string{"source": "disk"}, ignored: true,
-		lacks: []string{"disk_encryption_key_raw", "disk_encryption_key_rsa", "disk_encryption_service_account", "force_attach", "kms_key_self_link"}},
+		lacks: []string{"disk_encryption_key_raw", "disk_encryption_key_rsa", "disk_encryption_key_sha256", "disk_encryption_service_account", "force_attach", "kms_key_self_link"}},
 	{parent: "google_compute_instance_group", inline: "instances", standalone: "google_compute_instance_group_membership", form: perElement, link: []field{{"project", "project"}, {"zone", "zone"}, {"instance_group", "name"}}, into: "instance"},
 	{parent: "google_bigquery_dataset", inline: "access", standalone: "google_bigquery_dataset_access", form: perBlock, link: []field{{"project", "project"}, {"dataset_id", "dataset_id"}}},
 	{parent: "google_compute_security_policy", inline: "rule", standalone: "google_compute_security_policy_rule", link: to("security_policy", "name")},

@@ -144,7 +144,11 @@ func (d *detachment) argumentParts(a attachment) ([]part, bool) {
 	if len(k.ref.Within) != strings.Count(a.inline, ".") || (len(k.ref.Within) > 0 && k.ref.Within[0].Type == "dynamic") {
 		return nil, false
 	}
-	d.remove(d.parent, arg.SrcRange)
+	if within := k.ref.Within; a.form == perElement && len(within) > 0 && len(within[0].Body.Attributes)+len(within[0].Body.Blocks) == 1 {
+		d.replace(d.parent, arg.Expr.Range(), "[]") // the provider refuses an empty block
+	} else {
+		d.remove(d.parent, arg.SrcRange)
+	}
 	whole := part{lines: []string{commented(f, arg.SrcRange, assign(a.into, f.Source(arg.Expr.Range())))}, refs: refsIn(d.parent.Block, arg.SrcRange)}
 	switch a.form {
 	case perElement:

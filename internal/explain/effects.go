@@ -84,8 +84,12 @@ func LostOrder(waiters []*graph.Node, edited *graph.Graph, moves map[string]stri
 		var lost []string
 		for i, target := range targets {
 			if before[n].Bit(i) == 1 && target != moved(n) && !reaches(moved(n), i) {
-				if lost = append(lost, target); !reaches(target, bits[moved(n)]) {
+				reversed := reaches(target, bits[moved(n)])
+				if !reversed {
 					unordered++
+				}
+				if !reversed || !roundabout(n, target) {
+					lost = append(lost, target)
 				}
 			}
 		}
@@ -97,6 +101,13 @@ func LostOrder(waiters []*graph.Node, edited *graph.Graph, moves map[string]stri
 		}
 	}
 	return sayOrder(groups), unordered
+}
+
+// roundabout reports whether a node waited for one of its own module only by going round the cycle. Nobody meant that order.
+func roundabout(n *graph.Node, target string) bool {
+	name, inside := strings.CutPrefix(target, n.Module+".")
+	return n.Module != "" && inside && !strings.HasPrefix(name, "module.") &&
+		!slices.ContainsFunc(n.Out(), func(e *graph.Edge) bool { return e.Dependency.Address == target })
 }
 
 // orderGroup is some objects that all stop waiting for the same resources.

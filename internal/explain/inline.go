@@ -18,7 +18,7 @@ func inlineAttachment(l loop) *match {
 	peer := l.peer()
 	m := &match{
 		pattern: "inline-attachment", rank: detaches, propose: func() []Proposal { return l.detach(a) },
-		title: say("the inline `%s` of `%s` needs `%s`, which needs it", a.inline, k.fromName(), peer),
+		title: say("`%s` and `%s` need each other, through an inline `%s`", k.fromName(), peer, a.inline),
 		explanation: say("Because `%s` is written inside `%s`, that whole resource has to wait for `%s`. But `%s` needs `%s`%s. "+
 			"As a resource of its own, `%s`, the same setting could be added once both exist.",
 			a.inline, k.fromName(), peer, peer, k.fromName(), l.wayBack(peer), a.standalone),

@@ -9,7 +9,7 @@ import (
 
 // The tables here and in attachments.go are all that tfknot knows about particular resource types.
 // Their names follow the schemas of aws 6.46, azurerm 4.74, google 7.33, kubernetes 3.1 and vault 5.9,
-// which scripts/verify-tables compares them with.
+// and a test holds them to the names that scripts/schema-names records.
 
 // repeats lists the computed attributes that have the value of an argument, by resource type.
 // An attribute with an argument's own name needs no entry.

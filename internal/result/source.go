@@ -31,19 +31,44 @@ func (r *Range) String() string { return fmt.Sprintf("%s:%d", Clean(r.File), r.L
 // Sources gives the text of a root's configuration files with secrets masked. It has no way to give them unmasked,
 // and knows no variable files. It is safe for concurrent use.
 type Sources struct {
-	root   string
-	masked map[string]func() []byte // by absolute path
+	root  string
+	files map[string]*source // by absolute path
 	// relative remembers what Relative has worked out, since a large cycle names few files many times.
 	relative sync.Map
 }
 
+// source masks a file as its parts are asked for, since that costs as much as parsing them.
+type source struct {
+	file    *config.File
+	mu      sync.Mutex
+	outline config.Outline
+	masked  map[[2]int][]byte // by start and end
+}
+
+// around returns the masked text of the whole blocks that hold a stretch, and where they start.
+func (s *source) around(start, end int) ([]byte, int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.masked == nil {
+		s.masked, s.outline = map[[2]int][]byte{}, config.Outline{0, len(s.file.Text)}
+		if !s.file.JSON {
+			s.outline = config.NewOutline(s.file.Text)
+		}
+	}
+	start, end = s.outline.Widen(start, end)
+	if s.masked[[2]int{start, end}] == nil {
+		s.masked[[2]int{start, end}] = mask.Secrets(s.file.Text[start:end], s.file.JSON)
+	}
+	return s.masked[[2]int{start, end}], start
+}
+
 // NewSources returns the sources of the root at an absolute path.
 func NewSources(root string, modules []*config.Module) *Sources {
-	s := &Sources{root: root, masked: map[string]func() []byte{}}
+	s := &Sources{root: root, files: map[string]*source{}}
 	for _, m := range modules {
 		for _, f := range m.Files {
 			if !f.Refused {
-				s.masked[f.Path] = sync.OnceValue(func() []byte { return mask.Secrets(f.Text, f.JSON) })
+				s.files[f.Path] = &source{file: f}
 			}
 		}
 	}
@@ -74,18 +99,29 @@ func (s *Sources) Locate(r *graph.Range) *Range {
 
 // Lines returns the cleaned lines of the file that a range is in, or nil if that is not a configuration file that was read.
 func (s *Sources) Lines(r *Range) []string {
-	text := s.text(r)
-	if text == nil {
+	source := s.source(r)
+	if source == nil {
 		return nil
 	}
+	text, _ := source.around(0, len(source.file.Text))
 	return strings.Split(strings.TrimSuffix(CleanLines(string(text)), "\n"), "\n")
 }
 
-func (s *Sources) text(r *Range) []byte {
-	if r == nil || r.Place == nil || s.masked[r.Place.File] == nil {
+// Text returns the masked source of a range.
+func (s *Sources) Text(r *Range) string {
+	source := s.source(r)
+	if source == nil || r.Place.EndByte > len(source.file.Text) {
+		return ""
+	}
+	text, start := source.around(r.Place.Byte, r.Place.EndByte)
+	return CleanLines(string(text[r.Place.Byte-start : r.Place.EndByte-start]))
+}
+
+func (s *Sources) source(r *Range) *source {
+	if r == nil || r.Place == nil {
 		return nil
 	}
-	return s.masked[r.Place.File]()
+	return s.files[r.Place.File]
 }
 
 // Excerpt is the first line of a range, cleaned, in three parts: Before + Marked + After is that line of Lines.
@@ -96,13 +132,14 @@ type Excerpt struct {
 
 // Excerpt returns the line that a range starts on, or false if there is none to show.
 func (s *Sources) Excerpt(r *Range) (Excerpt, bool) {
-	text := s.text(r)
-	if text == nil || r.Place.Byte > len(text) {
+	source := s.source(r)
+	if source == nil || r.Place.Byte > len(source.file.Text) {
 		return Excerpt{}, false
 	}
-	at := r.Place.Byte
+	text, start := source.around(r.Place.Byte, r.Place.Byte+1)
+	at := r.Place.Byte - start
 	rest, _, _ := bytes.Cut(text[at:], []byte("\n"))
-	marked := min(max(r.Place.EndByte-at, 0), len(rest))
+	marked := min(max(r.Place.EndByte-r.Place.Byte, 0), len(rest))
 	return Excerpt{
 		Line:   r.Line,
 		Before: CleanLines(string(text[bytes.LastIndexByte(text[:at], '\n')+1 : at])),

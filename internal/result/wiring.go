@@ -112,12 +112,3 @@ func (h *Hop) Handed() string {
 	}
 	return string(h.How) + " as " + h.As
 }
-
-// Text returns the masked source of a range.
-func (s *Sources) Text(r *Range) string {
-	text := s.text(r)
-	if text == nil || r.Place.EndByte > len(text) {
-		return ""
-	}
-	return CleanLines(string(text[r.Place.Byte:r.Place.EndByte]))
-}

@@ -1,0 +1,99 @@
+package patch
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tfknot/tfknot/internal/testkit"
+)
+
+func TestSplice(t *testing.T) {
+	read := func(string) []byte { return []byte("one\r\ntwo\r\n") }
+	set, err := Splice([]Edit{{Start: 5, End: 8, Text: "2\n3"}, {Text: "0\n"}, {Text: "0\n"}}, read)
+	if err != nil || string(set[0].After) != "0\r\none\r\n2\r\n3\r\n" {
+		t.Errorf("%q, %v", set, err)
+	}
+	if _, err := Splice([]Edit{{End: 4}, {Start: 3, End: 5}}, read); !errors.Is(err, ErrOverlap) {
+		t.Errorf("overlapping edits gave %v", err)
+	}
+}
+
+// Git is the judge of a diff: applied to the old files, it has to give the new ones.
+func TestGitAppliesDiffs(t *testing.T) {
+	random, dir := rand.New(rand.NewPCG(1, 1)), t.TempDir()
+	words := []string{"}\n", "\n", "a {\n", "  b = 1\n", "  c = 2\r\n"}
+	var set Set
+	for i := range 200 {
+		var before, after strings.Builder
+		for range random.IntN(30) + 1 {
+			word, fate := words[random.IntN(len(words))], random.IntN(8)
+			before.WriteString(strings.Repeat(word, min(fate, 1)))
+			after.WriteString(strings.Repeat(word, min(7-fate, 1)))
+		}
+		name := []string{"a", "with space", "ünï", "tab\t\"quote"}[i%4] + strings.Repeat("x", i) + ".tf"
+		change := Change{filepath.Join(dir, name), []byte(before.String() + "end"[:i%2*3]), []byte(after.String() + "end"[:i%3/2*3])}
+		testkit.Write(t, dir, map[string]string{name: string(change.Before)})
+		set = append(set, change)
+	}
+	set = append(set, Change{Path: filepath.Join(dir, "new", "main.tf"), After: []byte("new\n")})
+	apply := exec.Command("git", "-c", "core.autocrlf=false", "apply", "--whitespace=nowarn")
+	apply.Dir, apply.Stdin = dir, strings.NewReader(set.Diff(dir))
+	if out, err := apply.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	for _, change := range set {
+		if got := testkit.Read(t, change.Path); got != string(change.After) {
+			t.Errorf("%s is %q, want %q", change.Path, got, change.After)
+		}
+	}
+}
+
+func TestWriteIsAllOrNothing(t *testing.T) {
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	for want, c := range map[string]struct {
+		ctx   context.Context
+		spoil func(path string) error
+	}{
+		"has changed since it was read": {t.Context(), func(path string) error { return os.WriteFile(path, []byte("mine"), 0o644) }},
+		"is read-only":                  {t.Context(), func(path string) error { return os.Chmod(path, 0o444) }},
+		"canceled":                      {cancelled, func(string) error { return nil }},
+	} {
+		dir, set := threeChanges(t)
+		testkit.Must(t, c.spoil(set[2].Path))
+		err := set.Write(c.ctx)
+		left, _ := os.ReadDir(dir)
+		if err == nil || !strings.Contains(err.Error(), want) || testkit.Read(t, dir, "a.tf") != "a" || len(left) != 2 {
+			t.Errorf("got %v, want %q; the folder holds %v", err, want, left)
+		}
+	}
+}
+
+func TestWriteKeepsModesAndCanBeUndone(t *testing.T) {
+	dir, set := threeChanges(t)
+	testkit.Must(t, os.Chmod(set[0].Path, 0o600))
+	before, _ := os.Stat(set[0].Path)
+	testkit.Must(t, set.Write(t.Context()))
+	if after, _ := os.Stat(set[0].Path); after.Mode() != before.Mode() || testkit.Read(t, dir, "a.tf")+testkit.Read(t, dir, "m/b.tf") != "AB" {
+		t.Errorf("mode %v, was %v", after.Mode(), before.Mode())
+	}
+	testkit.Must(t, set.Reverse().Write(t.Context()))
+	if left, _ := os.ReadDir(dir); len(left) != 2 || testkit.Read(t, dir, "z.tf") != "z" {
+		t.Errorf("after the undo the folder holds %v", left)
+	}
+}
+
+func threeChanges(t *testing.T) (string, Set) {
+	dir := testkit.Write(t, t.TempDir(), map[string]string{"a.tf": "a", "z.tf": "z"})
+	return dir, Set{
+		{filepath.Join(dir, "a.tf"), []byte("a"), []byte("A")},
+		{filepath.Join(dir, "m", "b.tf"), nil, []byte("B")},
+		{filepath.Join(dir, "z.tf"), []byte("z"), []byte("Z")},
+	}
+}
