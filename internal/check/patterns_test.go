@@ -93,3 +93,24 @@ func TestWordsAndEdits(t *testing.T) {
 		testkit.Golden(t, filepath.Join("testdata", "told", c.Name+".golden"), told.String())
 	}
 }
+
+var (
+	manualExample = regexp.MustCompile("(?s)\n## ([a-z-]+)\n.*?```diff\n(.*?)```")
+	manualFile    = regexp.MustCompile(`(?m)^# (\S+\.tf)$`)
+)
+
+func TestExamplesInTheManual(t *testing.T) {
+	examples := manualExample.FindAllStringSubmatch(testkit.Read(t, "../../docs/patterns.md"), -1)
+	if len(examples) < 15 {
+		t.Fatalf("only %d examples", len(examples))
+	}
+	for _, example := range examples {
+		without := func(side string) *result.Root {
+			text := regexp.MustCompile(`(?m)^[`+side+`].*\n|^[ +-]`).ReplaceAllString(example[2], "")
+			return checkAs(t, testkit.Folder(t, manualFile.ReplaceAllString(text, "-- $1 --")), "terraform")
+		}
+		if before, after := patternsOf(without("+")), without("-"); !slices.Equal(before, example[1:2]) || after.Verdict != result.Acyclic || len(after.Diagnostics) > 0 {
+			t.Errorf("%s: before %q, after %s %v", example[1], before, after.Verdict, after.Diagnostics)
+		}
+	}
+}

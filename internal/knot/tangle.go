@@ -46,8 +46,9 @@ func newTangle(c *graph.Cycle, blame Blame) *tangle {
 				r, numbered[place] = len(t.refs), len(t.refs)
 				t.refs = append(t.refs, reference{place: place})
 			}
-			l.refs = append(l.refs, r)
-			t.refs[r].edges = append(t.refs[r].edges, i)
+			if made := t.refs[r].edges; len(made) == 0 || made[len(made)-1] != i { // a reference may be given twice
+				l.refs, t.refs[r].edges = append(l.refs, r), append(made, i)
+			}
 		}
 		l.holding = max(len(l.refs), 1)
 		t.edges[i] = l
