@@ -25,7 +25,9 @@ func editsHold(t testing.TB, dir, engine string) (edits int) {
 			edits++
 			testkit.Must(t, fix.Changes.Write(t.Context()))
 			after := Root(t.Context(), dir, Options{Options: config.Options{Engine: before.Engine}, SkipFixes: true})
-			if after.Verdict == result.Failed || len(after.Diagnostics) > len(before.Diagnostics) {
+			if after.Verdict == result.Failed || slices.ContainsFunc(after.Diagnostics, func(d result.Diagnostic) bool {
+				return !slices.ContainsFunc(before.Diagnostics, func(old result.Diagnostic) bool { return old.Summary == d.Summary })
+			}) {
 				t.Errorf("%q breaks the configuration: %v\n%s", fix.Title.Plain(), after.Diagnostics, *fix.Diff)
 			}
 			for _, left := range after.Cycles {

@@ -26,6 +26,9 @@ func FuzzCheck(f *testing.F) {
 		f.Add(txtar.Format(&archive), len(archive.Files)%2 == 0)
 	}
 	f.Fuzz(func(t *testing.T, text []byte, tofu bool) {
+		if strings.Contains(string(text), "../../..") {
+			return // a source must not lead out of the folder, where edits are written
+		}
 		dir := t.TempDir()
 		for _, file := range txtar.Parse(text).Files {
 			path := filepath.Join(dir, "a", "b", file.Name)

@@ -11,12 +11,12 @@ import (
 func Realistic(resources, cycles int) Config {
 	const perTeam = 45 + 5*(3+2*4)
 	c, random := Config{}, rand.New(rand.NewPCG(1, 1))
-	c.layer(random, "shared/part", 4, nil)
-	c.layer(random, "shared/app", 3, []string{"../part", "../part"})
+	c.layer(random, "common/part", 4, nil)
+	c.layer(random, "common/app", 3, []string{"../part", "../part"})
 	var teams []string
 	for i := range resources * 9 / 10 / perTeam {
 		teams = append(teams, fmt.Sprintf("./teams/t%d", i))
-		c.layer(random, teams[i][2:], 45, strings.Fields(strings.Repeat("../../shared/app ", 5)))
+		c.layer(random, teams[i][2:], 45, strings.Fields(strings.Repeat("../../common/app ", 5)))
 	}
 	c.layer(random, ".", resources-len(teams)*perTeam-2*cycles, teams)
 	return c.withCycles(cycles)
