@@ -13,9 +13,6 @@ import (
 func (r *run) addWiring() {
 	tree, sources := r.Tree, r.Sources
 	r.root.Wiring = sync.OnceValue(func() *result.Wiring { return wiring.Bindings(tree, sources) })
-	if tree.Diagnostics.HasErrors() {
-		return // in a configuration that was read in part, what is not there may only be unread
-	}
 	r.progress("Checking providers")
 	root := wiring.Root{Tree: tree, Sources: sources, Graph: r.graph, Narrate: r.Step, InCycle: map[string]bool{}, State: r.state()}
 	for _, cycle := range r.root.Cycles {

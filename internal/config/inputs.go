@@ -2,8 +2,10 @@ package config
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -26,30 +28,38 @@ type inputs struct {
 	// unreadFile is true when a variable file could not be read, so that any value it may set is not known.
 	unreadFile  bool
 	diagnostics hcl.Diagnostics
+	// faults holds, by variable, what is wrong with its latest value. One that a later value replaces does no harm.
+	faults map[string]*hcl.Diagnostic
 }
 
 // readInputs applies the sources of values in the engines' order. Later wins.
+// No message quotes a value, since any may be a secret.
 func readInputs(root *Module, opts Options) *inputs {
-	in := &inputs{root: root, values: map[string]cty.Value{}}
+	in := &inputs{root: root, values: map[string]cty.Value{}, faults: map[string]*hcl.Diagnostic{}}
 	for _, pair := range opts.Environ {
 		if setting, found := strings.CutPrefix(pair, "TF_VAR_"); found {
 			name, text, _ := strings.Cut(setting, "=")
-			in.setText(name, text)
+			in.setText(name, text, hcl.Diagnostic{Severity: hcl.DiagWarning, Summary: "TF_VAR_" + name})
 		}
 	}
 	for _, path := range automaticVarFiles(root.Dir) {
 		// These are often encrypted or absent in CI, and no cycle depends on them.
-		in.readFile(path, hcl.DiagWarning)
+		in.noteUndeclared(in.readFile(path, hcl.DiagWarning))
 	}
 	for _, v := range opts.Vars {
 		if v.File != "" {
 			path, _ := filepath.Abs(v.File) // fails only without a working folder, and reading then says so
-			in.readFile(path, hcl.DiagError)
-		} else if !in.setText(v.Name, v.Value) && !opts.VarsShared && !root.Broken() {
+			if undeclared := in.readFile(path, hcl.DiagError); !opts.VarsShared {
+				in.noteUndeclared(undeclared)
+			}
+		} else if !in.setText(v.Name, v.Value, hcl.Diagnostic{Severity: hcl.DiagError, Summary: "--var"}) && !opts.VarsShared && !root.Broken() {
 			in.diagnostics = append(in.diagnostics, &hcl.Diagnostic{
 				Severity: hcl.DiagError, Summary: fmt.Sprintf("--var sets %q, but the root declares no such variable", v.Name),
 			})
 		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(in.faults)) {
+		in.diagnostics = append(in.diagnostics, in.faults[name])
 	}
 	return in
 }
@@ -70,24 +80,66 @@ func automaticVarFiles(dir string) []string {
 
 // setText takes a value from a flag or the environment, and reports whether the variable is declared.
 // The text is a plain string unless the variable's type is written and is not primitive.
-func (in *inputs) setText(name, text string) bool {
+func (in *inputs) setText(name, text string, origin hcl.Diagnostic) bool {
 	variable := in.root.Block("var." + name)
 	if variable == nil {
 		return false
 	}
-	in.values[name] = cty.StringVal(text)
+	var expr hclsyntax.Expression = &hclsyntax.LiteralValueExpr{Val: cty.StringVal(text)}
 	if wanted, _ := variable.variableType(); variable.Arg("type") != nil && !wanted.IsPrimitiveType() {
-		in.values[name] = cty.DynamicVal
+		expr = nil
 		if measure([]byte(text), frame{region: '('}) == nil {
-			if expr, diags := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos); !diags.HasErrors() {
-				in.values[name] = eval.Constant(expr)
+			if parsed, diags := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos); !diags.HasErrors() {
+				expr = parsed
 			}
 		}
 	}
+	in.set(variable, expr, origin)
 	return true
 }
 
-func (in *inputs) readFile(path string, severity hcl.DiagnosticSeverity) {
+// set gives a variable the value of an expression, which is nil if it could not be parsed.
+// The summary of origin names where that comes from, and the rest says how to report a fault.
+func (in *inputs) set(variable *Block, expr hclsyntax.Expression, origin hcl.Diagnostic) {
+	name := variable.Label
+	delete(in.faults, name)
+	if expr == nil || !isLiteral(expr) {
+		origin.Detail = "It must be written out in HCL, with strings in quotes, and with no reference or function."
+	} else {
+		in.values[name] = eval.Constant(expr)
+		if _, fits := variable.typed(in.values[name]); fits {
+			return
+		}
+		origin.Detail = "It does not fit the variable's type."
+	}
+	origin.Summary += fmt.Sprintf(" gives %q a value that the engine refuses", name)
+	in.values[name], in.faults[name] = cty.DynamicVal, &origin
+}
+
+// isLiteral reports whether an expression names nothing and calls no function.
+func isLiteral(expr hclsyntax.Expression) bool {
+	literal := len(expr.Variables()) == 0
+	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics { // it reports none
+		_, isCall := node.(*hclsyntax.FunctionCallExpr)
+		literal = literal && !isCall
+		return nil
+	})
+	return literal
+}
+
+func (in *inputs) noteUndeclared(args []*hclsyntax.Attribute) {
+	if len(args) == 0 || in.root.Broken() {
+		return
+	}
+	detail := "The engine ignores it."
+	if len(args) > 1 {
+		detail = fmt.Sprintf("The engine ignores it, and %d more like it in this file.", len(args)-1)
+	}
+	in.diagnostics = append(in.diagnostics, Warning(args[0].NameRange, fmt.Sprintf("The root declares no variable %q", args[0].Name), detail))
+}
+
+// readFile takes the values in a variable file, and returns those for which there is no variable.
+func (in *inputs) readFile(path string, severity hcl.DiagnosticSeverity) (undeclared []*hclsyntax.Attribute) {
 	text, err := readFile(path, maxFileSize)
 	f := &File{Path: path, Text: text, JSON: strings.HasSuffix(path, ".json")}
 	var body *hclsyntax.Body
@@ -108,9 +160,15 @@ func (in *inputs) readFile(path string, severity hcl.DiagnosticSeverity) {
 		})
 		in.unreadFile = true
 		clear(in.values)
-		return
+		clear(in.faults)
+		return nil
 	}
-	for name, arg := range body.Attributes {
-		in.values[name] = eval.Constant(arg.Expr)
+	for _, arg := range Args(body) {
+		if variable := in.root.Block("var." + arg.Name); variable == nil {
+			undeclared = append(undeclared, arg)
+		} else {
+			in.set(variable, arg.Expr, hcl.Diagnostic{Severity: hcl.DiagWarning, Summary: "This file", Subject: &arg.NameRange})
+		}
 	}
+	return undeclared
 }

@@ -41,7 +41,7 @@ type Requirement struct {
 	Source string
 	// Aliases are those in configuration_aliases. The default configuration is the empty one.
 	Aliases []string
-	// Range is the entry's name.
+	// Range is the name configuration_aliases, if the entry has that.
 	Range graph.Range
 }
 
@@ -50,8 +50,7 @@ func (b *Block) AliasComputed() bool {
 	if b.Kind != graph.Provider || b.Arg("alias") == nil {
 		return false
 	}
-	_, isCall := b.Arg("alias").Expr.(*hclsyntax.FunctionCallExpr)
-	return b.Label == "" || isCall
+	return b.Label == "" || !isLiteral(b.Arg("alias").Expr)
 }
 
 // Placeholder reports whether a provider block is empty but for its alias.
@@ -127,7 +126,7 @@ func (f *File) providerRef(expr hclsyntax.Expression, expected string) ProviderR
 }
 
 func (m *Module) requirement(arg *hclsyntax.Attribute) Requirement {
-	required := Requirement{Source: impliedSource(arg.Name), Range: Place(arg.NameRange)}
+	required := Requirement{Source: impliedSource(arg.Name)}
 	object, ok := arg.Expr.(*hclsyntax.ObjectConsExpr)
 	if !ok {
 		return required // a bare version constraint
@@ -139,6 +138,7 @@ func (m *Module) requirement(arg *hclsyntax.Attribute) Requirement {
 				required.Source = m.Engine.ProviderSource(source)
 			}
 		case "configuration_aliases":
+			required.Range = Place(item.KeyExpr.Range())
 			entries, _ := hcl.ExprList(item.ValueExpr) // anything but a list declares none
 			for _, entry := range entries {
 				_, alias, _ := strings.Cut(aliasEntry(entry), ".")

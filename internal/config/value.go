@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -203,65 +202,6 @@ func (s *Scope) compute(b *Block) cty.Value {
 		return value.Mark(eval.Sensitive)
 	}
 	return value
-}
-
-func (s *Scope) variable(b *Block) cty.Value {
-	value, given := s.given(b.Label)
-	nullable := b.Arg("nullable") == nil || b.Flag("nullable")
-	if !given || (value.IsKnown() && value.IsNull() && !nullable) {
-		value = cty.DynamicVal
-		if arg := b.Arg("default"); arg != nil {
-			value = s.evaluate(anyInstance, arg.Expr)
-		}
-	}
-	wanted, defaults := b.variableType()
-	// Filling in defaults can lose the mark on a part, so the whole takes it.
-	var marks cty.ValueMarks
-	if defaults != nil && !value.IsNull() {
-		value, marks = value.UnmarkDeep()
-		value = defaults.Apply(value)
-	}
-	value, err := convert.Convert(value, wanted)
-	if err != nil {
-		return cty.DynamicVal
-	}
-	return value.WithMarks(marks)
-}
-
-// given returns the value that the caller, or for the root the user, gives a variable.
-func (s *Scope) given(name string) (cty.Value, bool) {
-	if s.Parent == nil {
-		if value, found := s.Tree.inputs.values[name]; found {
-			return value, true
-		}
-		return cty.DynamicVal, s.Tree.inputs.unreadFile
-	}
-	if arg := s.Call.Input(name); arg != nil {
-		return s.Parent.common(s.Call, arg.Expr), true
-	}
-	return cty.DynamicVal, false
-}
-
-func (b *Block) variableType() (cty.Type, *typeexpr.Defaults) {
-	if arg := b.Arg("type"); arg != nil {
-		if wanted, defaults, diags := typeexpr.TypeConstraintWithDefaults(arg.Expr); !diags.HasErrors() {
-			return wanted, defaults
-		}
-	}
-	return cty.DynamicPseudoType, nil
-}
-
-// Input returns the argument of a call that sets a variable, or nil.
-func (b *Block) Input(name string) *hclsyntax.Attribute {
-	for _, escape := range Nested(b.Body, "_") {
-		if arg := escape.Body.Attributes[name]; arg != nil {
-			return arg
-		}
-	}
-	if IsCallSetting(name) {
-		return nil
-	}
-	return b.Arg(name)
 }
 
 // output returns the output that some steps name in a call with exactly one instance, and the steps that remain.

@@ -8,14 +8,15 @@ import (
 
 // What values may cost. Regions, module sources and instance keys are far below.
 const (
-	// maxWeight bounds a value's elements plus a sixteenth of its text.
+	// maxWeight bounds a value's weight: about its elements plus a sixteenth of its text.
 	maxWeight = 20_000
 	// maxExponent bounds a number's binary exponent: writing out 1e10000000 takes minutes.
 	maxExponent = 1024
-	// maxWork bounds the steps of one expression plus the weights of all their operands,
-	// and maxTotalWork those of an Evaluator. A million take about a fifth of a second.
-	maxWork      = 500_000
-	maxTotalWork = 5_000_000
+	// maxWork bounds the steps of one expression plus the weights of their operands.
+	maxWork = 100_000
+	// freeWork is what any expression may take. maxTotalWork bounds all that an Evaluator does beyond that.
+	freeWork     = 300
+	maxTotalWork = 1_000_000
 )
 
 // hugeNumeral is a string that arithmetic would turn into a number far past maxExponent.
@@ -34,16 +35,20 @@ func addWeight(total int, value cty.Value) int {
 			total += maxWeight
 		}
 	case value.Type() == cty.Number:
+		total += 7 // cty compares and hashes numbers by writing them out
 		if exponent := value.AsBigFloat().MantExp(nil); exponent > maxExponent || exponent < -maxExponent {
 			total += maxWeight
 		}
 	case value.CanIterateElements():
-		if value.Type().IsSetType() {
-			const sorting = 8 // cty sorts a set, slowly, each time that it is read
-			total += sorting * value.LengthInt()
+		length := value.LengthInt()
+		switch kind := value.Type(); {
+		case kind.IsSetType():
+			total += 8 * length // cty sorts a set each time that it is read
+		case kind.IsTupleType() || kind.IsObjectType():
+			total += length * length / 200 // to convert one, cty compares the type of each element with every other's
 		}
-		if total+value.LengthInt() > maxWeight {
-			return total + value.LengthInt()
+		if total+length > maxWeight {
+			return total + length
 		}
 		for elements := value.ElementIterator(); total <= maxWeight && elements.Next(); {
 			_, element := elements.Element()
@@ -74,8 +79,6 @@ func costly(name string, args []cty.Value) bool {
 		return weigh(spec)*weigh(cty.TupleVal(args[1:])) > maxWeight
 	case "distinct":
 		return weigh(args[0])*weigh(args[0]) > maxWork
-	case "toset":
-		return weigh(args[0]) > maxWeight/4
 	case "setproduct", "replace", "join", "regex", "regexall":
 		product := 1
 		for _, arg := range args {

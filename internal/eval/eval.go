@@ -18,13 +18,19 @@ type mark string
 // Sensitive marks a value that must never be shown. Whatever is computed from it carries the mark too.
 const Sensitive mark = "sensitive"
 
-// Evaluator bounds the work of many evaluations together. Once that is spent, all but literals are unknown.
+// Evaluator bounds the work of many evaluations together. Once that is spent, only cheap expressions are still known.
 // The zero value is ready for use, by one goroutine at a time.
 type Evaluator struct{ spent int }
 
 // Value returns the value of an expression. It is unknown, wholly or in parts, where names gives unknown values,
 // where a function is not pure, and where the engine would report an error.
 func (e *Evaluator) Value(expr hclsyntax.Expression, names Names) (value cty.Value) {
+	if key, ok := expr.(*hclsyntax.ObjectConsKeyExpr); ok && !key.ForceNonLiteral {
+		if name := hcl.ExprAsKeyword(key); name != "" {
+			return cty.StringVal(name)
+		}
+		expr = key.Wrapped
+	}
 	if template, ok := expr.(*hclsyntax.TemplateExpr); ok && template.IsStringLiteral() {
 		expr = template.Parts[0]
 	}
@@ -38,7 +44,8 @@ func (e *Evaluator) Value(expr hclsyntax.Expression, names Names) (value cty.Val
 		}
 	}()
 	m := &meter{Evaluator: e, names: names}
-	value, diags := m.operand(expr).Value(&hcl.EvalContext{Functions: functions()})
+	_, named := expr.(*hclsyntax.ScopeTraversalExpr) // what has a name has been weighed already
+	value, diags := m.wrap(expr, !named).Value(&hcl.EvalContext{Functions: functions()})
 	if diags.HasErrors() || m.exhausted() {
 		return cty.DynamicVal
 	}

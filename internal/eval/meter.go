@@ -16,9 +16,14 @@ type meter struct {
 	work  int
 }
 
-func (m *meter) charge(work int) { m.work, m.spent = m.work+work, m.spent+work }
+func (m *meter) charge(work int) {
+	m.work += work
+	m.spent += min(work, max(m.work-freeWork, 0))
+}
 
-func (m *meter) exhausted() bool { return m.work > maxWork || m.spent > maxTotalWork }
+func (m *meter) exhausted() bool {
+	return m.work > maxWork || (m.work > freeWork && m.spent > maxTotalWork)
+}
 
 // metered is an expression that reports to a meter.
 type metered struct {
@@ -52,7 +57,7 @@ func (e *metered) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 		return cty.DynamicVal, nil
 	}
 	value, diags := e.meter.evaluate(e.Expression, ctx)
-	if !e.whole {
+	if _, made := e.Expression.(*hclsyntax.FunctionCallExpr); !e.whole && !made {
 		return value, diags
 	}
 	weight := weigh(value)
@@ -72,6 +77,11 @@ func (m *meter) evaluate(expr hclsyntax.Expression, ctx *hcl.EvalContext) (cty.V
 			return source, diags
 		}
 		return traverse(source, e.Traversal)
+	case *hclsyntax.IndexExpr:
+		collection, diags := m.carried(e.Collection).Value(ctx)
+		key, keyDiags := m.operand(e.Key).Value(ctx)
+		element, indexDiags := hcl.Index(collection, key, nil)
+		return element.WithSameMarks(key), slices.Concat(diags, keyDiags, indexDiags) // hcl drops the mark of an object's key
 	case *hclsyntax.FunctionCallExpr:
 		if _, pure := functions()[e.Name]; !pure {
 			return cty.DynamicVal, nil // an error would not do: try would take its fallback
@@ -118,8 +128,6 @@ func (m *meter) rebuilt(expr hclsyntax.Expression) hclsyntax.Expression {
 		return &hclsyntax.BinaryOpExpr{LHS: m.operand(e.LHS), Op: e.Op, RHS: m.operand(e.RHS)}
 	case *hclsyntax.ConditionalExpr:
 		return &hclsyntax.ConditionalExpr{Condition: m.operand(e.Condition), TrueResult: m.operand(e.TrueResult), FalseResult: m.operand(e.FalseResult)}
-	case *hclsyntax.IndexExpr:
-		return &hclsyntax.IndexExpr{Collection: m.carried(e.Collection), Key: m.operand(e.Key)}
 	case *hclsyntax.SplatExpr:
 		return &hclsyntax.SplatExpr{Source: m.operand(e.Source), Each: m.carried(e.Each), Item: e.Item}
 	case *hclsyntax.TupleConsExpr:

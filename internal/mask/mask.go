@@ -27,14 +27,33 @@ func Secrets(text []byte, isJSON bool) []byte {
 		if l.keyword || (!l.unknown && !secret(l.path, sensitive)) {
 			continue
 		}
-		for i := l.start; i < l.end; i++ {
-			if masked[i] != '\n' && masked[i] != '\r' {
-				masked[i] = '*'
-			}
+		hide(masked[l.start:l.end])
+	}
+	for _, match := range urlPassword.FindAllSubmatchIndex(text, -1) {
+		hide(masked[match[2]:match[3]])
+	}
+	for _, match := range commentedOut.FindAllSubmatchIndex(text, -1) {
+		if SecretName(string(text[match[2]:match[3]])) {
+			hide(masked[match[4]:match[5]])
 		}
 	}
 	return masked
 }
+
+func hide(text []byte) {
+	for i, c := range text {
+		if c != '\n' && c != '\r' {
+			text[i] = '*'
+		}
+	}
+}
+
+var (
+	// urlPassword is the password in https://user:password@host, unless it is a reference.
+	urlPassword = regexp.MustCompile(`://[^\s/:@"]*:([^\s/@"{]+)@`)
+	// commentedOut is an argument in a comment, which is where old secrets tend to stay.
+	commentedOut = regexp.MustCompile(`(?:#|//|/\*)[ \t]*([\w-]+)[ \t]*=[ \t]*"([^"\n]*)"`)
+)
 
 // literal is the text of a string or number, or a keyword, with the block types, labels and keys that lead to it.
 type literal struct {
@@ -52,7 +71,12 @@ func secret(path []string, sensitive map[string]bool) bool {
 	switch path[0] {
 	case "provider":
 		setting := slices.DeleteFunc(slices.Clone(path[min(len(path), 2):]), func(name string) bool { return name == "dynamic" || name == "content" })
-		return len(path) > 2 && !Shown(path[1], strings.Join(setting, ".")) && setting[0] != "version" && setting[0] != "for_each"
+		// The keys of for_each name instances, but the values under them end up in arguments.
+		name := strings.Join(setting, ".")
+		if len(setting) > 1 && setting[0] == "for_each" {
+			name = setting[len(setting)-1]
+		}
+		return len(path) > 2 && name != "version" && (name != "for_each" || len(setting) > 1) && !Shown(path[1], name)
 	case "variable", "output":
 		if len(path) > 2 && (path[2] == "default" || path[2] == "value") && (SecretName(path[1]) || sensitive[path[0]+"."+path[1]]) {
 			return true

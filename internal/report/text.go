@@ -149,33 +149,6 @@ func severityLabel(severity result.Severity) string {
 	return strings.ToUpper(string(severity[:1])) + string(severity[1:])
 }
 
-func (p *page) finding(root *result.Root, f *result.Finding) {
-	about := f.Rule
-	if f.Status != "" {
-		about += ", " + string(f.Status)
-	}
-	p.gap()
-	p.heading("", severityInk[f.Severity], severityLabel(f.Severity)+" ("+about+"):", f.Title)
-	if p.context(f.Sharing, nil) {
-		return
-	}
-	p.gap()
-	p.paragraph("  ", plain, f.Message)
-	p.gap()
-	if len(f.Chain) > 0 {
-		p.chain(root.Sources, f.Chain)
-	} else if f.Range != nil {
-		p.columns("  ", "  ", p.paint(bold, result.Clean(f.Address)), p.paint(faint, f.Range.String()))
-		p.excerpt(root.Sources, "    ", f.Range, "")
-	}
-	p.gap()
-	p.paragraph("  ", plain, f.Advice)
-	if f.Sketch != "" {
-		p.gap()
-		p.code("    ", f.Sketch)
-	}
-}
-
 func (p *page) diagnostic(root *result.Root, d result.Diagnostic) {
 	place := ""
 	switch {

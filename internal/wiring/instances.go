@@ -20,17 +20,19 @@ func valuesIn(d config.Decl, instance config.Instance) valuer {
 	return func(expr hclsyntax.Expression) cty.Value { return d.Scope.ValueIn(instance, expr) }
 }
 
-// eachInstance returns a valuer for every instance of a block, or a single one where they are not known.
-func eachInstance(d config.Decl) []valuer {
-	instances, _ := d.Scope.Instances(d.Block)
-	if len(instances) == 0 {
-		return []valuer{d.Scope.Value}
+// eachInstance returns the value of an expression in every instance of a block, or a single one that stands for all.
+func eachInstance(d config.Decl, expr hclsyntax.Expression) []cty.Value {
+	values := []cty.Value{d.Scope.Value(expr)}
+	if values[0].IsWhollyKnown() {
+		return values
 	}
-	valuers := make([]valuer, len(instances))
-	for i, instance := range instances {
-		valuers[i] = valuesIn(d, instance)
+	if instances, _ := d.Scope.Instances(d.Block); len(instances) > 0 {
+		values = values[:0]
+		for _, instance := range instances {
+			values = append(values, d.Scope.ValueIn(instance, expr))
+		}
 	}
-	return valuers
+	return values
 }
 
 // keyedInstances returns the instances of a block with for_each, or nil if they are not known.

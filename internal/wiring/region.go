@@ -46,8 +46,8 @@ func (r regions) served(u *use) string {
 		return region.common
 	}
 	var each []string
-	for _, value := range eachInstance(picker) {
-		name, known := eval.Text(value(key))
+	for _, value := range eachInstance(picker, key) {
+		name, known := eval.Text(value)
 		if !known {
 			return ""
 		}
@@ -71,8 +71,7 @@ func regionOf(u *use, b *config.Block, served string) *string {
 		return nil
 	default:
 		var each []string
-		for _, valueOf := range eachInstance(config.Decl{Scope: u.scope, Block: b}) {
-			value := valueOf(own.Expr)
+		for _, value := range eachInstance(config.Decl{Scope: u.scope, Block: b}, own.Expr) {
 			text, _ := eval.String(value)
 			if isNull(value) {
 				text = served

@@ -48,14 +48,14 @@ func (u *unknowns) configuredFrom(provider config.Decl, way *waypoint[doubt]) fi
 		names, variables = append(names, strings.Join(s.names(), ".")), append(variables, "variable "+quote(name)+" {}")
 		known = append(known, assignment{s, "var." + name})
 	}
-	outcome := result.Prose("It can then fall back on its defaults, and plan against the wrong account or server, or fail to connect.")
+	outcome := result.Prose("The provider can then fall back on its defaults, and plan against the wrong account or server, or fail to connect.")
 	if slices.Contains(names, "region") {
-		outcome = say("Without a `region` it plans in the region of the environment, and gives no warning.")
+		outcome = "It then plans in the region of the environment, with no warning."
 	}
 	return finding{
 		on: provider, at: chain[0].Range.Place, chain: chain,
 		title: say("`%s` is configured from `%s`, which this configuration manages", provider.Address(), resource),
-		message: say("This works as long as nothing changes. %s, a plan does not know the provider's %s, and sets the provider up without. %s",
+		message: say("This works as long as nothing changes. %s, a plan does not know the provider's %s, and sets the provider up anyway. %s",
 			when, result.Names(names, 3), outcome),
 		advice: say("Give the provider values that are known before the plan: variables, or arguments that a resource's own block sets. "+
 			"If only `%s` can supply them, move it to a root module that is applied first. "+

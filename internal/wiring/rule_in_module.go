@@ -25,7 +25,7 @@ func inModule(w *survey) []finding {
 		findings = append(findings, finding{
 			on:    provider,
 			title: say("`%s` has its own `%s` provider block, so the call cannot simply be removed", module, referenceTo(provider.Block)),
-			message: say("Nothing fails today. But deleting the call deletes this block too, and the engine needs it to destroy %s. "+
+			message: say("The trouble comes on the day that the module is removed. Deleting the call deletes this block too, and the engine needs it to destroy %s. "+
 				"Every plan then fails with \"Provider configuration not present\".", result.Names(addresses(resources), 2)),
 			chain: []result.Step{
 				w.step(first.Address(), say("is managed by `%s`", provider.Address()), provider.Address(), askedAt(first.Block)),
@@ -50,7 +50,7 @@ func (w *survey) liftedSketch(provider config.Decl) string {
 	source := owner.Module.Source(provider.Type)
 	name := root.LocalName(source)
 	alias := unused(root, "provider."+name+".", identifier(owner.Call.Label, provider.Label))
-	lifted := providerBlock(name, alias, "# the settings of "+provider.Address())
+	lifted := providerBlock(name, alias, "# the settings of "+provider.Address()+", which is deleted")
 	if root.Source(name) != source {
 		lifted = paragraphs(requiring(root, source), lifted)
 	}

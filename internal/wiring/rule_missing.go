@@ -1,6 +1,7 @@
 package wiring
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -44,8 +45,8 @@ func missing(w *survey) []finding {
 }
 
 func (w *survey) badReference(d config.Decl, ref config.ProviderRef, at *graph.Range) (f finding, bad bool) {
-	switch {
-	case ref.Alias == "" || w.refuses(ref) || mayBeComputed(d.Scope, ref):
+	switch _, found := d.Scope.Provider(ref); {
+	case ref.Alias == "" || (found && keyFits(d.Scope, ref)) || w.refuses(ref) || mayBeComputed(d.Scope, ref):
 		return f, false
 	case !slices.Contains(aliasesIn(d.Scope, d.Scope.Module.Source(ref.Name)), ref.Alias):
 		f = w.noSuchAlias(d, ref)
@@ -106,9 +107,6 @@ func (w *survey) noSuchAlias(d config.Decl, ref config.ProviderRef) finding {
 	}
 	f.message = say("%s Every plan fails with %s.", f.message, failure)
 
-	near := slices.IndexFunc(aliasesIn(s, source), func(alias string) bool {
-		return alias != "" && levenshtein.Distance(alias, ref.Alias, nil) <= min(2, len(alias)/2)
-	})
 	owner := s
 	for owner.Parent != nil && !slices.Contains(aliasesIn(owner, source), ref.Alias) {
 		owner = owner.Parent
@@ -120,14 +118,22 @@ func (w *survey) noSuchAlias(d config.Decl, ref config.ProviderRef) finding {
 	f.sketch = w.handedDown(owner, ref.Alias, declared, s, source, ref.Alias)
 	switch {
 	case s.Parent == nil:
-		f.advice = "Declare it, or name a configuration that exists."
+		f.advice = say("To add `%s`, write a provider block for it.", ref)
 	case declared == "":
-		f.advice = say("There is one in %s. Declare the alias in `configuration_aliases`, and pass it in each call on the way down.", moduleName(owner))
+		f.advice = say("To use the `%s` of %s, declare the alias in `configuration_aliases`, and pass it in each call on the way down.", ref, moduleName(owner))
 	default:
-		f.advice = say("Write a provider block for it in the root module, declare the alias in `configuration_aliases`, and pass it in each call on the way down.")
+		f.advice = say("To add `%s`, write its provider block in the root module, declare the alias in `configuration_aliases`, and pass it in each call on the way down.", ref)
 	}
-	if near >= 0 {
-		f.advice = say("Did you mean `%s.%s`? If not: %s", ref.Name, aliasesIn(s, source)[near], f.advice)
+	var others []string
+	for _, alias := range slices.Compact(aliasesIn(s, source)) {
+		if alias != "" {
+			others = append(others, nameIn(s, source, alias))
+		}
+	}
+	if len(others) > 0 {
+		distance := func(name string) int { return levenshtein.Distance(name, ref.String(), nil) }
+		slices.SortStableFunc(others, func(a, b string) int { return distance(a) - distance(b) })
+		f.advice = say("If it is a slip, %s has %s. %s", moduleName(s), result.Names(others, 3), f.advice)
 	}
 	return f
 }
@@ -155,6 +161,7 @@ func (w *survey) notPassed(s *config.Scope) (f finding, bad bool) {
 	}
 	var names, declared []string
 	var entries []passing
+	var at *graph.Range
 	for _, name := range slices.Sorted(maps.Keys(s.Module.Requirements)) {
 		required := s.Module.Requirements[name]
 		for _, alias := range required.Aliases {
@@ -163,7 +170,7 @@ func (w *survey) notPassed(s *config.Scope) (f finding, bad bool) {
 			}
 			inner := config.ProviderRef{Name: name, Alias: alias}.String()
 			names, entries = append(names, inner), append(entries, passing{inner, nameIn(s.Parent, required.Source, alias)})
-			f.chain = append(f.chain, w.step(s.Path, say("asks for `%s` in its `configuration_aliases`", inner), s.Address("provider."+inner), &required.Range))
+			at = cmp.Or(at, &required.Range)
 			if alias != "" && !slices.Contains(aliasesIn(s.Parent, required.Source), alias) {
 				declared = append(declared, nameIn(s.Parent, required.Source, alias))
 			}
@@ -173,11 +180,14 @@ func (w *survey) notPassed(s *config.Scope) (f finding, bad bool) {
 		return f, false
 	}
 	f.on = callOf(s)
-	f.chain = append(f.chain[:1], w.step(s.Path, say("is called without it"), f.chain[0].To, &s.Call.Range))
-	f.title = say("`%s` needs %s, but the call does not pass it", s.Path, result.Names(names, 3))
+	f.chain = []result.Step{
+		w.step(s.Path, say("lists `%s` in its `configuration_aliases`", names[0]), s.Address("provider."+names[0]), at),
+		w.step(s.Path, "is called without it", s.Address("provider."+names[0]), &s.Call.Range),
+	}
+	f.title = say("`%s` needs %s, which the call does not pass", s.Path, result.Names(names, 3))
 	f.message = say("Each entry of a module's `configuration_aliases` must be in the call's `providers` map, whether or not a resource uses it. " +
 		`Every plan fails with "Missing required provider configuration".`)
-	f.advice = "Add it to the map."
+	f.advice = say("Add %s to the map.", result.Names(names, 3))
 	if len(declared) > 0 {
 		f.advice = say("%s There is no %s in %s yet, so put a configuration that exists to the right of the equals sign, or declare one.",
 			f.advice, result.Names(declared, 3), moduleName(s.Parent))

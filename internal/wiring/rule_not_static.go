@@ -66,7 +66,7 @@ func (w *survey) refusedProvider(d config.Decl, dynamic *trails[config.Decl]) (f
 	switch {
 	case d.Arg("count") != nil:
 		arg, f.title = d.Arg("count"), say("`%s` has `count`, which %s refuses on a provider", f.address, engine)
-		f.message = "No engine can count out providers."
+		f.message = say("Neither engine can repeat a provider block with `count`.")
 	case d.AliasComputed():
 		arg, f.title = d.Arg("alias"), say("`%s` has an `alias` that is not a plain name", f.address)
 		f.message = "An alias is read before any value is worked out, so it cannot come from a variable or a function."

@@ -61,7 +61,7 @@ func (w *survey) unusedPass(s *config.Scope, pass *config.Pass, through []*use) 
 		on: callOf(s), at: &pass.Range,
 		title:   say("`%s` is passed `%s`, but never uses that name", s.Path, pass.Inner),
 		message: say(`The entry has no effect, and the engine only warns "Reference to undefined provider".`),
-		chain:   []result.Step{w.step(s.Path, say("is given `%s` under the name `%s`", outer, pass.Inner), s.Address("provider."+pass.Inner.String()), &pass.Range)},
+		chain:   []result.Step{w.step(s.Path, say("gets the caller's `%s` as its own `%s`", outer, pass.Inner), s.Address("provider."+pass.Inner.String()), &pass.Range)},
 		advice:  say("Remove the entry, or change its key to a name that the module uses."),
 	}
 	i := slices.IndexFunc(through, func(u *use) bool {
@@ -76,7 +76,7 @@ func (w *survey) unusedPass(s *config.Scope, pass *config.Pass, through []*use) 
 	f.message = say("The module asks for the default `%s` provider, so it gets `%s`, with that one's account and region, and not `%s`. "+
 		`The engine only warns "Reference to undefined provider".`, pass.Inner.Name, actual, outer)
 	f.chain = append(f.chain, w.step(user, say("gets `%s` instead", actual), actual, askedAt(u.blocks[0])))
-	f.advice = say("Pass it as the module's default. Objects that were already made in the wrong place are not moved: destroy them first.")
+	f.advice = "Pass it as the module's default. Objects that already exist stay where they were made, so read the next plan with care."
 	f.sketch = w.callBlock(s, passing{inner: pass.Inner.String()}, passing{pass.Inner.Name, outer})
 	return f
 }

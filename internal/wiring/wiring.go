@@ -77,7 +77,11 @@ func Findings(root Root) []*result.Finding {
 		}
 	}
 	all := []*result.Finding{}
-	for _, r := range rules {
+	applied := rules
+	if root.Tree.Diagnostics.HasErrors() {
+		applied = rules[:1] // to the others, whatever could not be read would look absent
+	}
+	for _, r := range applied {
 		var reported []*result.Finding
 		for _, f := range r.find(w) {
 			if !f.ignores(r.name) {

@@ -1,0 +1,31 @@
+package report
+
+import "github.com/tfknot/tfknot/internal/result"
+
+func (p *page) finding(root *result.Root, f *result.Finding) {
+	about := f.Rule
+	if f.Status != "" {
+		about += ", " + string(f.Status)
+	}
+	p.gap()
+	p.heading("", severityInk[f.Severity], severityLabel(f.Severity)+" ("+about+"):", f.Title)
+	if p.context(f.Sharing, nil) {
+		return
+	}
+	p.gap()
+	p.paragraph("  ", plain, f.Message)
+	p.gap()
+	if len(f.Chain) > 0 {
+		p.chain(root.Sources, f.Chain)
+	} else if f.Range != nil {
+		p.columns("  ", "  ", p.paint(bold, result.Clean(f.Address)), p.place(f.Range))
+		p.excerpt(root.Sources, "    ", f.Range, "")
+	}
+	p.gap()
+	p.line("  ", p.paint(green, "What to do:"))
+	p.paragraph("    ", plain, f.Advice)
+	if f.Sketch != "" {
+		p.gap()
+		p.code("      ", f.Sketch)
+	}
+}
