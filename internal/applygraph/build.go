@@ -32,7 +32,7 @@ func (s *Scenario) newBuilder() *builder {
 		configured: map[engineio.Block][]engineio.Block{},
 	}
 	for _, n := range s.Graph.All() {
-		m := &Member{Node: graph.Node{Address: n.Address, Kind: n.Kind, Module: n.Module, Source: n.Source, Range: n.Range}, Declared: n}
+		m := &Member{Node: graph.Node{Address: n.Address, Kind: n.Kind, Module: n.Module, Source: n.Source, Range: n.Range}, Declared: n, id: n.ID()}
 		b.blocks, b.members[n.Address] = append(b.blocks, m), m
 	}
 	return b
@@ -56,10 +56,10 @@ func (s *Scenario) build() *builder {
 	return b
 }
 
-func (b *builder) steps() []Step { return slices.Concat(b.fixed, slices.Concat(b.ordered...)) }
+func (b *builder) steps() []Step { return slices.Concat(append([][]Step{b.fixed}, b.ordered...)...) }
 
 func (b *builder) newMember(c *Change, kind graph.NodeKind, suffix string) *Member {
-	m := &Member{Change: c, Declared: b.Node(c.Block)}
+	m := &Member{Change: c, Declared: b.Node(c.Block), id: int64(len(b.members))}
 	m.Address, m.Kind, m.Module = c.Address.String()+suffix, kind, string(c.Address.Module.Unkeyed())
 	if m.Declared != nil {
 		m.Range = m.Declared.Range

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/tfknot/tfknot/graph"
-	"github.com/tfknot/tfknot/internal/knot"
 )
 
 // loopStarts is how many destroys are tried as the start of a cycle's shortest loop.
@@ -25,6 +24,15 @@ type Cycle struct {
 
 // Cycles returns the cycles that the run ends in, or may end in. Those of the configuration alone are left out.
 func (s *Scenario) Cycles() []*Cycle {
+	cycles := s.Tangles()
+	for _, c := range cycles {
+		c.Loop = shortestLoop(c.Steps)
+	}
+	return cycles
+}
+
+// Tangles is Cycles without their loops, for a caller that only asks who is caught.
+func (s *Scenario) Tangles() []*Cycle {
 	if !slices.ContainsFunc(s.Changes, func(c *Change) bool { return c.Destroys() || c.Forgets() }) && len(s.invocations) == 0 {
 		return nil
 	}
@@ -50,7 +58,6 @@ func (s *Scenario) Cycles() []*Cycle {
 	for _, t := range tallies {
 		if !slices.ContainsFunc(cycles, t.cycle.Overlaps) {
 			t.cycle.Sometimes = spares(runs, t.cycle)
-			t.cycle.Loop = shortestLoop(t.cycle.Steps)
 			cycles = append(cycles, t.cycle)
 		}
 	}
@@ -85,52 +92,6 @@ func (c *Cycle) Overlaps(other *Cycle) bool {
 	})
 }
 
-// drawing is a list of steps as a graph, for the searches that work on one.
-type drawing struct {
-	graph.Graph
-	// members are by node ID.
-	members []*Member
-}
-
-func draw(steps []Step) *drawing {
-	d := &drawing{}
-	nodes := map[*Member]*graph.Node{}
-	node := func(m *Member) *graph.Node {
-		n := nodes[m]
-		if n == nil {
-			n = d.Add(m.Node)
-			nodes[m], d.members = n, append(d.members, m)
-		}
-		return n
-	}
-	for _, step := range steps {
-		d.Connect(node(step.From), node(step.To), graph.Evidence{})
-	}
-	return d
-}
-
-// cyclesOf returns the cycles that steps make, with no loop chosen yet.
-func cyclesOf(steps []Step) []*Cycle {
-	d := draw(steps)
-	var cycles []*Cycle
-	within := map[*Member]*Cycle{}
-	for _, found := range d.Cycles() {
-		cycle := &Cycle{}
-		for _, n := range found.Members {
-			m := d.members[n.ID()]
-			within[m], cycle.Members = cycle, append(append(cycle.Members, m), m.twins...)
-		}
-		slices.SortFunc(cycle.Members, byAddress)
-		cycles = append(cycles, cycle)
-	}
-	for _, step := range steps {
-		if cycle := within[step.From]; cycle != nil && cycle == within[step.To] {
-			cycle.Steps = append(cycle.Steps, step)
-		}
-	}
-	return cycles
-}
-
 // ofChanges drops the cycles that the configuration has with no change at all.
 func ofChanges(cycles []*Cycle) []*Cycle {
 	return slices.DeleteFunc(cycles, func(c *Cycle) bool {
@@ -160,28 +121,19 @@ func shortestLoop(steps []Step) []Step {
 }
 
 func loopIn(c *Cycle) []Step {
-	d := draw(c.Steps)
-	// Where two rules give one edge, the first is the plainer.
-	between := map[[2]*Member]Step{}
-	var starts []*Member
-	for _, step := range slices.Backward(c.Steps) {
-		between[[2]*Member{step.From, step.To}] = step
-		if step.From.Leaves() || step.Rule == graph.BeforeAction {
-			starts = append(starts, step.From)
+	w := weave(c.Steps)
+	var best []Step
+	tried := 0
+	for _, m := range c.Members {
+		// A twin has no steps of its own.
+		if tried == loopStarts || int(m.id) >= len(w.out) ||
+			!slices.ContainsFunc(w.out[m.id], func(s *Step) bool { return m.Leaves() || s.Rule == graph.BeforeAction }) {
+			continue
+		}
+		tried++
+		if loop := w.loopThrough(m); best == nil || len(loop) < len(best) {
+			best = loop
 		}
 	}
-	slices.SortFunc(starts, byAddress)
-	starts = slices.Compact(starts)
-	var best []*graph.Edge
-	for _, start := range starts[:min(len(starts), loopStarts)] {
-		n := d.Lookup(start.Address)
-		if path := knot.Path(n, n, nil); best == nil || len(path) < len(best) {
-			best = path
-		}
-	}
-	var loop []Step
-	for _, edge := range best {
-		loop = append(loop, between[[2]*Member{d.members[edge.Dependent.ID()], d.members[edge.Dependency.ID()]}])
-	}
-	return loop
+	return best
 }

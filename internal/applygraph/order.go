@@ -11,7 +11,7 @@ const (
 	// maxOrders is how many of the engine's random orders are tried. A cycle that
 	// strikes one run in fifty is then missed less than once in a hundred.
 	maxOrders = 256
-	minOrders = 8
+	minOrders = 4
 	// orderBudget bounds the edges visited over all orders, so that a large plan tries fewer.
 	orderBudget = 50_000_000
 )
@@ -36,7 +36,7 @@ func (b *builder) runs() [][]*Cycle {
 	random := rand.New(rand.NewPCG(1, 1)) //nolint:gosec // the same input must give the same report
 	order := slices.Clone(b.ordered)
 	var runs [][]*Cycle
-	for len(runs) < minOrders || len(runs) < maxOrders && r.visited+len(runs)*(len(all)+100*len(suspects)) < orderBudget {
+	for len(runs) < minOrders || len(runs) < maxOrders && r.visited+len(runs)*(len(all)+30*len(suspects)) < orderBudget {
 		random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 		dropped := r.run(order)
 		kept := slices.DeleteFunc(slices.Clone(suspects), func(s Step) bool {
@@ -100,18 +100,24 @@ func (r *race) ends(s Step) (from, to int, contested bool) {
 func (r *race) run(order [][]Step) map[[2]*Member]bool {
 	out := make([][]int, len(r.fixed))
 	for i, targets := range r.fixed {
-		out[i] = slices.Clip(targets)
+		out[i] = slices.Clone(targets)
 	}
 	dropped := map[[2]*Member]bool{}
 	looped := r.fixedLoop
 	for _, steps := range order {
+		// These all end at one destroy. None changes what that reaches, so one search serves them all.
+		var reached func(int) bool
 		for _, step := range steps {
 			from, to, contested := r.ends(step)
-			closes := contested && !looped && (step.droppable || r.anyLoop) && r.reaches(out, []int{to}, from)
+			closes := contested && !looped && (step.droppable || r.anyLoop)
+			if closes && reached == nil {
+				reached = r.reach(out, to)
+			}
+			closes = closes && reached(from)
 			if step.droppable && (closes || looped) {
 				dropped[[2]*Member{step.From, step.To}] = true
 				if step.repeats && contested {
-					out[from] = slices.DeleteFunc(slices.Clone(out[from]), func(other int) bool { return other == to })
+					out[from] = slices.DeleteFunc(out[from], func(other int) bool { return other == to })
 					looped = looped && r.hasLoop(out)
 				}
 				continue
@@ -125,22 +131,32 @@ func (r *race) run(order [][]Step) map[[2]*Member]bool {
 	return dropped
 }
 
+// hasLoop searches depth first, and stops at the first member that it meets again on its way down.
 func (r *race) hasLoop(out [][]int) bool {
-	for i, next := range out {
-		if r.reaches(out, next, i) {
+	entered, done := make([]bool, len(out)), make([]bool, len(out))
+	var loops func(at int) bool
+	loops = func(at int) bool {
+		if entered[at] {
+			return !done[at]
+		}
+		entered[at], r.visited = true, r.visited+len(out[at])
+		done[at] = !slices.ContainsFunc(out[at], loops)
+		return !done[at]
+	}
+	for at := range out {
+		if loops(at) {
 			return true
 		}
 	}
 	return false
 }
 
-func (r *race) reaches(out [][]int, from []int, to int) bool {
+// reach returns a test for start and all that it waits for, which holds until the next call.
+func (r *race) reach(out [][]int, start int) func(int) bool {
 	r.search++
-	for stack := slices.Clone(from); len(stack) > 0; {
+	r.seen[start] = r.search
+	for stack := []int{start}; len(stack) > 0; {
 		at := stack[len(stack)-1]
-		if at == to {
-			return true
-		}
 		stack, r.visited = stack[:len(stack)-1], r.visited+len(out[at])
 		for _, next := range out[at] {
 			if r.seen[next] != r.search {
@@ -148,5 +164,5 @@ func (r *race) reaches(out [][]int, from []int, to int) bool {
 			}
 		}
 	}
-	return false
+	return func(i int) bool { return r.seen[i] == r.search }
 }

@@ -100,17 +100,20 @@ func (s *Scenario) Targeting(targets []*Change) Split {
 // passedOver returns what a targeted run plans and then does not do, because no target waits for it:
 // the other instances of a resource that is read by a literal key, and the old half of a create_before_destroy.
 func (s *Scenario) passedOver(targeted func(*Change) bool) []*Change {
-	b := s.build()
-	d := draw(turnAll(b.steps()))
-	var starts []*graph.Node
-	for i, m := range d.members {
-		if m.Change != nil && targeted(m.Change) {
-			starts = append(starts, d.All()[i])
+	steps := turnAll(s.build().steps())
+	var starts []*Member
+	for _, step := range steps {
+		if m := step.From; m.Change != nil && targeted(m.Change) {
+			starts = append(starts, m)
 		}
 	}
+	slices.SortFunc(starts, byAddress)
 	written, destroyed := map[*Change]bool{}, map[*Change]bool{}
-	for n := range knot.Reach(starts, nil) {
-		m := d.members[n.ID()]
+	for _, step := range weave(steps).search(slices.Compact(starts)...) {
+		if step == nil {
+			continue
+		}
+		m := step.To
 		for _, done := range append([]*Member{m}, m.twins...) {
 			written[done.Change] = written[done.Change] || !done.Leaves()
 			destroyed[done.Change] = destroyed[done.Change] || done.Leaves()

@@ -13,9 +13,14 @@ type Member struct {
 	Change   *Change
 	Declared *graph.Node
 
+	// id numbers the members of one builder from 0.
+	id int64
 	// twins are the members that differ from this one in their key alone, and were left out of the graph.
 	twins []*Member
 }
+
+// ID makes a member a node for gonum.
+func (m *Member) ID() int64 { return m.id }
 
 // Leaves reports whether the member takes an object out of the state.
 func (m *Member) Leaves() bool {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/testkit"
 )
 
 // writeLargeRoot writes 1,000 resources of 50 instances each, their state of about 100 MB,
@@ -81,4 +82,33 @@ func BenchmarkExplainLargeState(b *testing.B) {
 	runtime.ReadMemStats(&memory)
 	b.ReportMetric(float64(info.Size())/1e6, "state-MB")
 	b.ReportMetric(float64(memory.Sys)/1e6, "peak-MB")
+}
+
+// reversedChain returns a root in which a chain of resources has been turned round and is replaced as a whole.
+// The state makes each depend on all before it and the files on all after it, which is the densest cycle there is.
+func reversedChain(t testing.TB, length int) (string, Options) {
+	var main strings.Builder
+	var resources, stored, members []string
+	for r := range length {
+		fmt.Fprintf(&main, "resource \"terraform_data\" \"r%d\" {\n", r)
+		if r+1 < length {
+			fmt.Fprintf(&main, "  input = terraform_data.r%d.id\n", r+1)
+		}
+		main.WriteString("}\n")
+		resources = append(resources, fmt.Sprintf(`{"mode": "managed", "type": "terraform_data", "name": "r%d",
+			"provider": "provider[\"terraform.io/builtin/terraform\"]", "instances": [{"dependencies": [%s]}]}`, r, strings.Join(stored, ", ")))
+		stored, members = append(stored, fmt.Sprintf(`"terraform_data.r%d"`, r)), append(members, fmt.Sprintf("terraform_data.r%d (destroy)", r))
+	}
+	return testkit.Write(t, t.TempDir(), map[string]string{
+		"main.tf": main.String(), "terraform.tfstate": `{"version": 4, "resources": [` + strings.Join(resources, ",\n") + "]}",
+	}), Options{Stateful: Stateful{Log: logOf(t, "Error: Cycle: "+strings.Join(members, ", "))}}
+}
+
+func BenchmarkExplainDenseCycle(b *testing.B) {
+	dir, opts := reversedChain(b, 300)
+	for b.Loop() {
+		if root := Root(b.Context(), dir, opts); len(root.Cycles) != 1 || !root.Cycles[0].Fixes[0].Checked {
+			b.Fatalf("got %s, %+v", root.Verdict, root.Diagnostics)
+		}
+	}
 }

@@ -189,6 +189,14 @@ func TestRemedies(t *testing.T) {
 	testkit.Golden(t, "testdata/apply/remedies.golden", got.String())
 }
 
+func TestAFlagComesBeforeManyEdits(t *testing.T) {
+	dir, opts := reversedChain(t, 12)
+	fixes := Root(t.Context(), dir, opts).Cycles[0].Fixes
+	if !strings.Contains(fixes[0].Sketch, "-refresh=false") || strings.Count(fixes[len(fixes)-1].Sketch, "ignore_changes") != 12 {
+		t.Errorf("fixes: %+v", fixes)
+	}
+}
+
 func TestAPlanWithoutStateLeavesStoredFlagsOpen(t *testing.T) {
 	for name, certain := range map[string]bool{"reversed-dependency-cycle": true, "cbd-added-dependency-removed-cycle": false, "cbd-orphan-dependency-replaced-cycle": false} {
 		c := caseNamed(t, name, config.Tofu)

@@ -38,7 +38,7 @@ func (a account) editable(blocks []engineio.Block) []engineio.Block {
 
 func (a account) addFlag(yield func(remedy) bool) {
 	replaced := a.changes(func(c *applygraph.Change) bool { return c.Op == engineio.DeleteThenCreate })
-	for blocks := range choices(a.editable(blocksOf(replaced))) {
+	for blocks := range a.choices(a.editable(blocksOf(replaced))) {
 		run := a.WithFlags(blocks, true)
 		fix := result.Fix{
 			Title:   say("add `create_before_destroy` to %s", blockNames(blocks)),
@@ -49,7 +49,7 @@ func (a account) addFlag(yield func(remedy) bool) {
 		if heirs := a.reordered(run, blocks); len(heirs) > 0 {
 			fix.Effects = result.Sentences(fix.Effects, say("The same goes for %s, since dependencies inherit the setting.", blockNames(heirs)))
 		}
-		if !yield(remedy{Fix: fix, runs: []*applygraph.Scenario{run}}) {
+		if !yield(remedy{Fix: fix, runs: []*applygraph.Scenario{run}, edits: len(blocks)}) {
 			return
 		}
 	}
@@ -67,7 +67,7 @@ func (a account) reordered(other *applygraph.Scenario, except []engineio.Block) 
 }
 
 func (a account) dropFlag(yield func(remedy) bool) {
-	for blocks := range choices(blocksOf(a.changes(func(c *applygraph.Change) bool { return c.Op == engineio.CreateThenDelete }))) {
+	for blocks := range a.choices(blocksOf(a.changes(func(c *applygraph.Change) bool { return c.Op == engineio.CreateThenDelete }))) {
 		var sources []engineio.Block
 		for _, b := range blocks {
 			sources = append(sources, a.FlaggedBy(b)...)
@@ -90,7 +90,7 @@ func (a account) dropFlag(yield func(remedy) bool) {
 		if heirs := a.reordered(run, sources); len(heirs) > 0 {
 			fix.Detail = result.Sentences(say("That is where the setting of %s is inherited from.", blockNames(heirs)), fix.Detail)
 		}
-		if !yield(remedy{Fix: fix, runs: []*applygraph.Scenario{run}}) {
+		if !yield(remedy{Fix: fix, runs: []*applygraph.Scenario{run}, edits: len(sources)}) {
 			return
 		}
 	}

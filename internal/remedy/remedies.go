@@ -18,6 +18,10 @@ const (
 	// maxFixes keeps a report short, and maxTries bounds the variants of one remedy that are checked.
 	maxFixes = 4
 	maxTries = 8
+	// stepBudget lowers maxTries for a cycle with so many steps that each try takes a while.
+	stepBudget = 200_000
+	// manyEdits is how many edits make a remedy worse than any that has fewer.
+	manyEdits = 6
 	// named is how many names a sentence lists before it counts the rest.
 	named = 4
 )
@@ -28,6 +32,8 @@ type remedy struct {
 	runs []*applygraph.Scenario
 	// early is true if it destroys an object that another still uses.
 	early bool
+	// edits counts the blocks that it has the user change, where those can be many.
+	edits int
 }
 
 // Fixes returns the remedies for one of the run's cycles, best first. others are the rest of its cycles.
@@ -37,17 +43,22 @@ func (r Run) Fixes(ctx context.Context, c *applygraph.Cycle, others []*applygrap
 	if !r.HasState || !c.Proven() {
 		fixes = append(fixes, a.getState())
 	}
-	var lastResorts []result.Fix
+	var laborious, lastResorts []result.Fix
 	for _, variants := range a.kinds() {
-		if len(fixes) == maxFixes || ctx.Err() != nil {
+		if len(fixes)+len(laborious) == maxFixes || ctx.Err() != nil {
 			break
 		}
-		if found, ok := a.best(variants, others); ok && found.early {
+		switch found, ok := a.best(variants, others); {
+		case !ok:
+		case found.early:
 			lastResorts = append(lastResorts, found.Fix)
-		} else if ok {
+		case found.edits >= manyEdits:
+			laborious = append(laborious, found.Fix)
+		default:
 			fixes = append(fixes, found.Fix)
 		}
 	}
+	fixes = append(fixes, laborious...)
 	if !slices.ContainsFunc(fixes, func(f result.Fix) bool { return f.Safe }) {
 		fixes = append(fixes, lastResorts...)
 	}
@@ -97,7 +108,7 @@ func (a account) best(variants iter.Seq[remedy], others []*applygraph.Cycle) (fo
 // endedBy reports whether the cycle is gone from each run of a remedy, in every order, and none is new.
 func (a account) endedBy(r remedy, others []*applygraph.Cycle) bool {
 	for _, run := range r.runs {
-		for _, left := range run.Cycles() {
+		for _, left := range run.Tangles() {
 			if left.Overlaps(a.Cycle) || !slices.ContainsFunc(others, left.Overlaps) {
 				return false
 			}
@@ -136,16 +147,18 @@ func blocksOf(changes []*applygraph.Change) []engineio.Block {
 	return blocks
 }
 
-// choices yields a few of the items alone, and then all of them together.
-func choices[T any](items []T) iter.Seq[[]T] {
-	return func(yield func([]T) bool) {
-		for i := range min(len(items), maxTries) {
-			if !yield(items[i : i+1]) {
+func (a account) tries() int { return min(maxTries, 1+stepBudget/(len(a.Steps)+1)) }
+
+// choices yields a few of the blocks alone, and then all of them together.
+func (a account) choices(blocks []engineio.Block) iter.Seq[[]engineio.Block] {
+	return func(yield func([]engineio.Block) bool) {
+		for i := range min(len(blocks), a.tries()) {
+			if !yield(blocks[i : i+1]) {
 				return
 			}
 		}
-		if len(items) > 1 {
-			yield(items)
+		if len(blocks) > 1 {
+			yield(blocks)
 		}
 	}
 }
@@ -184,7 +197,7 @@ func lines(all ...string) string { return strings.Join(all, "\n") }
 // inLifecycles returns a comment for each block that says where to put a lifecycle setting.
 func (a account) inLifecycles(blocks []engineio.Block, verb, setting string) string {
 	var comments []string
-	for _, b := range blocks {
+	for _, b := range slices.Sorted(slices.Values(blocks)) {
 		comment := say("# In %s (%s), %s: lifecycle { %s }", b, a.Sources.Locate(a.Node(b).Range), verb, setting)
 		if block, _ := a.Declaration(b); len(config.Nested(block.Body, "lifecycle")) > 0 {
 			comment = say("# In the lifecycle of %s (%s), %s: %s", b, a.Sources.Locate(a.Node(b).Range), verb, setting)

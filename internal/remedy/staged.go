@@ -33,7 +33,7 @@ func (a account) target(yield func(remedy) bool) {
 	for _, b := range blocksOf(all) {
 		for _, removed := range []bool{true, false} {
 			group := slices.DeleteFunc(slices.Clone(all), func(c *applygraph.Change) bool { return c.Block != b || c.Removed() != removed })
-			if len(group) > 0 && len(groups) < maxTries {
+			if len(group) > 0 && len(groups) < a.tries() {
 				groups = append(groups, group)
 			}
 		}
@@ -98,7 +98,7 @@ func (a account) applyThenDestroy(yield func(remedy) bool) {
 
 // hold keeps some resources as they are for one apply, which still stores their new dependencies and flags.
 func (a account) hold(yield func(remedy) bool) {
-	for blocks := range choices(blocksOf(a.changes(a.CanHold))) {
+	for blocks := range a.choices(blocksOf(a.changes(a.CanHold))) {
 		first := say("everything else")
 		switch a.pattern {
 		case reversed:
@@ -116,7 +116,8 @@ func (a account) hold(yield func(remedy) bool) {
 		if a.MayDestroyAll {
 			fix.Effects = say("If you were destroying everything, a plain apply before the destroy does the same.")
 		}
-		if !yield(a.staged(fix, a.Holding(blocks))) {
+		r := a.staged(fix, a.Holding(blocks))
+		if r.edits = len(blocks); !yield(r) {
 			return
 		}
 	}
@@ -181,7 +182,7 @@ func (a account) pinProvider(yield func(remedy) bool) {
 // stateRm takes objects out of the state by hand.
 func (a account) stateRm(yield func(remedy) bool) {
 	leaving := a.changes(func(c *applygraph.Change) bool { return c.Removed() && !c.Unsure || c.Op == engineio.ForgetOnly })
-	for blocks := range choices(blocksOf(leaving)) {
+	for blocks := range a.choices(blocksOf(leaving)) {
 		gone := slices.DeleteFunc(slices.Clone(leaving), func(c *applygraph.Change) bool { return !slices.Contains(blocks, c.Block) })
 		words := []string{"state", "rm"}
 		for _, c := range gone {
