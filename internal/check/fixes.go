@@ -68,15 +68,14 @@ func (f *fixer) offers(left *graph.Cycle, account explain.Account) []offer {
 			edits = append(edits, f.edit(left, steps, end))
 		}
 	}
-	// Advice on the first loop alone would not end a cycle that has more.
-	if len(edits) == 0 && len(unfinished) > 0 {
-		advice = append(advice, f.partial(unfinished[0]))
-	}
-	alone := len(edits)+len(advice) == 0
+	alone := len(edits)+len(unfinished) == 0
 	for _, p := range proposals {
 		if p.Changes == nil && !p.Fallback && len(advice) < maxAdvice && (alone || (!p.Secondary && len(account.Knots) == 1)) {
 			advice = append(advice, offer{Fix: adviceOf(p)})
 		}
+	}
+	if len(edits) == 0 && len(unfinished) > 0 {
+		advice = append(advice, f.partial(unfinished[0]))
 	}
 	if len(edits)+len(advice) == 0 {
 		advice = append(advice, offer{Fix: adviceOf(account.Advice(0))})
@@ -190,7 +189,9 @@ func (f *fixer) partial(p explain.Proposal) offer {
 	fix.Detail = result.Sentences(fix.Detail, "This alone does not end the cycle, so check again after it.")
 	var lines []string
 	for line := range strings.Lines(f.shown(p.Changes)) {
-		if line[0] == '+' || line[0] == '-' {
+		if file, names := strings.CutPrefix(line, "+++ b/"); names {
+			lines = append(lines, "# "+file)
+		} else if (line[0] == '+' || line[0] == '-') && !strings.HasPrefix(line, "--- ") {
 			lines = append(lines, line)
 		}
 	}

@@ -7,36 +7,36 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/txtar"
-
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/testkit"
 )
 
-// FuzzCheck mutates whole configurations, each as one txtar archive. Nothing may panic, and every edit has to hold.
+// FuzzCheck mutates whole configurations. Nothing may panic, and every edit has to hold.
+// In the input, a form feed starts each file, whose first line is its path.
 func FuzzCheck(f *testing.F) {
-	for _, c := range testkit.Cases(f, "cases/field", "cases/rules", "variants") {
-		var archive txtar.Archive
+	for i, c := range testkit.Cases(f, "cases/field", "cases/rules", "variants") {
+		files := ""
 		testkit.Must(f, fs.WalkDir(os.DirFS(c.Dir), ".", func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() && (strings.Contains(path, ".tf") || strings.Contains(path, ".tofu")) {
-				archive.Files = append(archive.Files, txtar.File{Name: path, Data: []byte(testkit.Read(f, c.Dir, path))})
+				files += "\f" + path + "\n" + testkit.Read(f, c.Dir, path)
 			}
 			return err
 		}))
-		f.Add(txtar.Format(&archive), len(archive.Files)%2 == 0)
+		f.Add(files[1:], i%2 == 0)
 	}
-	f.Fuzz(func(t *testing.T, text []byte, tofu bool) {
-		if strings.Contains(string(text), "../../..") {
+	f.Fuzz(func(t *testing.T, files string, tofu bool) {
+		if strings.Contains(files, "../../..") {
 			return // a source must not lead out of the folder, where edits are written
 		}
-		dir := t.TempDir()
-		for _, file := range txtar.Parse(text).Files {
-			path := filepath.Join(dir, "a", "b", file.Name)
-			if !filepath.IsLocal(file.Name) || os.MkdirAll(filepath.Dir(path), 0o755) != nil || os.WriteFile(path, file.Data, 0o644) != nil {
+		dir := filepath.Join(t.TempDir(), "a", "b")
+		for file := range strings.SplitSeq(files, "\f") {
+			name, text, _ := strings.Cut(file, "\n")
+			path := filepath.Join(dir, name)
+			if !filepath.IsLocal(name) || os.MkdirAll(filepath.Dir(path), 0o755) != nil || os.WriteFile(path, []byte(text), 0o644) != nil {
 				return
 			}
 		}
-		dir, engine := filepath.Join(dir, "a", "b"), map[bool]string{true: "tofu", false: "terraform"}[tofu]
+		engine := map[bool]string{true: "tofu", false: "terraform"}[tofu]
 		if root := checkAs(t, dir, engine); root.Verdict != result.Failed {
 			root.Wiring()
 			editsHold(t, dir, engine)

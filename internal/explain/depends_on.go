@@ -80,7 +80,9 @@ func (l loop) loosen() []Proposal {
 		Title:  say("remove `%s` from the `depends_on` of `%s`", k.ref.Target, k.fromName()),
 		Detail: say("The references already put things in the only order that can work."), Rank: 2,
 	}
-	if k.Dependent.Kind == graph.ModuleStart {
+	if !l.all(func(other link) bool { return other.Edge == k.Edge || !other.only(graph.DependsOn) }) {
+		removal.Detail = say("Another `depends_on` on the loop asks for the opposite order, and only one of them can stay.")
+	} else if k.Dependent.Kind == graph.ModuleStart {
 		removal.Detail = say("Whatever reads a value still waits for it. If one resource in `%s` must wait for more, pass it a value from what it needs.", k.fromName())
 	}
 	if k.Dependent.Kind == graph.Data {

@@ -55,11 +55,17 @@ func (l loop) detach(a attachment) []Proposal {
 		Detail: say("`%s` is then created first, and the setting is added once `%s` exists too.", k.fromName(), l.peer()),
 		Risky:  !a.overwrites,
 	}
+	if l.peer() == k.fromName() {
+		p.Detail = say("`%s` is then created first, and the setting is added afterwards.", k.fromName())
+	}
 	if a.last {
 		p.Rank = 1
 	}
 	if a.form == perBlock || a.form == perSource {
-		p.Title = say("move the inline %s of `%s` to resources of their own", map[bool]string{true: "rules", false: a.inline + " blocks"}[len(a.together()) > 1], k.fromName())
+		p.Title = say("move the `%s` blocks of `%s` to resources of their own", a.inline, k.fromName())
+		if len(a.together()) > 1 {
+			p.Title = say("move the inline rules of `%s` to resources of their own", k.fromName())
+		}
 		p.Detail = say("`%s` is then created first, and each `%s` is added once both ends exist. All of them move, because the two forms overwrite each other.", k.fromName(), a.standalone)
 	}
 	p.Effects = say("Applying it writes the same setting again.")
@@ -106,21 +112,40 @@ func (d *detachment) move(a attachment) bool {
 	}
 	repeat, _ := repetition(d.parent)
 	for _, p := range parts {
-		meta := slices.Clone(repeat)
+		meta, link := slices.Clone(repeat), d.linkLines(a)
 		if p.repeat != "" {
-			if len(repeat) > 0 {
-				return false // a block cannot repeat over two things
+			own, can := d.whileParentExists(p.repeat)
+			if !can {
+				return false
 			}
-			meta = append(meta, p.repeat)
+			meta, link = []string{own}, strings.Split(strings.ReplaceAll(strings.Join(link, "\n"), "[count.index]", "[0]"), "\n")
 		}
 		if arg := d.parent.Arg("provider"); arg != nil {
 			meta = append(meta, d.parent.File.Source(arg.SrcRange))
 		}
 		label := d.name(d.parent.Scope.Module, a.standalone+".", append([]string{d.parent.Label}, p.words...)...)
-		text := p.above + block(resourceHead(a.standalone, label), meta, append(d.linkLines(a), p.lines...), enabledLike(d.parent))
+		text := p.above + block(resourceHead(a.standalone, label), meta, append(link, p.lines...), enabledLike(d.parent))
 		d.made = append(d.made, standalone{a.standalone + "." + label, text, p.refs})
 	}
 	return ok
+}
+
+// whileParentExists makes a part's own count or for_each heed the parent's. A block cannot repeat over two things,
+// so it reports false unless the parent has one instance at most.
+func (d *detachment) whileParentExists(repeat string) (string, bool) {
+	if d.parent.Repeat() == nil {
+		return repeat, d.parent.Lifecycle("enabled") == nil
+	}
+	condition, present := onOff(d.parent)
+	if condition == nil || len(traversals(d.parent.Body, "count")) > 0 {
+		return "", false
+	}
+	argument, value, _ := strings.Cut(repeat, " = ")
+	none := map[string]string{"count": "0", "for_each": "{}"}[argument]
+	if !present {
+		value, none = none, value
+	}
+	return assign(argument, d.parent.File.Source(condition.Range())+" ? "+value+" : "+none), true
 }
 
 func (d *detachment) linkLines(a attachment) []string {

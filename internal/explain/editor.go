@@ -188,6 +188,17 @@ func (e *editor) create(path string, like *config.File, blocks ...string) {
 	e.crlf = bytes.Contains(like.Text, []byte("\r\n"))
 }
 
+// handle returns a word to name things after a block: its label, or where that says nothing the last word of its type.
+func handle(b *config.Block) string {
+	if b.Type != "" && slices.Contains([]string{"this", "main", "default"}, b.Label) {
+		return noun(b.Type)
+	}
+	return b.Label
+}
+
+// noun returns the last word of a resource type, such as bucket.
+func noun(resourceType string) string { return resourceType[strings.LastIndex(resourceType, "_")+1:] }
+
 var notInName = regexp.MustCompile(`[^\pL\pN_]+`)
 
 // name returns a label, made of some words, that is free in a module behind a prefix such as "local.".

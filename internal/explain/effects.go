@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/knot"
 	"github.com/tfknot/tfknot/internal/patch"
 	"github.com/tfknot/tfknot/internal/result"
 )
@@ -53,7 +54,14 @@ func LostOrder(waiters []*graph.Node, edited *graph.Graph, moves map[string]stri
 		}
 		return bits[address]
 	}
-	moved := func(n *graph.Node) string { return cmp.Or(moves[n.Address], n.Address) }
+	moved := func(n *graph.Node) string {
+		for from, to := range moves {
+			if rest, inside := strings.CutPrefix(n.Address+".", from+"."); inside {
+				return strings.TrimSuffix(to+"."+rest, ".")
+			}
+		}
+		return n.Address
+	}
 	before := reachable(waiters, func(n *graph.Node) (int, bool) {
 		if n.Kind == graph.Resource {
 			return bit(moved(n)), false
@@ -84,11 +92,10 @@ func LostOrder(waiters []*graph.Node, edited *graph.Graph, moves map[string]stri
 		var lost []string
 		for i, target := range targets {
 			if before[n].Bit(i) == 1 && target != moved(n) && !reaches(moved(n), i) {
-				reversed := reaches(target, bits[moved(n)])
-				if !reversed {
+				if !reaches(target, bits[moved(n)]) {
 					unordered++
 				}
-				if !reversed || !roundabout(n, target) {
+				if !roundabout(n, target) {
 					lost = append(lost, target)
 				}
 			}
@@ -106,8 +113,15 @@ func LostOrder(waiters []*graph.Node, edited *graph.Graph, moves map[string]stri
 // roundabout reports whether a node waited for one of its own module only by going round the cycle. Nobody meant that order.
 func roundabout(n *graph.Node, target string) bool {
 	name, inside := strings.CutPrefix(target, n.Module+".")
-	return n.Module != "" && inside && !strings.HasPrefix(name, "module.") &&
-		!slices.ContainsFunc(n.Out(), func(e *graph.Edge) bool { return e.Dependency.Address == target })
+	if n.Module == "" || !inside || strings.HasPrefix(name, "module.") {
+		return false
+	}
+	for reached := range knot.Reach([]*graph.Node{n}, func(e *graph.Edge) bool { return e.Dependent == n || e.Dependent.Kind == graph.Local }) {
+		if reached.Address == target {
+			return false
+		}
+	}
+	return true
 }
 
 // orderGroup is some objects that all stop waiting for the same resources.

@@ -120,31 +120,3 @@ func isObject(n *graph.Node) bool {
 func isValue(n *graph.Node) bool {
 	return n.Kind == graph.Local || n.Kind == graph.Variable || n.Kind == graph.Output
 }
-
-// reader is a reference together with the block that holds it.
-type reader struct {
-	config.Decl
-	ref *config.Ref
-}
-
-// readers returns every reference in a module to one of its declarations.
-func readers(d config.Decl) []reader {
-	var found []reader
-	for _, b := range d.Scope.Module.Blocks {
-		refs := b.Refs
-		for _, trigger := range b.Triggers {
-			refs = slices.Concat(refs, trigger.Condition)
-		}
-		for _, ref := range refs {
-			if ref.Target == d.Name {
-				found = append(found, reader{config.Decl{Scope: d.Scope, Block: b}, ref})
-			}
-		}
-	}
-	return found
-}
-
-// callers returns every place in the tree where a scope's folder is used, that one included.
-func callers(s *config.Scope) []*config.Scope {
-	return slices.DeleteFunc(slices.Clone(s.Tree.Scopes), func(other *config.Scope) bool { return other.Module != s.Module })
-}

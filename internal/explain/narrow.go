@@ -1,57 +1,17 @@
 package explain
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
-	"github.com/tfknot/tfknot/internal/eval"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
 // maxSpelledOut is the most instances, or outputs, that an edit lists one by one.
 const maxSpelledOut = 20
-
-// knownKeys returns the instance keys of a block as literals, if they are known and the same wherever its module is called.
-// fixed is true when no variable can change them.
-func knownKeys(d config.Decl) (keys []string, fixed bool) {
-	for i, s := range callers(d.Scope) {
-		instances, known := s.Instances(d.Block)
-		here := make([]string, len(instances))
-		for j, instance := range instances {
-			here[j] = literal(instance.Key)
-		}
-		if !known || (i > 0 && !slices.Equal(here, keys)) {
-			return nil, false
-		}
-		keys = here
-	}
-	return keys, keysFixed(d, d.Repeat().Expr, map[string]bool{})
-}
-
-// keysFixed reports whether the keys of a count or for_each come from literals and locals alone.
-func keysFixed(d config.Decl, expr hclsyntax.Expression, seen map[string]bool) bool {
-	if object, ok := expr.(*hclsyntax.ObjectConsExpr); ok {
-		return !slices.ContainsFunc(object.Items, func(item hclsyntax.ObjectConsItem) bool { return !keysFixed(d, item.KeyExpr, seen) })
-	}
-	return !slices.ContainsFunc(expr.Variables(), func(traversal hcl.Traversal) bool {
-		if traversal.RootName() != "local" || len(traversal) < 2 {
-			return true
-		}
-		label, _ := keyOf(traversal[1])
-		local := d.Scope.Module.Block("local." + label)
-		if local == nil || seen[label] {
-			return local == nil
-		}
-		seen[label] = true
-		return !keysFixed(d, local.Arg(label).Expr, seen)
-	})
-}
 
 // narrowing rewrites the references of one link so that each names single outputs.
 type narrowing struct {
@@ -105,17 +65,8 @@ func (l loop) narrowReference() []Proposal {
 // zeroOrOne handles a call with count = CONDITION ? 1 : 0, whatever the condition comes to.
 func (n *narrowing) zeroOrOne(ref *config.Ref) bool {
 	use, count := useOf(ref), n.call.Arg("count")
-	if count == nil || use.first() == "" {
-		return false
-	}
-	choice, ok := count.Expr.(*hclsyntax.ConditionalExpr)
-	if !ok {
-		return false
-	}
-	yes, no := eval.Constant(choice.TrueResult), eval.Constant(choice.FalseResult)
-	one, zero := cty.NumberIntVal(1), cty.NumberIntVal(0)
-	present := yes.RawEquals(one) && no.RawEquals(zero)
-	if !present && (!yes.RawEquals(zero) || !no.RawEquals(one)) {
+	condition, present := onOff(n.call)
+	if condition == nil || use.first() == "" {
 		return false
 	}
 	in, source := n.link.in, n.link.in.File.Source(use.expr.Range())
@@ -136,7 +87,7 @@ func (n *narrowing) zeroOrOne(ref *config.Ref) bool {
 		if !present {
 			value, absent = absent, value
 		}
-		if value = n.call.File.Source(choice.Condition.Range()) + " ? " + value + " : " + absent; whole != ref.Arg.Expr {
+		if value = n.call.File.Source(condition.Range()) + " ? " + value + " : " + absent; whole != ref.Arg.Expr {
 			value = "(" + value + ")"
 		}
 	}
@@ -153,7 +104,7 @@ func (n *narrowing) spellOut(ref *config.Ref) bool {
 	if len(n.keys) == 0 || len(n.keys) > maxSpelledOut {
 		return false
 	}
-	output, outputs := use.first(), n.outputsUsed(ref, use)
+	output, outputs := use.first(), n.outputsUsed(ref)
 	if len(outputs) == 0 {
 		return false
 	}
@@ -192,7 +143,7 @@ func (n *narrowing) spellOutInstance(ref *config.Ref, use use) bool {
 		}
 		return ok
 	}
-	outputs := n.outputsUsed(ref, use)
+	outputs := n.outputsUsed(ref)
 	if len(outputs) == 0 {
 		return false
 	}
@@ -218,36 +169,14 @@ func object(instance string, outputs []string) string {
 }
 
 // outputsUsed returns the outputs that a reference to a whole module can come to read. Where that cannot be told, it is all of them.
-func (n *narrowing) outputsUsed(ref *config.Ref, use use) []string {
-	if output := use.first(); output != "" {
-		return []string{output}
-	}
-	var uses []hcl.Traversal // each starts with the key that it picks, if it picks one
-	if loop, ok := use.parent().(*hclsyntax.ForExpr); ok && loop.CollExpr == use.expr && n.call.Repeat() != nil && use.key == nil && !ref.Keyed() {
-		for _, expr := range traversals(loop, loop.ValVar) {
-			uses = append(uses, expr.Traversal[1:])
-		}
-	} else if in := n.link.in; in.Kind == graph.Local && isWhole(ref) && (n.call.Repeat() == nil || ref.Keyed()) {
-		for _, r := range readers(in) {
-			uses = append(uses, r.ref.Rest)
-		}
-	}
-	var outputs []string
-	for _, steps := range uses {
-		if len(steps) == 0 {
-			outputs = nil
-			break
-		}
-		key, _ := keyOf(steps[0])
-		outputs = append(outputs, key)
-	}
+func (n *narrowing) outputsUsed(ref *config.Ref) []string {
+	outputs := reader{n.link.in, ref}.outputs()
 	if m := n.link.called().Module; len(outputs) == 0 && m != nil {
 		for _, b := range m.OfKind(graph.Output) {
 			outputs = append(outputs, b.Label)
 		}
 	}
-	slices.Sort(outputs)
-	if outputs = slices.Compact(outputs); len(outputs) > maxSpelledOut {
+	if len(outputs) > maxSpelledOut {
 		return nil
 	}
 	return outputs

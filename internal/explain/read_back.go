@@ -1,7 +1,9 @@
 package explain
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -9,6 +11,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/mask"
+	"github.com/tfknot/tfknot/internal/patch"
 )
 
 // nameReadBack: a reference reads from a resource a value that the configuration itself sets there.
@@ -65,11 +68,14 @@ func (l loop) share(arg *hclsyntax.Attribute) []Proposal {
 	if k.Dependent == k.Dependency {
 		p.Effects = ""
 	}
-	if k.to.Repeat() != nil || k.in.Scope != k.to.Scope || perInstance(arg.Expr) || mask.SecretName(arg.Name) {
+	e := newEditor()
+	if k.in.Scope != k.to.Scope || mask.SecretName(arg.Name) || (k.to.Repeat() != nil && !e.sharePerInstance(k, arg)) {
 		p.Detail = say("If the value differs between instances, make the local a map with the same keys, and look it up on both sides.")
 		return []Proposal{p}
 	}
-	e := newEditor()
+	if k.to.Repeat() != nil {
+		return []Proposal{e.propose(p)}
+	}
 	var reads []hcl.Range
 	for _, ref := range k.refs {
 		if same, steps := repeatedArgument(k.to.Block, ref.Rest); same == arg {
@@ -80,6 +86,51 @@ func (l loop) share(arg *hclsyntax.Attribute) []Proposal {
 		p.Title = say("let `%s` read `%s` directly", k.fromName(), shared)
 	}
 	return []Proposal{e.propose(p)}
+}
+
+// sharePerInstance puts an argument of a repeated block in a local with the same keys as the block, which the link then reads.
+// It reports false if the link does not read just that argument, one instance at a time.
+func (e *editor) sharePerInstance(k link, arg *hclsyntax.Attribute) bool {
+	owner, repeat := k.to, k.to.Repeat()
+	if !e.may(owner) || forKeyword.MatchString(argSource(owner, arg)) || strings.HasPrefix(argSource(owner, arg), "<<") {
+		return false // its own loop variables could hide the new ones
+	}
+	var edits []patch.Edit
+	for _, expr := range traversals(arg.Expr, "each", "count") {
+		if len(expr.Traversal) < 2 {
+			return false
+		}
+		variable, _ := keyOf(expr.Traversal[1])
+		edits = append(edits, replacing(hcl.RangeBetween(expr.SrcRange, expr.Traversal[1].SourceRange()), variable))
+	}
+	value, collection := rewritten(owner.File, arg.Expr.Range(), edits), argSource(owner, repeat)
+	all := "{ for key, value in " + operand(repeat.Expr, collection) + " : key => " + value + " }"
+	if repeat.Name == "count" {
+		all = "[for index in range(" + collection + ") : " + value + "]"
+	}
+	label := e.name(owner.Scope.Module, "local.", handle(owner.Block), arg.Name)
+	for _, ref := range k.refs {
+		use := useOf(ref)
+		if read, steps := repeatedArgument(owner.Block, afterKey(ref)); read != arg || steps != 1 || len(use.path) == 0 || (use.key == nil && !ref.Keyed()) {
+			return false
+		}
+		e.replace(k.in, targetRange(ref), "local."+label)
+		e.replace(k.in, use.path[0].SrcRange, "")
+	}
+	_, key := repetition(owner)
+	e.replace(owner, arg.Expr.Range(), "local."+label+key)
+	e.addBefore(earlier(owner, k.in), block("locals", []string{assign(label, all)}))
+	return true
+}
+
+var forKeyword = regexp.MustCompile(`\bfor\s`)
+
+// earlier returns the reader if it stands above the owner in the same file, and otherwise the owner.
+func earlier(owner, reader config.Decl) config.Decl {
+	if reader.File == owner.File && reader.Range.Byte < owner.Range.Byte {
+		return reader
+	}
+	return owner
 }
 
 // shareInCaller handles a name that goes into a module and comes out again. It leaves the module as it is.
@@ -114,12 +165,8 @@ func (e *editor) shareArgument(owner config.Decl, arg *hclsyntax.Attribute, read
 	if ref := soleRef(owner.Block, arg); ref != nil && useOf(ref).key == nil && !owner.File.JSON {
 		shared = owner.File.Source(useOf(ref).expr.Range())
 	} else {
-		shared = "local." + e.name(owner.Scope.Module, "local.", owner.Label, arg.Name)
-		first := owner
-		if reader.File == owner.File && reader.Range.Byte < owner.Range.Byte {
-			first = reader
-		}
-		e.addBefore(first, block("locals", []string{assign(lastName(shared), argSource(owner, arg))}))
+		shared = "local." + e.name(owner.Scope.Module, "local.", handle(owner.Block), arg.Name)
+		e.addBefore(earlier(owner, reader), block("locals", []string{assign(lastName(shared), argSource(owner, arg))}))
 		e.replace(owner, arg.Expr.Range(), shared)
 	}
 	for _, r := range reads {

@@ -213,23 +213,3 @@ func argSource(d config.Decl, arg *hclsyntax.Attribute) string {
 	}
 	return ""
 }
-
-// repetition returns the arguments that repeat a new block along with d, and how an instance of it names d's.
-func repetition(d config.Decl) (args []string, key string) {
-	switch repeat := d.Repeat(); {
-	case repeat == nil:
-		return nil, ""
-	case repeat.Name == "count":
-		return []string{assign("count", argSource(d, repeat))}, "[count.index]"
-	default:
-		return []string{assign("for_each", argSource(d, repeat))}, "[each.key]"
-	}
-}
-
-// enabledLike returns the lifecycle block that switches a new block on and off along with d, if d has such a switch.
-func enabledLike(d config.Decl) []string {
-	if arg := d.Lifecycle("enabled"); arg != nil {
-		return []string{block("lifecycle", []string{assign("enabled", argSource(d, arg))})}
-	}
-	return nil
-}

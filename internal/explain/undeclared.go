@@ -87,10 +87,7 @@ func (l loop) correctOutputs() []Proposal {
 		nearest := child.Module.Nearest("output." + path[0].Name)
 		switch {
 		case inner != nil:
-			value, words := inner.Name, []string{inner.Label}
-			if inner.Label == "this" && inner.Type != "" {
-				words[0] = noun(inner.Type)
-			}
+			value, words := inner.Name, []string{handle(inner)}
 			if len(path) > length && inner.Repeat() == nil && inner.Kind != graph.Local {
 				value, words, length = value+"."+path[length].Name, append(words, path[length].Name), length+1
 			}

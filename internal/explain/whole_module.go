@@ -3,6 +3,7 @@ package explain
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
@@ -52,9 +53,9 @@ func (l link) outputsRead() []*graph.Node {
 	var nodes []*graph.Node
 	for _, edge := range l.Dependency.Out() {
 		if slices.ContainsFunc(l.refs, func(ref *config.Ref) bool {
-			use := useOf(ref)
-			inner, _ := innerBlock(l.called().Module, use.path)
-			return edge.Dependency.Address == l.toName()+".output."+use.first() || (inner != nil && edge.Dependency.Address == l.called().Address(inner.Name))
+			inner, _ := innerBlock(l.called().Module, useOf(ref).path)
+			output, isOutput := strings.CutPrefix(edge.Dependency.Address, l.toName()+".output.")
+			return (isOutput && slices.Contains(reader{l.in, ref}.outputs(), output)) || (inner != nil && edge.Dependency.Address == l.called().Address(inner.Name))
 		}) {
 			nodes = append(nodes, edge.Dependency)
 		}
@@ -65,26 +66,43 @@ func (l link) outputsRead() []*graph.Node {
 // insideStory says what in the module at the end of step 0 closes the loop. For a provider that is configured from
 // the module that it is passed to, it says which resources feed the provider and which use it.
 func (l loop) insideStory() result.Prose {
-	k := l.link(0)
-	var feeding, using []string
-	for _, edge := range k.Dependent.In() {
+	provider, feeding, using := l.providerSides()
+	if provider == nil {
+		return say("And `%s` cannot finish, because %s.", l.link(0).toName(), l.heldUp())
+	}
+	return say("Inside it, %s %s `%s` its settings, while %s %s that provider and cannot start until it is configured.",
+		result.Names(feeding, 3), verb(len(feeding), "gives", "give"), provider.Address, result.Names(using, 3), verb(len(using), "uses", "use"))
+}
+
+// providerSides returns the provider that step 0 configures, if the module at its end both feeds and uses that,
+// with the module's objects that do each.
+func (l loop) providerSides() (provider *graph.Node, feeding, using []string) {
+	k, back := l.link(0), 0
+	for back > -len(l.links) && l.link(back).Dependent.Kind == graph.Local {
+		back--
+	}
+	provider = l.link(back).Dependent
+	for _, edge := range provider.In() {
 		if edge.Evidence[0].Kind == graph.UsesProvider && k.holds(edge.Dependent) {
 			using = append(using, k.inner(edge.Dependent))
 		}
 	}
 	starts := k.outputsRead()
 	reached := knot.Reach(starts, func(e *graph.Edge) bool { return k.holds(e.Dependency) })
-	for _, edge := range k.Dependency.Out() {
-		if n := edge.Dependency; isObject(n) && (reached[n] || slices.Contains(starts, n)) {
+	for _, n := range starts {
+		reached[n] = true
+	}
+	for n := range reached {
+		if isObject(n) {
 			feeding = append(feeding, k.inner(n))
 		}
 	}
 	if len(feeding) == 0 || len(using) == 0 {
-		return say("And `%s` cannot finish, because %s.", k.toName(), l.heldUp())
+		return nil, nil, nil
 	}
+	slices.Sort(feeding)
 	slices.Sort(using)
-	return say("Inside it, %s %s the provider its settings, while %s %s that provider and cannot start until it is configured.",
-		result.Names(feeding, 3), verb(len(feeding), "gives", "give"), result.Names(using, 3), verb(len(using), "uses", "use"))
+	return provider, feeding, using
 }
 
 func verb(count int, one, many string) string {
@@ -96,7 +114,7 @@ func verb(count int, one, many string) string {
 
 // holds reports whether a node lies inside the call that the link points at, and inner returns its name there.
 func (l link) holds(n *graph.Node) bool {
-	return n.Module == l.toName() || len(n.Module) > len(l.toName()) && n.Module[:len(l.toName())+1] == l.toName()+"."
+	return strings.HasPrefix(n.Module+".", l.toName()+".")
 }
 
 func (l link) inner(n *graph.Node) string { return name(n)[len(l.toName())+1:] }
@@ -114,6 +132,13 @@ func (l loop) readLess() []Proposal {
 			"Or wrap both sides in one module and put the `for_each` on that, so that inside it no key is needed.", k.subject(), l.heldUp()),
 		Effects: say("Each resource that changes address needs a `moved` block for each instance, or it is replaced."),
 		Rank:    5,
+	}
+	provider, feeding, using := l.providerSides()
+	if both := slices.DeleteFunc(feeding, func(object string) bool { return !slices.Contains(using, object) }); len(both) > 0 {
+		advice.Title = say("give %s a module of %s own, with another provider configuration", result.Names(both, 2), verb(len(both), "its", "their"))
+		advice.Detail = say("What feeds `%s` cannot also use it. Call the new module with a configuration that has credentials of its own, "+
+			"and configure `%s` from its outputs.", provider.Address, provider.Address)
+		return append(proposals, advice)
 	}
 	if repeat := k.to.Repeat(); repeat != nil {
 		key := map[string]string{"count": "0", "for_each": `"KEY"`}[repeat.Name]
