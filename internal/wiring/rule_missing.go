@@ -107,19 +107,12 @@ func (w *survey) noSuchAlias(d config.Decl, ref config.ProviderRef) finding {
 	}
 	f.message = say("%s Every plan fails with %s.", f.message, failure)
 
-	owner := s
-	for owner.Parent != nil && !slices.Contains(aliasesIn(owner, source), ref.Alias) {
-		owner = owner.Parent
-	}
-	declared := ""
-	if !slices.Contains(aliasesIn(owner, source), ref.Alias) {
-		declared = providerBlock(owner.Module.LocalName(source), ref.Alias, "# its settings")
-	}
-	f.sketch = w.handedDown(owner, ref.Alias, declared, s, source, ref.Alias)
+	var owner *config.Scope
+	owner, f.sketch = w.supply(s, source, ref.Alias)
 	switch {
 	case s.Parent == nil:
 		f.advice = say("To add `%s`, write a provider block for it.", ref)
-	case declared == "":
+	case owner != nil:
 		f.advice = say("To use the `%s` of %s, declare the alias in `configuration_aliases`, and pass it in each call on the way down.", ref, moduleName(owner))
 	default:
 		f.advice = say("To add `%s`, write its provider block in the root module, declare the alias in `configuration_aliases`, and pass it in each call on the way down.", ref)
@@ -136,6 +129,17 @@ func (w *survey) noSuchAlias(d config.Decl, ref config.ProviderRef) finding {
 		f.advice = say("If it is a slip, %s has %s. %s", moduleName(s), result.Names(others, 3), f.advice)
 	}
 	return f
+}
+
+// supply sketches how a module comes by an alias: from the nearest one above that has it, or else from a new block in the root.
+func (w *survey) supply(s *config.Scope, source, alias string) (owner *config.Scope, sketch string) {
+	for owner = s; owner != nil; owner = owner.Parent {
+		if slices.Contains(aliasesIn(owner, source), alias) {
+			return owner, w.handedDown(owner, alias, "", s, source, alias)
+		}
+	}
+	declared := providerBlock(w.Tree.Root.Module.LocalName(source), alias, "# its settings")
+	return nil, w.handedDown(w.Tree.Root, alias, declared, s, source, alias)
 }
 
 func (w *survey) wrongKey(d config.Decl, ref config.ProviderRef) finding {
@@ -159,7 +163,7 @@ func (w *survey) notPassed(s *config.Scope) (f finding, bad bool) {
 	if s.Module == nil || passesComputed(s) {
 		return f, false
 	}
-	var names, declared []string
+	var names, lacking, sketches []string
 	var entries []passing
 	var at *graph.Range
 	for _, name := range slices.Sorted(maps.Keys(s.Module.Requirements)) {
@@ -172,7 +176,8 @@ func (w *survey) notPassed(s *config.Scope) (f finding, bad bool) {
 			names, entries = append(names, inner), append(entries, passing{inner, nameIn(s.Parent, required.Source, alias)})
 			at = cmp.Or(at, &required.Range)
 			if alias != "" && !slices.Contains(aliasesIn(s.Parent, required.Source), alias) {
-				declared = append(declared, nameIn(s.Parent, required.Source, alias))
+				_, sketch := w.supply(s.Parent, required.Source, alias)
+				lacking, sketches = append(lacking, nameIn(s.Parent, required.Source, alias)), append(sketches, sketch)
 			}
 		}
 	}
@@ -188,10 +193,10 @@ func (w *survey) notPassed(s *config.Scope) (f finding, bad bool) {
 	f.message = say("Each entry of a module's `configuration_aliases` must be in the call's `providers` map, whether or not a resource uses it. " +
 		`Every plan fails with "Missing required provider configuration".`)
 	f.advice = say("Add %s to the map.", result.Names(names, 3))
-	if len(declared) > 0 {
+	if len(lacking) > 0 {
 		f.advice = say("%s There is no %s in %s yet, so put a configuration that exists to the right of the equals sign, or declare one.",
-			f.advice, result.Names(declared, 3), moduleName(s.Parent))
+			f.advice, result.Names(lacking, 3), moduleName(s.Parent))
 	}
-	f.sketch = w.callBlock(s, entries...)
+	f.sketch = paragraphs(append(sketches, w.callBlock(s, entries...))...)
 	return f, true
 }

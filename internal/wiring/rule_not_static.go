@@ -2,7 +2,6 @@ package wiring
 
 import (
 	"cmp"
-	"path"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -29,10 +28,10 @@ func notStatic(w *survey) []finding {
 			findings = append(findings, w.refusedReference(config.Decl{Scope: u.scope, Block: u.blocks[0]}, u.ref))
 		}
 	}
-	configured := configuredBelow(w.Tree)
+	below := configuredBelow(w.Tree)
 	for _, s := range w.Tree.Scopes[1:] {
-		if arg := repeatsOrWaits(s.Call); arg != nil && configured[s].Block != nil {
-			findings = append(findings, w.refusedCall(s, arg, configured[s]))
+		if arg := repeatsOrWaits(s.Call); arg != nil && below[s].Block != nil {
+			findings = append(findings, w.refusedCall(s, arg, below[s]))
 		}
 		for _, pass := range s.Call.Passes {
 			if pass.Inner.Computed {
@@ -61,7 +60,7 @@ func (w *survey) refusedProvider(d config.Decl, dynamic *trails[config.Decl]) (f
 	if d.AliasComputed() {
 		f.address = d.Scope.Address("provider." + d.Type)
 	}
-	f.advice, f.sketch = w.staticForm(d.Scope, d.Type, nil)
+	f.advice, f.sketch = w.staticForm(d.Scope, d.Type, nil, "")
 	var arg *hclsyntax.Attribute
 	switch {
 	case d.Arg("count") != nil:
@@ -141,125 +140,24 @@ func (w *survey) refusedReference(d config.Decl, ref config.ProviderRef) finding
 		f.message = say("Only OpenTofu has provider instances; if that is your engine, pass `--engine tofu`.")
 	}
 	f.message = result.Sentences(f.message, w.doesNotLoad())
-	f.advice, f.sketch = w.staticForm(d.Scope, cmp.Or(ref.Name, meantProvider(d)), d.Block)
+	if provider, inner := meant(d, ref); provider != "" {
+		f.advice, f.sketch = w.staticForm(d.Scope, provider, d.Block, inner)
+	} else {
+		f.advice = say("Write the `providers` map out in the call, with a plain name on both sides of each entry, as in `{ aws = aws.west }`.")
+	}
 	return f
 }
 
-// meantProvider returns the local name of the provider that a block with a computed reference is most likely after.
-func meantProvider(d config.Decl) string {
+// meant returns the provider that a block with a refused reference is most likely after, and a called module's name for it.
+// It returns none if nothing points to one.
+func meant(d config.Decl, ref config.ProviderRef) (provider, inner string) {
 	if d.Kind != config.Call {
-		return config.ImpliedProvider(d.Type)
+		return cmp.Or(ref.Name, config.ImpliedProvider(d.Type)), ""
 	}
 	for _, pass := range d.Passes {
-		if pass.Outer.Computed && !pass.Inner.Computed {
-			return pass.Inner.Name
+		if !pass.Inner.Computed && pass.Outer.Range == ref.Range {
+			return cmp.Or(ref.Name, pass.Inner.Name), pass.Inner.String()
 		}
 	}
-	if providers := d.Scope.Module.Providers; len(providers) > 0 {
-		return providers[0].Type
-	}
-	return "PROVIDER"
-}
-
-// staticForm shows how the user's engine gives blocks several configurations of one provider. user may be nil.
-func (w *survey) staticForm(s *config.Scope, provider string, user *config.Block) (advice result.Prose, sketch string) {
-	isAWS := path.Base(s.Module.Source(provider)) == "aws"
-	varying := func(value string) string {
-		if isAWS {
-			return "region = " + value
-		}
-		return "# the settings for " + value
-	}
-	if w.hasInstances() {
-		all, alias := unused(s.Module, "var.", identifier(provider, "targets")), unused(s.Module, "provider."+provider+".", "by_key")
-		advice = say("Give one provider block a fixed `alias` and a `for_each` over variables, and pick an instance by its key. " +
-			"Loop what uses it over a smaller collection, so that a key can be retired before it is removed.")
-		variable, name := retiring(s.Module)
-		sketch = paragraphs(block("variable "+quote(all), "type = set(string)"), variable,
-			providerBlock(provider, alias, "for_each = var."+all, varying("each.key")),
-			userBlock(user, "", provider, provider+"."+alias+"[each.key]", "for_each = setsubtract(var."+all+", "+name+")"))
-	} else {
-		advice = "Terraform has no loop over providers. Write a provider block for each account or region, and a module call or resource for each that names it outright."
-		var blocks []string
-		for _, each := range [][2]string{{"first", "eu-west-1"}, {"second", "us-west-2"}} {
-			value := map[bool]string{true: quote(each[1]), false: "the " + each[0]}[isAWS]
-			blocks = append(blocks, providerBlock(provider, each[0], varying(value)), userBlock(user, each[0], provider, provider+"."+each[0]))
-		}
-		sketch = paragraphs(blocks...)
-	}
-	if isAWS {
-		advice = say("%s If only the region differs, version 6 of the AWS provider needs just one block: set `region` on each resource, in a loop if you like.", advice)
-	}
-	return advice, sketch
-}
-
-// userBlock writes a resource or call that gets a configuration, with a suffix to its name. With no user it writes nothing.
-func userBlock(user *config.Block, suffix, provider, configuration string, lines ...string) string {
-	if user == nil {
-		return ""
-	}
-	if i := slices.IndexFunc(user.Passes, func(p config.Pass) bool { return !p.Inner.Computed && (p.Outer.Computed || p.Outer.Key != nil) }); i >= 0 {
-		provider = user.Passes[i].Inner.String()
-	}
-	return block(headAs(user, identifier(user.Label, suffix)), append(lines, takes(user, provider, configuration), asBefore)...)
-}
-
-// repeatsOrWaits returns an argument that a call may not have if there is a provider block below it.
-func repeatsOrWaits(call *config.Block) *hclsyntax.Attribute {
-	waits := call.Arg("depends_on")
-	if !slices.ContainsFunc(call.Refs, func(ref *config.Ref) bool { return ref.Kind == graph.DependsOn }) {
-		waits = nil
-	}
-	return cmp.Or(call.Repeat(), waits, call.Lifecycle("enabled"))
-}
-
-// configuredBelow gives each scope a provider block with arguments that is in it or below it, if there is one.
-func configuredBelow(tree *config.Tree) map[*config.Scope]config.Decl {
-	below := map[*config.Scope]config.Decl{}
-	for _, s := range slices.Backward(tree.Scopes[1:]) {
-		if s.Module == nil {
-			continue
-		}
-		if i := slices.IndexFunc(s.Module.Providers, configured); i >= 0 {
-			below[s] = config.Decl{Scope: s, Block: s.Module.Providers[i]}
-		}
-		if below[s].Block != nil {
-			below[s.Parent] = below[s]
-		}
-	}
-	return below
-}
-
-// configured reports whether the engines count a provider block as having arguments. A version is one, and for_each is not.
-func configured(provider *config.Block) bool {
-	for name := range provider.Body.Attributes {
-		if name != "alias" && name != "for_each" {
-			return true
-		}
-	}
-	return len(provider.Body.Blocks) > 0
-}
-
-func (w *survey) refusedCall(s *config.Scope, arg *hclsyntax.Attribute, provider config.Decl) finding {
-	at := new(config.Place(arg.NameRange))
-	f := finding{
-		on: callOf(s), at: at,
-		title: say("`%s` cannot have `%s`, because `%s` is configured inside it", s.Path, arg.Name, provider.Address()),
-		message: result.Sentences(say("A module that holds a provider block with arguments, at any depth, must be called exactly once and without `depends_on`."),
-			w.doesNotLoad()),
-		chain: []result.Step{
-			w.step(s.Path, say("is called with `%s`", arg.Name), provider.Address(), at),
-			w.declaredStep(provider),
-		},
-		advice: say("Move the provider block to the root module, and pass it in."),
-		sketch: w.liftedSketch(provider),
-	}
-	if arg.Name == "count" || arg.Name == "for_each" {
-		each := result.Prose("If the instances need different settings, Terraform needs a provider block and a call for each.")
-		if w.hasInstances() {
-			each = say("If the instances need different settings, give that block a `for_each`, and pass one instance with `[each.key]`.")
-		}
-		f.advice = result.Sentences(f.advice, each)
-	}
-	return f
+	return "", ""
 }

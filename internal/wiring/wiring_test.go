@@ -247,3 +247,41 @@ func BenchmarkFindings(b *testing.B) {
 		Findings(root)
 	}
 }
+
+// TestManual holds that each rule's example has that finding, and that its way out has none.
+func TestManual(t *testing.T) {
+	const state = `-- terraform.tfstate --
+{"version": 4, "resources": [{"mode": "managed", "type": "aws_sqs_queue", "name": "jobs", "provider": "provider[\"hashicorp/aws\"].west", "instances": [{}]}]}`
+	manual := strings.ReplaceAll(string(must(os.ReadFile("../../docs/providers.md"))), "\r\n", "\n")
+	for _, r := range rules {
+		_, section, _ := strings.Cut(manual, "### "+r.name+"\n")
+		for i, example := range regexp.MustCompile("(?s)```hcl\n(.*?)```").FindAllStringSubmatch(section, 2) {
+			archive := strings.ReplaceAll(example[1], "# queue/main.tf", "-- queue/main.tf --")
+			if r.name == "provider-stranded" {
+				archive += state
+			}
+			if found := Findings(load(write(t, archive), config.Tofu)); len(found) != 1-i || (i == 0 && found[0].Rule != r.name) {
+				t.Errorf("example %d of %s gives %s", i+1, r.name, must(json.Marshal(found)))
+			}
+		}
+		if section == "" {
+			t.Errorf("%s is not in the manual", r.name)
+		}
+	}
+}
+
+// FuzzRules holds that no configuration, however broken, makes a rule or the bindings panic.
+func FuzzRules(f *testing.F) {
+	for _, file := range append(must(filepath.Glob("../../testdata/cases/providers/*/main.tf")), "testdata/unknown/main.tf") {
+		f.Add(must(os.ReadFile(file)))
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		dir := t.TempDir()
+		if err := os.WriteFile(filepath.Join(dir, "main.tf"), text, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		root := load(dir, config.Auto)
+		Findings(root)
+		Bindings(root.Tree, root.Sources)
+	})
+}
