@@ -60,7 +60,7 @@ func (f *File) syntaxErrors(diags hcl.Diagnostics) {
 		switch r, _ := utf8.DecodeRune(diag.Subject.SliceBytes(f.Text)); {
 		case diag.Summary == "Invalid character" && r == '\r':
 			diag.Summary, diag.Detail = "This line ends with a carriage return alone", "Save the file with LF or CRLF line endings."
-		case diag.Summary == "Invalid character" && (unicode.IsSpace(r) || unicode.Is(unicode.Cf, r)):
+		case diag.Summary == "Invalid character" && unicode.In(r, unicode.Zs, unicode.Cf, unicode.Cc):
 			diag.Summary, diag.Detail = fmt.Sprintf("Invisible character %U", r), "It often comes with text that was pasted. Delete it, or type a plain space."
 		case strings.Contains(diag.Detail, "Argument names must not be quoted"):
 			diag.Detail += " " + oldSyntaxHint

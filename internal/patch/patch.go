@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 )
 
 // Edit replaces the bytes from Start up to End of a file with Text. In a file that does not exist, both are 0.
@@ -48,7 +49,7 @@ func Splice(edits []Edit, read func(path string) []byte) (Set, error) {
 			if edits[0].Start < at || edits[0].End < edits[0].Start || edits[0].End > len(before) {
 				return nil, ErrOverlap
 			}
-			after = append(append(after, before[at:edits[0].Start]...), withLineEnding(edits[0].Text, before)...)
+			after = append(append(after, before[at:edits[0].Start]...), edits[0].withLineEndings(before)...)
 			at = edits[0].End
 		}
 		set = append(set, Change{path, before, append(after, before[at:]...)})
@@ -56,12 +57,36 @@ func Splice(edits []Edit, read func(path string) []byte) (Set, error) {
 	return set, nil
 }
 
-func withLineEnding(text string, file []byte) []byte {
-	unix := bytes.ReplaceAll([]byte(text), []byte("\r\n"), []byte("\n"))
-	if line, _, _ := bytes.Cut(file, []byte("\n")); bytes.HasSuffix(line, []byte("\r")) {
-		return bytes.ReplaceAll(unix, []byte("\n"), []byte("\r\n"))
+// withLineEndings returns the edit's text for a file. A line that it only repeats keeps its own ending,
+// which matters where a file mixes them. New lines end as the file's first does.
+func (e Edit) withLineEndings(file []byte) []byte {
+	usual := "\n"
+	if first, _, _ := bytes.Cut(file, []byte("\n")); bytes.HasSuffix(first, []byte("\r")) {
+		usual = "\r\n"
 	}
-	return unix
+	split := func(line string) (text, ending string) {
+		text = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+		return text, line[len(text):]
+	}
+	had := map[string][]string{}
+	for line := range strings.Lines(string(file[e.Start:e.End])) {
+		if text, ending := split(line); ending != "" {
+			had[text] = append(had[text], ending)
+		}
+	}
+	var out []byte
+	for line := range strings.Lines(e.Text) {
+		text, ending := split(line)
+		switch {
+		case !strings.HasSuffix(ending, "\n"):
+		case len(had[text]) > 0:
+			ending, had[text] = had[text][0], had[text][1:]
+		default:
+			ending = usual
+		}
+		out = append(append(out, text...), ending...)
+	}
+	return out
 }
 
 // Then returns the set that does s and then next.

@@ -19,6 +19,10 @@ func TestSplice(t *testing.T) {
 	if err != nil || string(set[0].After) != "0\r\none\r\n2\r\n3\r\n" {
 		t.Errorf("%q, %v", set, err)
 	}
+	mixed := func(string) []byte { return []byte("a\r\nb\nc\n") }
+	if set, _ := Splice([]Edit{{End: 7, Text: "a\nb\nC\n"}}, mixed); string(set[0].After) != "a\r\nb\nC\r\n" {
+		t.Errorf("lines that stay must keep their endings: %q", set[0].After)
+	}
 	if _, err := Splice([]Edit{{End: 4}, {Start: 3, End: 5}}, read); !errors.Is(err, ErrOverlap) {
 		t.Errorf("overlapping edits gave %v", err)
 	}
