@@ -19,8 +19,8 @@ archives:
     files:
       - README.md
       - LICENSE*
-      - docs/**/*
-      - examples/**/*
+      - docs
+      - examples
 
 checksum:
   name_template: checksums.txt
