@@ -13,10 +13,9 @@ import (
 // reference makes a node wait for what a reference in some block names. Nothing is evaluated:
 // a branch that is never taken counts too (count-and-for-each-cycle).
 func (l *linker) reference(from *graph.Node, in config.Decl, ref *config.Ref) {
-	to := l.resolve(in, ref)
-	switch {
-	case to == nil:
-	case to == from:
+	switch to := l.resolve(in, ref); to {
+	case nil:
+	case from:
 		l.selfReference(from, ref)
 	default:
 		l.graph.Connect(from, to, graph.Evidence{Kind: ref.Kind, Range: &ref.Range})

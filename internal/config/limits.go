@@ -115,7 +115,8 @@ func (s *scanner) code() {
 		s.closeIf('[')
 	case '}':
 		// Only braces end an interpolation, whatever else was left open in it.
-		for s.closeIf('(') || s.closeIf('[') {
+		for open := true; open; {
+			open = s.closeIf('(') || s.closeIf('[')
 		}
 		s.closed = s.closeIf('{')
 	case '=':

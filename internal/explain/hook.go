@@ -17,9 +17,10 @@ func hookReadsDependent(l loop) *match {
 		return nil
 	}
 	hook := k.ref.Arg.Name
-	if k.Kind == graph.Provisioner {
+	switch k.Kind {
+	case graph.Provisioner:
 		hook = k.ref.Within[0].Type
-	} else if k.Kind == graph.Condition {
+	case graph.Condition:
 		hook = k.ref.Within[len(k.ref.Within)-1].Type
 	}
 	peer := l.peer()
