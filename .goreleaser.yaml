@@ -18,7 +18,6 @@ archives:
         formats: [zip]
     files:
       - README.md
-      - LICENSE*
       - docs
       - examples
 

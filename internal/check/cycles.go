@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/explain"
 	"github.com/tfknot/tfknot/internal/knot"
 	"github.com/tfknot/tfknot/internal/result"
 )
@@ -24,37 +25,55 @@ func (r *run) findCycles(ctx context.Context) {
 	if len(sets) > 0 {
 		r.progress("Explaining cycles and checking fixes")
 	}
-	r.root.Cycles = make([]*result.Cycle, len(sets))
+	groups := families(sets)
+	r.root.Cycles = make([]*result.Cycle, len(groups))
 	var work errgroup.Group
 	work.SetLimit(runtime.GOMAXPROCS(0))
-	for i, set := range sets {
+	for i, family := range groups {
 		work.Go(func() error {
-			r.root.Cycles[i] = r.explain(ctx, set)
+			r.root.Cycles[i] = r.explain(ctx, family)
 			return nil
 		})
 	}
 	_ = work.Wait() // no goroutine returns an error
+	for _, first := range r.root.Cycles {
+		r.root.Cycles = append(r.root.Cycles, first.Twins...)
+	}
 }
 
-func (r *run) explain(ctx context.Context, set *graph.Cycle) *result.Cycle {
-	account := r.Cycle(set)
-	cycle := r.newCycle(set, result.Config, account.Knots, account.Cut)
-	if r.opts.SkipFixes {
-		return cycle
+// explain returns the first cycle of a family, with the others as its twins.
+func (r *run) explain(ctx context.Context, family []*graph.Cycle) *result.Cycle {
+	cycles, accounts := make([]*result.Cycle, len(family)), make([]explain.Account, len(family))
+	for i, set := range family {
+		accounts[i] = r.Cycle(set)
+		if cycles[i] = r.newCycle(set, result.Config, accounts[i].Knots, accounts[i].Cut); i > 0 {
+			cycles[i].TwinOf = cycles[0]
+		}
 	}
+	cycles[0].Twins = cycles[1:]
+	for i, cycle := range cycles {
+		if len(cycle.Fixes) > 0 || r.opts.SkipFixes {
+			continue
+		}
+		offers := r.offers(ctx, cycle.Set, accounts[i])
+		for _, o := range offers {
+			cycle.Fixes = append(cycle.Fixes, o.Fix)
+		}
+		r.shareFixes(cycle, offers)
+	}
+	return cycles[0]
+}
+
+func (r *run) offers(ctx context.Context, set *graph.Cycle, account explain.Account) []offer {
 	if !set.Certain && len(set.Members) > 1 {
-		cycle.Fixes = append(cycle.Fixes, result.Fix{
+		return []offer{{Fix: result.Fix{
 			Title: result.Say("run `%s get`, and check again", r.Tree.Engine),
 			Detail: result.Say("With the modules installed, tfknot can tell whether the loop is real. If you know that it is not, write "+
 				"`# tfknot:ignore %s` and your reason above one of the module blocks.", possibleCycleRule),
-		})
-		return cycle
+		}}}
 	}
 	f := fixer{run: r, ctx: ctx, cycle: set, start: &trial{tree: r.Tree, left: []*graph.Cycle{set}}}
-	for _, o := range f.offers(set, account) {
-		cycle.Fixes = append(cycle.Fixes, o.Fix)
-	}
-	return cycle
+	return f.offers(set, account)
 }
 
 // ignored reports whether a comment on one of its members silences a cycle. A certain one cannot be silenced.

@@ -10,7 +10,6 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/explain"
 	"github.com/tfknot/tfknot/internal/result"
-	"github.com/tfknot/tfknot/loader"
 )
 
 // Choice says which edits to put together.
@@ -39,21 +38,36 @@ func Repair(ctx context.Context, dir string, opts Options, choice Choice) (*resu
 	r.progress("Checking fixes")
 	now := &trial{tree: r.Tree}
 	for _, cycle := range chosen {
-		step := result.RepairStep{Cycle: cycle, Outcome: result.NoEdit}
-		if cycle.Stage == result.Config {
-			if now, err = r.repair(ctx, now, &step, choice); err != nil {
-				return nil, err
-			}
+		if cycle.TwinOf != nil && choice.Cycle == "" {
+			continue // it went with its first
 		}
-		repair.Steps = append(repair.Steps, step)
+		family := []*result.Cycle{cycle}
+		if choice.Cycle == "" {
+			family = append(family, cycle.Twins...)
+		}
+		if now, err = r.repairFamily(ctx, now, family, choice, repair); err != nil {
+			return nil, err
+		}
 	}
 	repair.Changes, repair.Diff = now.changes, now.changes.Diff(r.root.BasePath)
-	for _, cycle := range r.root.Cycles {
-		if cycle.Certain && (cycle.Stage != result.Config || len(r.remains(now, cycle.Set)) > 0) {
+	certain := slices.DeleteFunc(slices.Clone(r.root.Cycles), func(c *result.Cycle) bool { return !c.Certain })
+	left := r.remains(now, configSets(certain))
+	for _, cycle := range certain {
+		if cycle.Stage != result.Config || len(left[cycle.Set]) > 0 {
 			repair.Left++
 		}
 	}
 	return repair, ctx.Err()
+}
+
+func configSets(cycles []*result.Cycle) []*graph.Cycle {
+	var sets []*graph.Cycle
+	for _, cycle := range cycles {
+		if cycle.Stage == result.Config {
+			sets = append(sets, cycle.Set)
+		}
+	}
+	return sets
 }
 
 // among returns the cycles that the choice is about. A possible cycle has no edits.
@@ -61,7 +75,7 @@ func (c Choice) among(cycles []*result.Cycle) ([]*result.Cycle, error) {
 	chosen := slices.DeleteFunc(slices.Clone(cycles), func(cycle *result.Cycle) bool {
 		return !strings.HasPrefix(cycle.ID, c.Cycle) || (!cycle.Certain && c.Cycle == "")
 	})
-	if len(chosen) == 1 || (c.Cycle == "" && (c.Option == 0 || len(chosen) == 0)) {
+	if len(chosen) == 1 || (c.Cycle == "" && (c.Option == 0 || len(chosen) == 0 || len(chosen) == 1+len(chosen[0].Twins))) {
 		return chosen, nil
 	}
 	if len(cycles) == 0 {
@@ -78,24 +92,32 @@ func (c Choice) among(cycles []*result.Cycle) ([]*result.Cycle, error) {
 	return nil, errors.New(problem)
 }
 
-// remains returns what the edits so far have left of a cycle.
-func (r *run) remains(now *trial, cycle *graph.Cycle) []*graph.Cycle {
-	if now.tree == r.Tree {
-		return []*graph.Cycle{cycle}
+// repairFamily adds the step for a cycle, and one for each of its twins that an edit of the first did not end.
+func (r *run) repairFamily(ctx context.Context, now *trial, family []*result.Cycle, choice Choice, repair *result.Repair) (*trial, error) {
+	left := r.remains(now, configSets(family))
+	for i, cycle := range family {
+		step := result.RepairStep{Cycle: cycle, Outcome: result.NoEdit}
+		var err error
+		switch {
+		case cycle.Stage != result.Config:
+		case len(left[cycle.Set]) > 0:
+			now, err = r.repair(ctx, now, left[cycle.Set], &step, choice)
+		case i > 0:
+			continue
+		default:
+			step.Outcome = result.AlreadyEnded
+		}
+		repair.Steps = append(repair.Steps, step)
+		if err != nil || step.Outcome == result.NoEdit || step.Outcome == result.HeldBack {
+			return now, err // its twins would fare no better
+		}
+		left = r.remains(now, configSets(family[i+1:]))
 	}
-	t := &trial{}
-	t.graph, _ = loader.LinkFrom(now.tree, declsOf(now.tree, cycle.Members))
-	r.baseline.sort(t, cycle) // every edit so far has been checked, so no cycle is new
-	return t.left
+	return now, nil
 }
 
 // repair fills in a step, and returns the configuration with its edit if that is to be made.
-func (r *run) repair(ctx context.Context, now *trial, step *result.RepairStep, choice Choice) (*trial, error) {
-	left := r.remains(now, step.Cycle.Set)
-	if len(left) == 0 {
-		step.Outcome = result.AlreadyEnded
-		return now, nil
-	}
+func (r *run) repair(ctx context.Context, now *trial, left []*graph.Cycle, step *result.RepairStep, choice Choice) (*trial, error) {
 	f := fixer{run: r, ctx: ctx, cycle: step.Cycle.Set, start: &trial{tree: now.tree, left: left}}
 	offers := f.offers(left[0], explain.Config{Tree: now.tree, Sources: r.Sources}.Cycle(left[0]))
 	if choice.Option > len(offers) {

@@ -2,9 +2,7 @@ package check
 
 import (
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/tfknot/tfknot/internal/result"
 )
@@ -22,7 +20,8 @@ func share(roots []*result.Root) {
 	groups := map[string][]occurrence{}
 	for _, root := range roots {
 		for _, c := range root.Cycles {
-			if key := cycleLines(c); key != "" {
+			// A cycle that needs a state is its root's own.
+			if key := linesOf(c.Set); key != "" && c.Stage == result.Config {
 				groups[key] = append(groups[key], occurrence{root.Dir, c.Status, &c.Sharing})
 			}
 		}
@@ -50,22 +49,6 @@ func share(roots []*result.Root) {
 			}
 		}
 	}
-}
-
-// cycleLines identifies a cycle by the references that make it. One that needs a state is its root's own.
-func cycleLines(c *result.Cycle) string {
-	if c.Stage != result.Config {
-		return ""
-	}
-	places := map[string]bool{}
-	for _, edge := range c.Set.Edges {
-		for _, why := range edge.Evidence {
-			if why.Kind.Written() && why.Range != nil {
-				places[fmt.Sprintln(why.Range.File, why.Range.Byte, c.Certain)] = true
-			}
-		}
-	}
-	return strings.Join(slices.Sorted(maps.Keys(places)), "")
 }
 
 func findingLines(f *result.Finding) string {

@@ -63,7 +63,7 @@ func TestRoots(t *testing.T) {
 		"live/us/app/terragrunt.hcl":   "",
 	})
 	t.Chdir(repo.Dir)
-	dev, prod := "envs/dev cyclic, cycle also in envs/prod", "envs/prod cyclic, cycle told in envs/dev, cycle told in envs/dev, cycle"
+	dev, prod := "envs/dev cyclic, cycle also in envs/prod", "envs/prod cyclic, cycle told in envs/dev, cycle, cycle told in envs/dev"
 	for name, c := range map[string]struct {
 		sel  Selection
 		want []string

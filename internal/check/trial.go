@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tfknot/tfknot/graph"
@@ -70,38 +71,55 @@ func (b *baseline) try(from *trial, changes patch.Set, cycle *graph.Cycle) (*tri
 	if slices.ContainsFunc(dangling, func(d config.Dangling) bool { return !b.dangling[nameOf(d)] }) {
 		return nil, false
 	}
-	return t, b.sort(t, cycle)
+	left, ok := b.sort(t.graph, cycle.Certain)
+	t.left = left[cycle]
+	// A block that the edit added may be caught in what remains of this cycle, but no other cycle may grow.
+	for origin, remains := range left {
+		ok = ok && (origin == cycle || !slices.ContainsFunc(remains, b.holdsNewBlock))
+	}
+	return t, ok
 }
 
-// sort puts the cycles of a trial that are remains of one cycle into left. It reports false if any is new.
-func (b *baseline) sort(t *trial, cycle *graph.Cycle) bool {
-	for _, found := range t.graph.Cycles() {
-		if !found.Certain && cycle.Certain {
-			continue // it was hidden behind the certain one, and is a warning at most
+func (b *baseline) holdsNewBlock(cycle *graph.Cycle) bool {
+	return slices.ContainsFunc(cycle.Members, func(n *graph.Node) bool { return b.cycleOf[n.Address] == nil })
+}
+
+// sort returns the cycles of an edited graph, by the cycle that each is the remains of. It reports false if any is new.
+// A possible one can have been hidden behind a certain one, so onlyCertain leaves those out.
+func (b *baseline) sort(edited *graph.Graph, onlyCertain bool) (left map[*graph.Cycle][]*graph.Cycle, ok bool) {
+	left = map[*graph.Cycle][]*graph.Cycle{}
+	for _, found := range edited.Cycles() {
+		if !found.Certain && onlyCertain {
+			continue
 		}
-		// A block that the edit added may be caught in what remains, but no old one that was free.
 		var origin *graph.Cycle
 		for _, n := range found.Members {
 			was := b.cycleOf[n.Address]
 			if b.graph.Lookup(n.Address) != nil && (was == nil || (origin != nil && origin != was)) {
-				return false
+				return left, false
 			}
-			if was != nil {
-				origin = was
-			}
+			origin = cmp.Or(was, origin)
 		}
-		switch origin {
-		case nil:
-			return false
-		case cycle:
-			t.left = append(t.left, found)
-		default:
-			if slices.ContainsFunc(found.Members, func(n *graph.Node) bool { return b.cycleOf[n.Address] == nil }) {
-				return false // another cycle has grown
-			}
+		if origin == nil {
+			return left, false
 		}
+		left[origin] = append(left[origin], found)
 	}
-	return true
+	return left, true
+}
+
+// remains returns what the checked edits of a trial have left of each of some cycles, which are all certain or all not.
+func (r *run) remains(now *trial, cycles []*graph.Cycle) map[*graph.Cycle][]*graph.Cycle {
+	left := map[*graph.Cycle][]*graph.Cycle{}
+	var members []config.Decl
+	for _, cycle := range cycles {
+		left[cycle], members = []*graph.Cycle{cycle}, append(members, declsOf(now.tree, cycle.Members)...)
+	}
+	if now.tree != r.Tree && len(cycles) > 0 {
+		edited, _ := loader.LinkFrom(now.tree, members)
+		left, _ = r.baseline.sort(edited, cycles[0].Certain) // the edits were checked, so no cycle is new
+	}
+	return left
 }
 
 // declsOf returns the blocks that some nodes stand for in a tree, leaving out those that it no longer has.

@@ -55,6 +55,16 @@ func (l loop) leads(from, to *graph.Node, usable func(*graph.Edge) bool) bool {
 	}) != nil)
 }
 
+// backOver returns the nearest step, from 0 backwards, whose dependent is not one to pass over. If all are, it is 0.
+func (l loop) backOver(pass func(*graph.Node) bool) int {
+	for back := 0; back > -len(l.links); back-- {
+		if !pass(l.link(back).Dependent) {
+			return back
+		}
+	}
+	return 0
+}
+
 // peer returns what step 0 comes to wait for, beyond any inputs and outputs that only pass the value on.
 func (l loop) peer() string {
 	for i := range len(l.links) - 1 {

@@ -33,10 +33,7 @@ func mutualAddress(l loop) *match {
 	}) || len(resources) < 2 {
 		return nil
 	}
-	back := 0
-	for l.link(back).Dependent.Kind != graph.Resource {
-		back--
-	}
+	back := l.backOver(func(n *graph.Node) bool { return n.Kind != graph.Resource })
 	reader, value := l.link(back), k.toName()+"."+k.attribute()
 	needed := "address"
 	if k.attribute() == "id" || strings.HasSuffix(k.attribute(), "_id") {
@@ -91,7 +88,7 @@ func mutualAddress(l loop) *match {
 			proposals = append(proposals, predict)
 		}
 		if len(proposals) == 0 {
-			general := l.from(back).cutAdvice()
+			general := l.cutAdvice()
 			general.Rank, general.Fallback = m.later+4, true
 			return []Proposal{general}
 		}

@@ -20,11 +20,12 @@ func other(l loop) match {
 // cutAdvice says how to do without the reference of step 0.
 func (l loop) cutAdvice() Proposal {
 	k := l.link(0)
+	reader := l.link(l.backOver(isValue)).fromName()
 	p := Proposal{
-		Title: say("stop `%s` from reading `%s`, at `%s`", k.fromName(), k.written(), l.Sources.Locate(k.Range)),
+		Title: say("stop %s from reading `%s`, at `%s`", k.subject(), k.written(), l.Sources.Locate(k.Range)),
 		Detail: say("If the value is one that you choose, such as a name, put it in a variable or local that both read. "+
-			"If it exists only once `%s` does, move the part of `%s` that needs it into a block of its own, which can come after both.", l.peer(), k.fromName()),
-		Effects: say("`%s` then no longer waits for `%s`.", k.fromName(), l.peer()),
+			"If it exists only once `%s` does, move the part of `%s` that needs it into a block of its own, which can come after both.", l.peer(), reader),
+		Effects: say("`%s` then no longer waits for `%s`.", reader, l.peer()),
 	}
 	switch k.Kind {
 	case graph.Import:

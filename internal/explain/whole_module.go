@@ -77,11 +77,8 @@ func (l loop) insideStory() result.Prose {
 // providerSides returns the provider that step 0 configures, if the module at its end both feeds and uses that,
 // with the module's objects that do each.
 func (l loop) providerSides() (provider *graph.Node, feeding, using []string) {
-	k, back := l.link(0), 0
-	for back > -len(l.links) && l.link(back).Dependent.Kind == graph.Local {
-		back--
-	}
-	provider = l.link(back).Dependent
+	k := l.link(0)
+	provider = l.link(l.backOver(func(n *graph.Node) bool { return n.Kind == graph.Local })).Dependent
 	for _, edge := range provider.In() {
 		if edge.Evidence[0].Kind == graph.UsesProvider && k.holds(edge.Dependent) {
 			using = append(using, k.inner(edge.Dependent))

@@ -34,7 +34,7 @@ func problems(report *result.Report) []problem {
 	said := map[string]bool{}
 	for _, root := range report.Roots {
 		for _, c := range root.Cycles {
-			if c.ToldIn == "" {
+			if c.ToldIn == "" && !root.Repeats(c) {
 				cycles = append(cycles, cycleProblem(root, c))
 			}
 		}

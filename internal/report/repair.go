@@ -46,7 +46,7 @@ func (p *page) repairStep(root *result.Root, step result.RepairStep, written boo
 		p.paragraph("  ", plain, "An edit above ends this one too.")
 		return
 	case fix.Title == "":
-		p.paragraph("  ", plain, result.Say("No edit of the files ends it. `tfknot check` has the steps to take."))
+		p.paragraph("  ", plain, result.Say("No edit of the files ends it. Run this command as `check`, in place of `fix`, for the steps to take."))
 		return
 	}
 	p.heading("  ", green, "Fix ("+FixLabel(fix)+"):", fix.Title)

@@ -55,7 +55,9 @@ func brief(root *result.Root) bool {
 
 func (p *page) root(root *result.Root, named bool) {
 	for i, cycle := range root.Cycles {
-		p.cycle(root, i+1, cycle)
+		if !root.Repeats(cycle) {
+			p.cycle(root, i+1, cycle)
+		}
 	}
 	for _, finding := range root.Findings {
 		p.finding(root, finding)
@@ -87,6 +89,9 @@ func (p *page) verdict(root *result.Root, named bool) {
 		line += p.paint(faint, " Destroy-time cycles need explain or --plan.")
 	}
 	p.line(line)
+	if named && root.Verdict == result.Acyclic {
+		return // among many roots, a clean one is one line
+	}
 	for _, note := range root.Notes {
 		p.paragraph("  ", plain, note)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
+	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -49,6 +50,17 @@ func (p *page) knot(root *result.Root, knot result.Knot) {
 
 // CutSentence says how many more members are caught in a cycle, and which lines free them. It may be empty.
 func CutSentence(cycle *result.Cycle) result.Prose {
+	if len(cycle.Twins) == 0 {
+		return cutSentence(cycle)
+	}
+	calls := make([]string, len(cycle.Twins))
+	for i, twin := range cycle.Twins {
+		calls[i] = slices.MinFunc(twin.Set.Members, func(a, b *graph.Node) int { return len(a.Module) - len(b.Module) }).Module
+	}
+	return result.Sentences(cutSentence(cycle), result.Say("The same lines make %s, in %s.", result.Plural(len(calls), "more cycle", "more cycles"), result.Names(calls, 3)))
+}
+
+func cutSentence(cycle *result.Cycle) result.Prose {
 	var others result.Prose
 	if count := cycle.Others(); count > 0 {
 		others = result.Say("%s caught in this cycle.", result.Plural(count, "more is", "more are"))

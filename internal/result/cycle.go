@@ -1,6 +1,8 @@
 package result
 
 import (
+	"slices"
+
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/patch"
 )
@@ -40,6 +42,14 @@ type Cycle struct {
 
 	// Set is the cycle in the root's graph.
 	Set *graph.Cycle `json:"-"`
+	// Twins are the cycles that the same lines make in other calls of a module. Each has this one as its TwinOf.
+	Twins  []*Cycle `json:"-"`
+	TwinOf *Cycle   `json:"-"`
+}
+
+// Repeats reports whether telling a cycle's first twin has told it too.
+func (r *Root) Repeats(c *Cycle) bool {
+	return c.TwinOf != nil && c.TwinOf.Status == c.Status && slices.Contains(r.Cycles, c.TwinOf)
 }
 
 // Sharing marks a cycle or finding in code that several roots use.

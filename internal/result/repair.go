@@ -5,7 +5,7 @@ import "github.com/tfknot/tfknot/internal/patch"
 // Repair is the edits of several cycles, checked together.
 type Repair struct {
 	Root *Root
-	// Steps has one entry for each cycle that was to be fixed.
+	// Steps has one entry for each cycle that was to be fixed, but for twins that fare as their first does.
 	Steps []RepairStep
 	// Changes are those of the Edited steps. Diff shows them exactly, secrets included.
 	Changes patch.Set
