@@ -17,14 +17,18 @@ type document struct {
 	*result.Root
 	atlas *fold.Atlas
 	index []entry
-	// wiring is nil until the Providers screen has asked for it and it is ready.
+	// opened has every module open. It is the costliest view, and each focus starts from it.
+	opened *fold.View
+	// wiring and each provider's branches are nil until the Providers screen has asked for them and they are ready.
 	wiring    *result.Wiring
+	branches  map[*result.Provider][]result.Branch
 	askWiring sync.Once
 }
 
 func newDocument(root *result.Root) *document {
 	atlas := fold.New(root)
-	return &document{Root: root, atlas: atlas, index: newIndex(atlas)}
+	opened := atlas.View(fold.Options{Open: func(*fold.Module) bool { return true }})
+	return &document{Root: root, atlas: atlas, index: newIndex(atlas), opened: opened}
 }
 
 type loader struct {
@@ -181,8 +185,11 @@ func (m *model) fetchWiring() (cmd tea.Cmd) {
 	if doc := m.doc; doc != nil && m.at.screen == providersScreen {
 		doc.askWiring.Do(func() {
 			cmd = func() tea.Msg {
-				wiring := doc.Wiring()
-				return event(func(*model) tea.Cmd { doc.wiring = wiring; return nil })
+				wiring, branches := doc.Wiring(), map[*result.Provider][]result.Branch{}
+				for _, p := range wiring.Providers {
+					branches[p] = p.Branches()
+				}
+				return event(func(*model) tea.Cmd { doc.wiring, doc.branches = wiring, branches; return nil })
 			}
 		})
 	}

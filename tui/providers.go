@@ -136,7 +136,7 @@ func (s *sheet) settings(indent int, settings result.Settings) {
 
 // routes adds resources as a tree of the calls that hand the configuration down to them.
 func (s *sheet) routes(p *result.Provider) {
-	branches := p.Branches()
+	branches := s.m.doc.branches[p]
 	s.rows = slices.Grow(s.rows, len(branches))
 	for _, b := range branches {
 		r := row{}

@@ -80,6 +80,9 @@ func (m *model) isOpen(path string) bool {
 
 func (m *model) view(key viewKey) *fold.View {
 	e, atlas := &m.explorer, m.doc.atlas
+	if key == (viewKey{everyModule: true}) {
+		return m.doc.opened
+	}
 	if e.views[key] == nil {
 		opts := fold.Options{Values: key.values, Open: func(module *fold.Module) bool {
 			return key.everyModule || module.Holds(atlas.Module(key.level)) || e.inPlace[module.Path]
