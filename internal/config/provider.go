@@ -135,7 +135,7 @@ func (m *Module) requirement(arg *hclsyntax.Attribute) Requirement {
 		switch key, _ := eval.String(eval.Constant(item.KeyExpr)); key {
 		case "source":
 			if source, ok := eval.String(eval.Constant(item.ValueExpr)); ok {
-				required.Source = m.Engine.ProviderSource(source)
+				required.Source = m.Engine.providerSource(source)
 			}
 		case "configuration_aliases":
 			required.Range = Place(item.KeyExpr.Range())
@@ -162,8 +162,8 @@ func aliasEntry(entry hcl.Expression) string {
 	return Address(&hclsyntax.ScopeTraversalExpr{Traversal: steps})
 }
 
-// ProviderSource returns the one spelling of a provider's source address: lower case, and without the engine's own host.
-func (e Engine) ProviderSource(source string) string {
+// providerSource returns the one spelling of a provider's source address: lower case, and without the engine's own host.
+func (e Engine) providerSource(source string) string {
 	source = strings.TrimPrefix(strings.ToLower(source), e.Dialect().host+"/")
 	if !strings.Contains(source, "/") {
 		return impliedSource(source)

@@ -5,8 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/txtar"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"github.com/tfknot/tfknot/internal/testkit"
 )
 
 // valueCase is a root, of which the archive's comment is main.tf, and what its local.it is worth.
@@ -19,11 +20,7 @@ type valueCase struct {
 }
 
 func (c valueCase) run(t *testing.T) {
-	dir, files := t.TempDir(), txtar.Parse([]byte(c.archive))
-	files.Files = append(files.Files, txtar.File{Name: "main.tf", Data: files.Comment})
-	if err := txtar.Write(files, dir); err != nil {
-		t.Fatal(err)
-	}
+	dir := testkit.Folder(t, c.archive)
 	for i, v := range c.vars {
 		if v.File != "" {
 			c.vars[i].File = filepath.Join(dir, v.File)

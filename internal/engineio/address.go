@@ -119,8 +119,8 @@ type Address struct {
 	Key    Key
 }
 
-// ParseAddress reads an address such as module.a["eu"].data.aws_ami.base[0].
-func ParseAddress(s string) (Address, bool) {
+// parseAddress reads an address such as module.a["eu"].data.aws_ami.base[0].
+func parseAddress(s string) (Address, bool) {
 	m := addressRE.FindStringSubmatch(s)
 	if m == nil {
 		return Address{}, false

@@ -192,7 +192,7 @@ func (s *logScanner) planLine(line string) {
 }
 
 func (s *logScanner) plan(address, deposed, word string) {
-	a, ok := ParseAddress(address)
+	a, ok := parseAddress(address)
 	change := Change{Address: a, Previous: a, Deposed: deposed, Op: plannedOps[word]}
 	if ok && change.Op != "" && !s.planned[change] {
 		s.planned[change] = true

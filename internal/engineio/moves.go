@@ -49,5 +49,5 @@ func (m Move) apply(a Address) (Address, bool) {
 	if !ok || rest != "" && rest[0] != '.' && (!whole || rest[0] != '[') {
 		return a, false
 	}
-	return ParseAddress(holder.Prefix() + m.To + rest)
+	return parseAddress(holder.Prefix() + m.To + rest)
 }

@@ -24,7 +24,7 @@ func TestMoves(t *testing.T) {
 		"module.single[1].a.b":        "module.single[1].a.b",
 		"a.ping":                      "a.ping",
 	} {
-		a, _ := ParseAddress(from)
+		a, _ := parseAddress(from)
 		if got := moves.Apply(a).String(); got != want {
 			t.Errorf("%s moves to %s, want %s", from, got, want)
 		}

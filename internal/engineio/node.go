@@ -82,7 +82,7 @@ func ParseNode(text string) (Node, bool) {
 	// Before 0.12, a count index follows a dot.
 	name := dotKeyRE.ReplaceAllString(m[1], "[$1]")
 
-	if a, ok := ParseAddress(name); ok {
+	if a, ok := parseAddress(name); ok {
 		n.Kind, n.Resource = KindResource, a
 	} else if p, ok := ParseProvider(name); ok {
 		n.Kind, n.Provider = KindProvider, p
@@ -103,8 +103,8 @@ func parseTrigger(name string) (action, by Address, ok bool) {
 	if m == nil {
 		return action, by, false
 	}
-	action, actionOK := ParseAddress(m[1])
-	by, byOK := ParseAddress(m[2])
+	action, actionOK := parseAddress(m[1])
+	by, byOK := parseAddress(m[2])
 	return action, by, actionOK && byOK && action.Mode == Action
 }
 

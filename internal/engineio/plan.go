@@ -142,11 +142,11 @@ func parsePlan(name string, data []byte) (*Plan, error) {
 
 	plan := &Plan{Version: file.Version, Errored: file.Errored}
 	for i, c := range file.Changes {
-		address, ok := ParseAddress(c.Address)
+		address, ok := parseAddress(c.Address)
 		if !ok {
 			return nil, fmt.Errorf("%s: change %d has no valid address", name, i+1)
 		}
-		previous, moved := ParseAddress(c.Previous)
+		previous, moved := parseAddress(c.Previous)
 		if !moved {
 			previous = address
 		}
@@ -154,9 +154,9 @@ func parsePlan(name string, data []byte) (*Plan, error) {
 		plan.Changes = append(plan.Changes, Change{Address: address, Previous: previous, Deposed: c.Deposed, Op: op})
 	}
 	for _, in := range file.Invocations {
-		action, ok := ParseAddress(in.Address)
+		action, ok := parseAddress(in.Address)
 		// An action that is invoked from the command line has no resource, and orders nothing.
-		if by, triggered := ParseAddress(in.Trigger.Resource); ok && triggered {
+		if by, triggered := parseAddress(in.Trigger.Resource); ok && triggered {
 			before := strings.HasPrefix(strings.ToLower(in.Trigger.Event), "before")
 			plan.Invocations = append(plan.Invocations, Invocation{Action: action, TriggeredBy: by, Before: before})
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/eval"
-	"github.com/tfknot/tfknot/internal/knot"
+	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -76,7 +76,7 @@ func (l loop) detach(a attachment) []Proposal {
 		return []Proposal{d.propose(p)}
 	}
 	if slices.ContainsFunc(a.together(), func(each attachment) bool { return !d.move(each) }) {
-		p.Sketch = format(block(resourceHead(a.standalone, d.parent.Label), d.linkLines(a), []string{"# ...what " + a.inline + " holds now"}))
+		p.Sketch = hcltext.Format(hcltext.Block(hcltext.Head("resource", a.standalone, d.parent.Label), d.linkLines(a), []string{"# ...what " + a.inline + " holds now"}))
 		return []Proposal{p}
 	}
 	d.adjustParent(a)
@@ -124,7 +124,7 @@ func (d *detachment) move(a attachment) bool {
 			meta = append(meta, d.parent.File.Source(arg.SrcRange))
 		}
 		label := d.name(d.parent.Scope.Module, a.standalone+".", append([]string{d.parent.Label}, p.words...)...)
-		text := p.above + block(resourceHead(a.standalone, label), meta, append(link, p.lines...), enabledLike(d.parent))
+		text := p.above + hcltext.Block(hcltext.Head("resource", a.standalone, label), meta, append(link, p.lines...), enabledLike(d.parent))
 		d.made = append(d.made, standalone{a.standalone + "." + label, text, p.refs})
 	}
 	return ok
@@ -222,9 +222,9 @@ func (d *detachment) objectLines(a attachment) ([]string, bool) {
 	}
 	var lines []string
 	if a.parent == anyKubernetesObject {
-		lines = []string{assign("api_version", quote(kind.apiVersion)), assign("kind", quote(kind.kind)), ""}
+		lines = []string{assign("api_version", hcltext.Quote(kind.apiVersion)), assign("kind", hcltext.Quote(kind.kind)), ""}
 	}
-	return append(lines, block("metadata", metadata), ""), known
+	return append(lines, hcltext.Block("metadata", metadata), ""), known
 }
 
 // adjustParent tells the parent to leave alone what it no longer manages.
@@ -238,7 +238,7 @@ func (d *detachment) adjustParent(a attachment) {
 		return
 	}
 	ignored := []string{strings.Replace(a.inline, ".", "[0].", 1)}
-	line := assign("ignore_changes", list(ignored))
+	line := assign("ignore_changes", hcltext.List(ignored))
 	if arg := d.parent.Lifecycle("ignore_changes"); arg != nil {
 		d.extend(d.parent, arg, ignored)
 	} else if lifecycles := config.Nested(d.parent.Body, "lifecycle"); len(lifecycles) > 0 {
@@ -249,53 +249,11 @@ func (d *detachment) adjustParent(a attachment) {
 	}
 }
 
-// keepWaiting makes the resources that read the dependent of step 0 also wait for the new resources that were split off it,
-// wherever that closes no loop. It returns those resources.
-func (l loop) keepWaiting(e *editor, made []standalone) (waiting []string) {
-	parent := l.link(0).Dependent
-	needs := make([]map[string]bool, len(made))
-	named := map[string]bool{}
-	for i, s := range made {
-		var starts []*graph.Node
-		needs[i] = map[string]bool{}
-		for _, ref := range s.refs {
-			if n := dependency(parent, ref); n != nil && n != parent {
-				starts, needs[i][n.Address], named[n.Address] = append(starts, n), true, true
-			}
-		}
-		for n := range knot.Reach(starts, func(e *graph.Edge) bool { return e.Dependent != parent }) {
-			needs[i][n.Address] = true
-		}
-	}
-	for _, r := range readers(l.link(0).from) {
-		if r.Kind != graph.Resource || r.Address() == parent.Address || named[r.Address()] || r.File.JSON || r.Overridden || slices.Contains(waiting, r.Address()) {
-			continue
-		}
-		// Those that were not on the loop are the ones that the reader had in place before.
-		var early, late []string
-		for i, s := range made {
-			if !needs[i][parent.Address] {
-				early = append(early, s.address)
-			} else if !needs[i][r.Address()] {
-				late = append(late, s.address)
-			}
-		}
-		if len(early) == 0 {
-			early = late
-		}
-		if len(early) > 0 {
-			e.addDependsOn(r.Decl, early)
-			waiting = append(waiting, r.Address())
-		}
-	}
-	return waiting
-}
-
 // constant returns the text of a string or number that names nothing.
 func constant(expr hclsyntax.Expression) string {
 	value := eval.Constant(expr)
 	if text, ok := eval.String(value); ok || !value.IsWhollyKnown() || value.IsMarked() {
 		return text
 	}
-	return literal(value)
+	return hcltext.Literal(value)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/patch"
 	"github.com/tfknot/tfknot/internal/result"
 )
@@ -81,33 +82,6 @@ func (e *editor) remove(d config.Decl, r hcl.Range) {
 	}
 }
 
-// removeEntries takes some entries out of a list or an object, with their commas.
-func (e *editor) removeEntries(d config.Decl, entries []hcl.Range, gone func(int) bool) {
-	lastKept := -1
-	for i := range entries {
-		if !gone(i) {
-			lastKept = i
-		}
-	}
-	for i, entry := range entries {
-		switch _, _, alone := ownLines(d.File.Text, entry); {
-		case !gone(i):
-		case alone || len(entries) == 1:
-			e.remove(d, entry)
-		case i < lastKept || i == 0:
-			end := entry.End.Byte
-			if i < lastKept {
-				end += len(separator.Find(d.File.Text[end:]))
-			}
-			e.splice(d, entry.Start.Byte, end, "")
-		default:
-			e.splice(d, entries[i-1].End.Byte, entry.End.Byte, "")
-		}
-	}
-}
-
-var separator = regexp.MustCompile(`^[ \t]*,?[ \t]*`)
-
 // addFirst and addLast put lines at the top or the bottom of a block, or of one nested in it.
 func (e *editor) addFirst(d config.Decl, block *hclsyntax.Block, lines string) {
 	if !e.unfold(d, block, lines+"\n", "") {
@@ -142,13 +116,13 @@ func (e *editor) unfold(d config.Decl, block *hclsyntax.Block, first, last strin
 func (e *editor) addBefore(d config.Decl, blocks ...string) {
 	if e.may(d) {
 		at := commentsAbove(d.File.Text, topLevel(d).Range().Start.Byte)
-		e.outer = append(e.outer, patch.Edit{Path: d.File.Path, Start: at, End: at, Text: format(blocks...) + "\n"})
+		e.outer = append(e.outer, patch.Edit{Path: d.File.Path, Start: at, End: at, Text: hcltext.Format(blocks...) + "\n"})
 	}
 }
 
 func (e *editor) addAfter(d config.Decl, blocks ...string) {
 	if e.may(d) && len(blocks) > 0 {
-		at, text := lineEnd(d.File.Text, topLevel(d).Range().End.Byte), "\n"+format(blocks...)
+		at, text := lineEnd(d.File.Text, topLevel(d).Range().End.Byte), "\n"+hcltext.Format(blocks...)
 		if d.File.Text[at-1] != '\n' {
 			text = "\n" + strings.TrimSuffix(text, "\n") // the file had no final line break, and keeps none
 		}
@@ -184,7 +158,7 @@ func (e *editor) removeDecls(decls ...config.Decl) {
 
 // create adds a file, with the line ending of another.
 func (e *editor) create(path string, like *config.File, blocks ...string) {
-	e.outer = append(e.outer, patch.Edit{Path: path, Text: format(blocks...)})
+	e.outer = append(e.outer, patch.Edit{Path: path, Text: hcltext.Format(blocks...)})
 	e.crlf = bytes.Contains(like.Text, []byte("\r\n"))
 }
 
@@ -229,7 +203,7 @@ func (e *editor) propose(p Proposal) Proposal {
 		after := tidy(spliced(before, r.Start.Byte, b.edits))
 		// A block that fmt would leave alone stays that way, which may realign the lines around a change.
 		if isFormatted(before) {
-			after = strings.TrimSuffix(format(after), "\n")
+			after = strings.TrimSuffix(hcltext.Format(after), "\n")
 		}
 		edits = append(edits, patch.Edit{Path: b.File.Path, Start: r.Start.Byte, End: r.End.Byte, Text: after})
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -157,7 +158,7 @@ func (x *extraction) reconnect() bool {
 				input := x.name(x.old.Module, "var.", words...)
 				output := x.name(x.old.Module, "output.", input)
 				inputs[value], x.exports = input, append(x.exports, outputBlock(output, value))
-				variables = append(variables, block("variable "+quote(input), []string{assign("description", quote(value+", from the module "+x.label))}))
+				variables = append(variables, hcltext.Block(hcltext.Head("variable", input), []string{assign("description", hcltext.Quote(value+", from the module "+x.label))}))
 				arguments = append(arguments, assign(input, "module."+x.label+key+"."+output))
 			}
 			x.replace(x.decl(b), r, "var."+inputs[value])

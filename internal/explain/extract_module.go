@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/patch"
 	"github.com/tfknot/tfknot/internal/result"
 )
@@ -44,14 +45,14 @@ func (x *extraction) writeModule() (inputs []string) {
 			if !strings.HasPrefix(source, "../") {
 				source = path.Join("..", filepath.Base(x.old.Module.Dir), source)
 			}
-			moved := rewritten(b.File, b.Syntax.Range(), []patch.Edit{replacing(b.Arg("source").Expr.Range(), quote(source))})
+			moved := rewritten(b.File, b.Syntax.Range(), []patch.Edit{replacing(b.Arg("source").Expr.Range(), hcltext.Quote(source))})
 			objects = append(objects, commented(b.File, b.Syntax.Range(), moved))
 		default:
 			objects = append(objects, text)
 		}
 	}
 	if len(locals) > 0 {
-		variables = append(variables, block("locals", locals))
+		variables = append(variables, hcltext.Block("locals", locals))
 	}
 	x.removeDecls(leaving...)
 	x.create(filepath.Join(x.dir, "main.tf"), x.call.File, slices.Concat(x.requirements(), variables, objects, outputs, x.exports)...)
@@ -88,16 +89,16 @@ func (x *extraction) requirements() []string {
 		}
 	}
 	for _, name := range names {
-		lines := []string{assign("source", quote(x.old.Module.Source(name)))}
+		lines := []string{assign("source", hcltext.Quote(x.old.Module.Source(name)))}
 		if len(aliases[name]) > 0 {
-			lines = append(lines, assign("configuration_aliases", list(aliases[name])))
+			lines = append(lines, assign("configuration_aliases", hcltext.List(aliases[name])))
 		}
-		entries = append(entries, block(name+" =", lines))
+		entries = append(entries, hcltext.Block(name+" =", lines))
 	}
 	if len(entries) == 0 {
 		return nil
 	}
-	return []string{block("terraform", []string{block("required_providers", entries)})}
+	return []string{hcltext.Block("terraform", []string{hcltext.Block("required_providers", entries)})}
 }
 
 func (x *extraction) newCall(inputs []string, source string) string {
@@ -114,19 +115,19 @@ func (x *extraction) newCall(inputs []string, source string) string {
 		}
 	}
 	if renames {
-		tail = append(tail, block("providers =", passes))
+		tail = append(tail, hcltext.Block("providers =", passes))
 	}
 	if arg := x.call.Arg("depends_on"); arg != nil {
 		tail = append(tail, x.call.File.Source(arg.SrcRange))
 	}
-	return block("module "+quote(x.label), append([]string{assign("source", quote(source))}, repeat...), inputs, tail, enabledLike(x.call))
+	return hcltext.Block(hcltext.Head("module", x.label), append([]string{assign("source", hcltext.Quote(source))}, repeat...), inputs, tail, enabledLike(x.call))
 }
 
 // movedBlocks returns the blocks that keep the existing objects, and notes in p which instances they cover.
 func (x *extraction) movedBlocks(resources []string, p *Proposal) []string {
 	moved := func(key string) (blocks []string) {
 		for _, resource := range resources {
-			blocks = append(blocks, block("moved", []string{
+			blocks = append(blocks, hcltext.Block("moved", []string{
 				assign("from", x.call.Name+key+"."+resource), assign("to", "module."+x.label+key+"."+resource),
 			}))
 		}
@@ -145,7 +146,7 @@ func (x *extraction) movedBlocks(resources []string, p *Proposal) []string {
 	}
 	if len(keys) == 0 || len(keys) > 5*maxSpelledOut {
 		anyKey := map[string]string{"count": "[INDEX]", "for_each": `["KEY"]`}[x.call.Repeat().Name]
-		p.Risky, p.Sketch = true, format(moved(anyKey)...)
+		p.Risky, p.Sketch = true, hcltext.Format(moved(anyKey)...)
 		p.Effects = say("%s %s address, and tfknot cannot tell the keys of `%s`. Before you apply, add a `moved` block from `%s` to `%s` for each key that exists%s, or the objects are destroyed and made again.",
 			result.Names(resources, 3), verb(len(resources), "changes", "change"), x.call.Name,
 			x.call.Name+anyKey+"."+resources[0], "module."+x.label+anyKey+"."+resources[0], verb(len(resources), "", ", and likewise for each resource"))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -80,7 +81,7 @@ func (l loop) moveProvisioners() []Proposal {
 		}
 	}
 	label := e.name(owner.Scope.Module, "terraform_data.", owner.Label, "setup")
-	e.addAfter(owner, block(resourceHead("terraform_data", label), append(groups, enabledLike(owner))...))
+	e.addAfter(owner, hcltext.Block(hcltext.Head("resource", "terraform_data", label), append(groups, enabledLike(owner))...))
 	p := Proposal{
 		Title:   say("move the provisioner to a `terraform_data` that follows both"),
 		Detail:  say("It then runs once `%s` and `%s` are both in place, and again whenever `%s` is replaced.", k.fromName(), l.peer(), k.fromName()),
@@ -129,7 +130,7 @@ func (l loop) moveConditions() Proposal {
 		conditions = append(conditions, assign("enabled", argSource(owner, arg)))
 	}
 	label := e.name(owner.Scope.Module, "terraform_data.", "check", owner.Label)
-	e.addAfter(owner, block(resourceHead("terraform_data", label), repeat, []string{block("lifecycle", conditions)}))
+	e.addAfter(owner, hcltext.Block(hcltext.Head("resource", "terraform_data", label), repeat, []string{hcltext.Block("lifecycle", conditions)}))
 	return e.propose(Proposal{
 		Title:   say("move the condition to a `terraform_data` that follows both"),
 		Detail:  say("It is checked once `%s` is known, and still fails the run.", l.peer()),
@@ -145,7 +146,7 @@ func (l loop) triggerAdvice() []Proposal {
 		Title: say("trigger the replacement from the input that changes, not from `%s`", k.toName()),
 		Detail: say("Put the value whose change should replace `%s` in a `terraform_data`, and watch that. It must not itself come from `%s`.",
 			k.fromName(), k.fromName()),
-		Sketch: format(block(resourceHead("terraform_data", label), []string{assign("input", "var.THE_INPUT")}),
+		Sketch: hcltext.Format(hcltext.Block(hcltext.Head("resource", "terraform_data", label), []string{assign("input", "var.THE_INPUT")}),
 			"# in the lifecycle of "+k.from.Name+":\n"+assign("replace_triggered_by", "[terraform_data."+label+"]")),
 		Effects: say("Look at the plan: an existing `%s` must not be replaced by the change itself.", k.fromName()),
 	}}

@@ -1,10 +1,9 @@
 package explain
 
 import (
-	"fmt"
-
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -79,12 +78,7 @@ func (l loop) siblings(d config.Decl) *match {
 		explanation: say("`%s` has `%s`, and reads its own address%s. Dependencies are between whole blocks, not instances: "+
 			"an instance that reads a sibling waits for all of them, itself included. So none can go first.", d.Address(), repeat, l.throughValues()),
 		propose: func() []Proposal {
-			head := func(label string) string {
-				if d.Kind == config.Call {
-					return "module " + quote(label)
-				}
-				return fmt.Sprintf("%s %s %s", d.Syntax.Type, quote(d.Type), quote(label))
-			}
+			head := func(label string) string { return hcltext.Head(d.Syntax.Type, d.Type, label) }
 			first, key := d.Name+"_first", map[string]string{"count": "[0]", "for_each": `["KEY"]`}[repeat]
 			firstRepeat, moved := "# only the instances that read no sibling", first
 			if repeat == "for_each" {
@@ -94,10 +88,10 @@ func (l loop) siblings(d config.Decl) *match {
 				Title: say("split `%s` into one block for each level", d.Name),
 				Detail: say("Give the instances that others read a block of their own, and let the rest read that. " +
 					"If all you need from a sibling is a name that you choose, build it from the key instead; that gives no ordering."),
-				Sketch: format(
-					block(head(d.Label+"_first"), []string{firstRepeat}),
-					block(head(d.Label), []string{assign(repeat, "THE_REST # these now read "+first)}),
-					block("moved", []string{assign("from", d.Name+key), assign("to", moved)}),
+				Sketch: hcltext.Format(
+					hcltext.Block(head(d.Label+"_first"), []string{firstRepeat}),
+					hcltext.Block(head(d.Label), []string{assign(repeat, "THE_REST # these now read "+first)}),
+					hcltext.Block("moved", []string{assign("from", d.Name+key), assign("to", moved)}),
 				),
 				Effects: say("Each instance that changes address needs a `moved` block, or it is replaced."),
 			}}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -112,7 +113,7 @@ func (l loop) predictAdvice(k link) Proposal {
 	if arg := k.to.Arg(known.argument); arg != nil && !k.to.File.JSON {
 		name = argSource(k.to, arg)
 	}
-	p.Sketch = format(block("locals", []string{
+	p.Sketch = hcltext.Format(hcltext.Block("locals", []string{
 		assign(local, name) + " # also use it as the " + known.argument + " of " + k.to.Name,
 		assign(predictedName(k), `"`+strings.Replace(known.format, "NAME", "${local."+local+"}", 1)+`"`),
 	}))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -49,7 +50,7 @@ func (l loop) narrowReference() []Proposal {
 		n.followsVariables = n.call.Repeat() != nil && !fixed && !ref.Keyed()
 	}
 	if len(n.locals) > 0 {
-		n.addBefore(k.in, block("locals", n.locals))
+		n.addBefore(k.in, hcltext.Block("locals", n.locals))
 	}
 	p := Proposal{
 		Title:  say("let %s read the outputs of `%s` one by one", k.subject(), k.toName()),
@@ -115,7 +116,7 @@ func (n *narrowing) spellOut(ref *config.Ref) bool {
 			values[i] = instance + "." + output
 		}
 	}
-	value := list(values)
+	value := hcltext.List(values)
 	if n.call.Arg("for_each") != nil {
 		for i, key := range n.keys {
 			values[i] = assign(key, values[i])

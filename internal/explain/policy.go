@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -120,9 +121,9 @@ func (l loop) buildARN(policy link) Proposal {
 	p.Rank = 0
 	p.Detail = result.Sentences(say("A trust policy has no standalone resource, so this is the only way."), p.Detail,
 		say("IAM rejects a principal that does not exist yet, so trust the account, and name the role in a condition."))
-	p.Sketch += "\n" + format(
-		block("principals", []string{assign("type", `"AWS"`), assign("identifiers", `["arn:aws:iam::ACCOUNT_ID:root"]`)}),
-		block("condition", []string{assign("test", `"ArnEquals"`), assign("variable", `"aws:PrincipalArn"`), assign("values", "[local."+predictedName(arn)+"]")}),
+	p.Sketch += "\n" + hcltext.Format(
+		hcltext.Block("principals", []string{assign("type", `"AWS"`), assign("identifiers", `["arn:aws:iam::ACCOUNT_ID:root"]`)}),
+		hcltext.Block("condition", []string{assign("test", `"ArnEquals"`), assign("variable", `"aws:PrincipalArn"`), assign("values", "[local."+predictedName(arn)+"]")}),
 	)
 	return p
 }

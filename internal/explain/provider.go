@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -70,7 +71,7 @@ func (l loop) bootstrap() []Proposal {
 		return []Proposal{advice}
 	}
 	alias := e.name(provider.Scope.Module, "provider."+provider.Type+".", provider.Label, "bootstrap")
-	second := block("provider "+quote(provider.Type), append([]string{assign("alias", quote(alias))}, kept...))
+	second := hcltext.Block(hcltext.Head("provider", provider.Type), append([]string{assign("alias", hcltext.Quote(alias))}, kept...))
 	p := Proposal{
 		Title:   say("give %s a second provider configuration, without %s", result.Names(names, 2), result.Names(dropped, 2)),
 		Detail:  say("`%s.%s` has all the other settings, and can be configured first. Everything else keeps `%s`.", provider.Type, alias, provider.Name),
@@ -84,7 +85,7 @@ func (l loop) bootstrap() []Proposal {
 		if !l.serve(e, feeder, provider.Type+"."+alias) {
 			p.Detail = result.Sentences(p.Detail, say("Pass it down to `%s` as an alias, with `configuration_aliases` and the call's `providers`, and name it in the `provider` of `%s`.",
 				feeder.Scope.Path, feeder.Name))
-			p.Sketch = format(second)
+			p.Sketch = hcltext.Format(second)
 			return []Proposal{p, advice}
 		}
 	}

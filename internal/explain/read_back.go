@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/mask"
 	"github.com/tfknot/tfknot/internal/patch"
 )
@@ -119,7 +120,7 @@ func (e *editor) sharePerInstance(k link, arg *hclsyntax.Attribute) bool {
 	}
 	_, key := repetition(owner)
 	e.replace(owner, arg.Expr.Range(), "local."+label+key)
-	e.addBefore(earlier(owner, k.in), block("locals", []string{assign(label, all)}))
+	e.addBefore(earlier(owner, k.in), hcltext.Block("locals", []string{assign(label, all)}))
 	return true
 }
 
@@ -166,7 +167,7 @@ func (e *editor) shareArgument(owner config.Decl, arg *hclsyntax.Attribute, read
 		shared = owner.File.Source(useOf(ref).expr.Range())
 	} else {
 		shared = "local." + e.name(owner.Scope.Module, "local.", handle(owner.Block), arg.Name)
-		e.addBefore(earlier(owner, reader), block("locals", []string{assign(lastName(shared), argSource(owner, arg))}))
+		e.addBefore(earlier(owner, reader), hcltext.Block("locals", []string{assign(lastName(shared), argSource(owner, arg))}))
 		e.replace(owner, arg.Expr.Range(), shared)
 	}
 	for _, r := range reads {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/eval"
+	"github.com/tfknot/tfknot/internal/hcltext"
 )
 
 // This file holds what edits need to know about count, for_each and enabled.
@@ -20,7 +21,7 @@ func knownKeys(d config.Decl) (keys []string, fixed bool) {
 		instances, known := s.Instances(d.Block)
 		here := make([]string, len(instances))
 		for j, instance := range instances {
-			here[j] = literal(instance.Key)
+			here[j] = hcltext.Literal(instance.Key)
 		}
 		if !known || (i > 0 && !slices.Equal(here, keys)) {
 			return nil, false
@@ -78,7 +79,7 @@ func repetition(d config.Decl) (args []string, key string) {
 // enabledLike returns the lifecycle block that switches a new block on and off along with d, if d has such a switch.
 func enabledLike(d config.Decl) []string {
 	if arg := d.Lifecycle("enabled"); arg != nil {
-		return []string{block("lifecycle", []string{assign("enabled", argSource(d, arg))})}
+		return []string{hcltext.Block("lifecycle", []string{assign("enabled", argSource(d, arg))})}
 	}
 	return nil
 }

@@ -2,16 +2,14 @@ package explain
 
 import (
 	"bytes"
-	"fmt"
 	"regexp"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/patch"
 )
 
@@ -155,44 +153,11 @@ func renamed(f *config.File, node hclsyntax.Node, root, with string) string {
 	return rewritten(f, node.Range(), edits)
 }
 
-// format lays out new blocks as fmt would, with an empty line between them and a line break at the end.
-func format(blocks ...string) string {
-	text := strings.ReplaceAll(strings.Join(blocks, "\n\n"), "\r\n", "\n")
-	return string(hclwrite.Format([]byte(text + "\n")))
-}
-
 func isFormatted(block string) bool {
-	return format(block) == strings.ReplaceAll(block, "\r\n", "\n")+"\n"
-}
-
-// block writes a block from groups of lines, with an empty line between the groups. Empty ones are left out.
-func block(head string, groups ...[]string) string {
-	var body []string
-	for _, group := range groups {
-		if len(group) > 0 {
-			body = append(body, strings.Join(group, "\n")+"\n")
-		}
-	}
-	return head + " {\n" + strings.Join(body, "\n") + "}"
-}
-
-func resourceHead(resourceType, label string) string {
-	return fmt.Sprintf("resource %s %s", quote(resourceType), quote(label))
+	return hcltext.Format(block) == strings.ReplaceAll(block, "\r\n", "\n")+"\n"
 }
 
 func assign(name, value string) string { return name + " = " + value }
-
-func literal(value cty.Value) string { return string(hclwrite.TokensForValue(value).Bytes()) }
-
-func quote(text string) string { return literal(cty.StringVal(text)) }
-
-// list writes a list on one line if it is short, and otherwise with a line for each entry.
-func list(entries []string) string {
-	if line := "[" + strings.Join(entries, ", ") + "]"; len(entries) < 2 || len(line) <= 80 {
-		return line
-	}
-	return "[\n" + strings.Join(entries, ",\n") + ",\n]"
-}
 
 // operand returns the source of an expression so that it can stand inside another.
 func operand(expr hclsyntax.Expression, source string) string {

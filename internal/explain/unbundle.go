@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/patch"
 	"github.com/tfknot/tfknot/internal/result"
 )
@@ -133,7 +134,7 @@ func (e *editor) splitVariable(variable config.Decl, keys []string, labels map[s
 				lines = append(lines, assign(flag, "true"))
 			}
 		}
-		blocks = append(blocks, block("variable "+quote(labels[key]), lines, e.takeValidations(variable, key, labels)))
+		blocks = append(blocks, hcltext.Block(hcltext.Head("variable", labels[key]), lines, e.takeValidations(variable, key, labels)))
 	}
 	e.addAfter(variable, blocks...)
 }
@@ -179,7 +180,7 @@ func splitEarly(b bundle) []Proposal {
 		if holder.Flag("sensitive") {
 			lines = append(lines, assign("sensitive", "true"))
 		}
-		e.addAfter(holder, block("output "+quote(label), lines))
+		e.addAfter(holder, hcltext.Block(hcltext.Head("output", label), lines))
 	}
 	for _, ref := range b.entering.refs {
 		switch key, _ := keyOf(pickedKey(ref)); {

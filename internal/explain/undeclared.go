@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/mask"
 	"github.com/tfknot/tfknot/internal/result"
 )
@@ -97,7 +98,7 @@ func (l loop) correctOutputs() []Proposal {
 			e.replace(k.in, hcl.RangeBetween(path[0].SrcRange, path[length-1].SrcRange), "."+declared[value])
 			used, beside = append(used, declared[value]), inner
 		case k.namesInstance(ref):
-			e.replace(k.in, path[0].SrcRange, "["+quote(path[0].Name)+"]")
+			e.replace(k.in, path[0].SrcRange, "["+hcltext.Quote(path[0].Name)+"]")
 			used = append(used, path[1].Name)
 		case nearest != "":
 			e.replace(k.in, path[0].SrcRange, "."+lastName(nearest))
@@ -138,7 +139,7 @@ func outputBlock(label, value string) string {
 	if mask.SecretName(lastName(value)) {
 		lines = append(lines, assign("sensitive", "true"))
 	}
-	return block("output "+quote(label), lines)
+	return hcltext.Block(hcltext.Head("output", label), lines)
 }
 
 func (l loop) declareAdvice(missing string) Proposal {
@@ -154,7 +155,7 @@ func (l loop) declareAdvice(missing string) Proposal {
 	return Proposal{
 		Title:    say("read an output that exists, or declare one in `%s`", k.toName()),
 		Detail:   result.Sentences(has, say("Then check again.")),
-		Sketch:   format(block("output "+quote(missing), []string{assign("value", "TYPE.NAME.ATTRIBUTE")})),
+		Sketch:   hcltext.Format(hcltext.Block(hcltext.Head("output", missing), []string{assign("value", "TYPE.NAME.ATTRIBUTE")})),
 		Rank:     5,
 		Fallback: true,
 	}

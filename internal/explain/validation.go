@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/patch"
 )
 
@@ -137,7 +138,7 @@ func (l loop) validateLater() []Proposal {
 		conditions = append(conditions, commented(k.from.File, rule.Range(), "precondition "+k.from.File.Source(rule.Body.Range())))
 	}
 	label := e.name(k.from.Scope.Module, "terraform_data.", "check", k.from.Label)
-	e.addAfter(k.from, block(resourceHead("terraform_data", label), []string{block("lifecycle", conditions)}))
+	e.addAfter(k.from, hcltext.Block(hcltext.Head("resource", "terraform_data", label), []string{hcltext.Block("lifecycle", conditions)}))
 	return []Proposal{e.propose(Proposal{
 		Title:   say("check the rule in a `precondition` in place of the validation"),
 		Detail:  say("A precondition on a `terraform_data` may read anything, and still fails the plan."),

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/knot"
 	"github.com/tfknot/tfknot/internal/result"
 )
@@ -139,7 +140,7 @@ func (l loop) readLess() []Proposal {
 	}
 	if repeat := k.to.Repeat(); repeat != nil {
 		key := map[string]string{"count": "0", "for_each": `"KEY"`}[repeat.Name]
-		advice.Sketch = format(block("moved", []string{
+		advice.Sketch = hcltext.Format(hcltext.Block("moved", []string{
 			assign("from", fmt.Sprintf("%s[%s].TYPE.NAME", k.to.Name, key)), assign("to", fmt.Sprintf("TYPE.NAME[%s]", key)),
 		}))
 	}

@@ -93,7 +93,7 @@ func (m *markdown) fix(p problem, index int) string {
 	if fix.Diff == nil {
 		return blocks(paragraphs(fix.Detail), sketchFence(fix.Sketch), effects)
 	}
-	command := FixCommand(p.root, p.cycle, index)
+	command := fixCommand(p.root, p.cycle, index)
 	diff, lines := fence("diff", fix.Shown), strings.Count(fix.Shown, "\n")
 	switch {
 	case len(diff) > maxDiffBytes:

@@ -148,7 +148,7 @@ func (p problem) account(host Host, severalRoots bool) []string {
 			paragraphs = append(paragraphs, result.Sentences(result.Say("Fix (%s): %s.", FixLabel(fix), fix.Title), fix.Detail),
 				fix.Effects, result.Prose(result.CleanLines(fix.Sketch)))
 			if fix.Diff != nil {
-				paragraphs = append(paragraphs, result.Say("Apply it with: `%s --write`", FixCommand(p.root, p.cycle, 0)))
+				paragraphs = append(paragraphs, result.Say("Apply it with: `%s --write`", fixCommand(p.root, p.cycle, 0)))
 			}
 		}
 	case p.finding != nil:

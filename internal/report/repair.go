@@ -64,6 +64,6 @@ func (p *page) repairStep(root *result.Root, step result.RepairStep, written boo
 	if step.Outcome == result.HeldBack || (step.Outcome == result.Edited && !fix.Safe && !written) {
 		cycle := *step.Cycle
 		cycle.Fixes = []result.Fix{fix}
-		p.paragraph("    ", yellow, result.Say("This edit needs care, so it is written only when you choose it: `%s --write`", FixCommand(root, &cycle, 0)))
+		p.paragraph("    ", yellow, result.Say("This edit needs care, so it is written only when you choose it: `%s --write`", fixCommand(root, &cycle, 0)))
 	}
 }

@@ -97,7 +97,7 @@ func (p *page) fix(root *result.Root, cycle *result.Cycle, index int, fix result
 		return
 	}
 	p.gap()
-	command := FixCommand(root, cycle, index)
+	command := fixCommand(root, cycle, index)
 	// Only the best edit is spelled out, so that the report stays short.
 	if slices.ContainsFunc(cycle.Fixes[:index], func(better result.Fix) bool { return better.Diff != nil }) {
 		p.paragraph("    ", plain, result.Say("See it with: `%s`", command))
@@ -120,8 +120,8 @@ func FixLabel(fix result.Fix) string {
 	}
 }
 
-// FixCommand returns the shortest command that prints one of a cycle's edits. With --write it applies it.
-func FixCommand(root *result.Root, cycle *result.Cycle, index int) string {
+// fixCommand returns the shortest command that prints one of a cycle's edits. With --write it applies it.
+func fixCommand(root *result.Root, cycle *result.Cycle, index int) string {
 	words := []string{"tfknot", "fix"}
 	if dir := root.Dir; strings.HasPrefix(dir, "-") {
 		words = append(words, "./"+dir)

@@ -71,15 +71,6 @@ func (c *Cycle) Severity() Severity {
 // Others returns how many members are not on the first loop.
 func (c *Cycle) Others() int { return max(len(c.Members)-len(c.Loop), 0) }
 
-// CutLines returns how many different lines the cut is on.
-func (c *Cycle) CutLines() int {
-	lines := map[string]bool{}
-	for _, reference := range c.Cut {
-		lines[reference.String()] = true
-	}
-	return len(lines)
-}
-
 // Member is one node of a cycle.
 type Member struct {
 	Address string         `json:"address"`

@@ -8,10 +8,11 @@ import (
 
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/testkit"
 )
 
 func bindings(t *testing.T, archive string) *result.Wiring {
-	root := load(write(t, archive), config.Tofu)
+	root := load(testkit.Folder(t, archive), config.Tofu)
 	return Bindings(root.Tree, root.Sources)
 }
 

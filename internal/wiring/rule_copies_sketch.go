@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -60,7 +61,7 @@ func (w *survey) asOneLoop(group []providerCopy, table []column) (advice result.
 		for _, column := range table {
 			cells = append(cells, identifier(column.names()...)+" = "+column.values[i])
 		}
-		rows, keys = append(rows, c.Label+" = { "+strings.Join(cells, ", ")+" }"), append(keys, quote(c.Label))
+		rows, keys = append(rows, c.Label+" = { "+strings.Join(cells, ", ")+" }"), append(keys, hcltext.Quote(c.Label))
 	}
 	forEach, all, row := "local."+local, "keys(local."+local+")", "each.value."
 	if slices.ContainsFunc(table, func(c column) bool { return !c.static }) {
@@ -113,7 +114,7 @@ func looped(group []providerCopy, forEach string, lines ...string) (user, moves 
 	var blocks []string
 	for _, c := range group[:minCopies] {
 		if c.user.Repeat() == nil {
-			blocks = append(blocks, block("moved", "from = "+c.user.Name, "to = "+prefix+label+"["+quote(c.Label)+"]"))
+			blocks = append(blocks, block("moved", "from = "+c.user.Name, "to = "+prefix+label+"["+hcltext.Quote(c.Label)+"]"))
 		}
 	}
 	if len(blocks) < len(group) {

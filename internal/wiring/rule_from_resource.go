@@ -7,6 +7,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -45,7 +46,7 @@ func (u *unknowns) configuredFrom(provider config.Decl, way *waypoint[doubt]) fi
 	var known []assignment
 	for _, s := range settings {
 		name := unused(provider.Scope.Module, "var.", identifier(slices.Concat([]string{provider.Type, provider.Label}, s.names())...))
-		names, variables = append(names, strings.Join(s.names(), ".")), append(variables, "variable "+quote(name)+" {}")
+		names, variables = append(names, strings.Join(s.names(), ".")), append(variables, "variable "+hcltext.Quote(name)+" {}")
 		known = append(known, assignment{s, "var." + name})
 	}
 	outcome := result.Prose("The provider can then fall back on its defaults, and plan against the wrong account or server, or fail to connect.")

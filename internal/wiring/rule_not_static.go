@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -96,7 +97,7 @@ func (w *survey) dynamicForEach(f *finding, way *waypoint[config.Decl]) {
 	f.message = "OpenTofu works out a provider's instances before it reads or plans anything, from variables and locals alone."
 	f.chain = way.steps(source)
 	f.advice = say("List the keys in a variable. A `check` block can warn when they drift from `%s`.", source)
-	f.sketch = paragraphs(block("variable "+quote(variable), "type = set(string)"), providerBlock(f.on.Type, f.on.Label, "for_each = var."+variable, asBefore))
+	f.sketch = paragraphs(block("variable "+hcltext.Quote(variable), "type = set(string)"), providerBlock(f.on.Type, f.on.Label, "for_each = var."+variable, asBefore))
 }
 
 // staticSources follows a provider's for_each through locals and inputs. OpenTofu looks at every

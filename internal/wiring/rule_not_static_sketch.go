@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -18,7 +19,7 @@ func (w *survey) staticForm(s *config.Scope, provider string, user *config.Block
 		return "# the settings for " + value
 	}
 	names := []string{"first", "second"}
-	keys := []string{quote(names[0]), quote(names[1])}
+	keys := []string{hcltext.Quote(names[0]), hcltext.Quote(names[1])}
 	if isAWS {
 		keys = []string{`"eu-west-1"`, `"us-west-2"`}
 	}
@@ -27,7 +28,7 @@ func (w *survey) staticForm(s *config.Scope, provider string, user *config.Block
 		advice = say("Give one provider block a fixed `alias` and a `for_each` over variables, and pick an instance by its key. " +
 			"Loop what uses it over a smaller collection, so that a key can be retired before it is removed.")
 		variable, name := retiring(s.Module)
-		sketch = paragraphs(block("variable "+quote(all), "type = set(string)", "default = ["+strings.Join(keys, ", ")+"]"), variable,
+		sketch = paragraphs(block("variable "+hcltext.Quote(all), "type = set(string)", "default = ["+strings.Join(keys, ", ")+"]"), variable,
 			providerBlock(provider, alias, "for_each = var."+all, varying("each.key")),
 			userBlock(user, "", inner, provider+"."+alias+"[each.key]", "for_each = setsubtract(var."+all+", "+name+")"))
 	} else {

@@ -10,6 +10,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/eval"
+	"github.com/tfknot/tfknot/internal/hcltext"
 )
 
 // setting is the way to one value in a provider block, through nested blocks and objects that are written out.
@@ -45,7 +46,7 @@ func assignments(all []assignment) string {
 	for len(all) > 0 {
 		outer, name := all[0].setting[0], all[0].setting[0].name
 		if !hclsyntax.ValidIdentifier(name) {
-			name = quote(name)
+			name = hcltext.Quote(name)
 		}
 		if len(all[0].setting) == 1 {
 			lines, all = append(lines, name+" = "+all[0].value), all[1:]

@@ -7,10 +7,9 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -21,7 +20,7 @@ func format(sketch string) string {
 	if sketch == "" {
 		return ""
 	}
-	return result.CleanLines(string(hclwrite.Format([]byte(sketch + "\n"))))
+	return result.CleanLines(hcltext.Format(sketch))
 }
 
 // join puts the parts of a sketch together, leaving out empty ones.
@@ -31,20 +30,15 @@ func join(between string, parts ...string) string {
 
 func paragraphs(parts ...string) string { return join("\n\n", parts...) }
 
-func block(head string, lines ...string) string { return head + " {\n" + join("\n", lines...) + "\n}" }
-
-func quote(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }
+func block(head string, lines ...string) string {
+	return hcltext.Block(head, []string{join("\n", lines...)})
+}
 
 // head returns the first line of a block, without its brace.
 func head(b *config.Block) string { return headAs(b, b.Label) }
 
 // headAs is head for a resource or call with another name.
-func headAs(b *config.Block, label string) string {
-	if b.Kind == config.Call {
-		return "module " + quote(label)
-	}
-	return b.Syntax.Type + " " + quote(b.Type) + " " + quote(label)
-}
+func headAs(b *config.Block, label string) string { return hcltext.Head(b.Syntax.Type, b.Type, label) }
 
 // inFolderOf puts a comment above some blocks that says which module they belong in.
 func inFolderOf(s *config.Scope, blocks ...string) string {
@@ -53,9 +47,9 @@ func inFolderOf(s *config.Scope, blocks ...string) string {
 
 func providerBlock(name, alias string, lines ...string) string {
 	if alias != "" {
-		lines = append([]string{"alias = " + quote(alias)}, lines...)
+		lines = append([]string{"alias = " + hcltext.Quote(alias)}, lines...)
 	}
-	return block("provider "+quote(name), lines...)
+	return block("provider "+hcltext.Quote(name), lines...)
 }
 
 // passing is an entry of a providers map. With no outer name, it is one to remove.
@@ -99,7 +93,7 @@ func requiring(m *config.Module, source string, more ...string) string {
 	for _, alias := range slices.Concat(m.Requirements[name].Aliases, more) {
 		aliases = append(aliases, config.ProviderRef{Name: name, Alias: alias}.String())
 	}
-	lines := []string{"source = " + quote(source)}
+	lines := []string{"source = " + hcltext.Quote(source)}
 	if len(aliases) > 0 {
 		lines = append(lines, "configuration_aliases = ["+strings.Join(aliases, ", ")+"]")
 	}
@@ -109,7 +103,7 @@ func requiring(m *config.Module, source string, more ...string) string {
 // retiring writes a variable for the keys that are on their way out, and returns a reference to it too.
 func retiring(m *config.Module) (variable, reference string) {
 	name := unused(m, "var.", "retiring")
-	return block("variable "+quote(name), "type = set(string)", "default = []"), "var." + name
+	return block("variable "+hcltext.Quote(name), "type = set(string)", "default = []"), "var." + name
 }
 
 // source returns the text of an expression, with secrets masked.

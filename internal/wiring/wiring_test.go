@@ -13,7 +13,6 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/applygraph"
@@ -21,6 +20,7 @@ import (
 	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/explain"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/testkit"
 	"github.com/tfknot/tfknot/loader"
 )
 
@@ -29,16 +29,6 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
-}
-
-// write unpacks a txtar archive, whose comment stands for main.tf.
-func write(t testing.TB, archive string) string {
-	dir, files := t.TempDir(), txtar.Parse([]byte(archive))
-	files.Files = append(files.Files, txtar.File{Name: "main.tf", Data: files.Comment})
-	if err := txtar.Write(files, dir); err != nil {
-		t.Fatal(err)
-	}
-	return dir
 }
 
 func load(dir string, engine config.Engine) Root {
@@ -122,7 +112,7 @@ func TestRules(t *testing.T) {
 		if r.name == "provider-from-resource" {
 			continue // TestUnknownValues
 		}
-		dir := write(t, string(must(os.ReadFile("testdata/rules/"+r.name+".txtar"))))
+		dir := testkit.Folder(t, string(must(os.ReadFile("testdata/rules/"+r.name+".txtar"))))
 		for _, file := range must(filepath.Glob(dir + "/*/want")) {
 			engines, addresses, _ := strings.Cut(string(must(os.ReadFile(file))), "\n")
 			var want []string
@@ -150,10 +140,7 @@ func TestUnknownValues(t *testing.T) {
 			}
 		}
 	}
-	dir := write(t, "-- providers.tf --\n"+providers.String())
-	if err := os.Remove(filepath.Join(dir, "main.tf")); err != nil {
-		t.Fatal(err)
-	}
+	dir := testkit.Folder(t, "-- providers.tf --\n"+providers.String())
 	if err := os.CopyFS(dir, os.DirFS("testdata/unknown")); err != nil {
 		t.Fatal(err)
 	}
@@ -177,7 +164,7 @@ func chainOfLocals(length, providers int) string {
 }
 
 func TestLongChain(t *testing.T) {
-	root := load(write(t, chainOfLocals(2000, 2)), config.Terraform)
+	root := load(testkit.Folder(t, chainOfLocals(2000, 2)), config.Terraform)
 	for _, f := range expectFindings(t, root, []string{"provider-from-resource provider.aws.p0", "provider-from-resource provider.aws.p1"}) {
 		if summary := f.Chain[len(f.Chain)-2].Phrase.Plain(); summary != "leads to terraform_data.first in 1962 more steps" {
 			t.Errorf("the chain of %s ends with %q", f.Address, summary)
@@ -189,7 +176,7 @@ func TestLongChain(t *testing.T) {
 }
 
 func TestLoopsOfLocalsEnd(t *testing.T) {
-	root := load(write(t, `
+	root := load(testkit.Folder(t, `
 locals {
   a = local.b.x
   b = var.c ? local.a.y : local.a.z
@@ -221,14 +208,14 @@ func TestSketchesHideSecrets(t *testing.T) {
 resource "vault_mount" %[1]q { provider = vault.%[1]s }
 `, alias)
 	}
-	f := expectFindings(t, load(write(t, text.String()), config.Tofu), []string{"provider-copies provider.vault.a"})[0]
+	f := expectFindings(t, load(testkit.Folder(t, text.String()), config.Tofu), []string{"provider-copies provider.vault.a"})[0]
 	if shown := string(must(json.Marshal(f))); strings.Contains(shown, "CANARY") || !strings.Contains(shown, "team-c") || !strings.Contains(shown, "each.value.headers_value") {
 		t.Error(shown)
 	}
 }
 
 func TestOverruled(t *testing.T) {
-	root := load(write(t, `module "m" {
+	root := load(testkit.Folder(t, `module "m" {
   source    = "./m"
   providers = { aws = aws, null = null }
 }
@@ -242,7 +229,7 @@ provider "null" {}
 }
 
 func BenchmarkFindings(b *testing.B) {
-	root := load(write(b, chainOfLocals(50_000, 1000)), config.Tofu)
+	root := load(testkit.Folder(b, chainOfLocals(50_000, 1000)), config.Tofu)
 	for b.Loop() {
 		Findings(root)
 	}
@@ -260,7 +247,7 @@ func TestManual(t *testing.T) {
 			if r.name == "provider-stranded" {
 				archive += state
 			}
-			if found := Findings(load(write(t, archive), config.Tofu)); len(found) != 1-i || (i == 0 && found[0].Rule != r.name) {
+			if found := Findings(load(testkit.Folder(t, archive), config.Tofu)); len(found) != 1-i || (i == 0 && found[0].Rule != r.name) {
 				t.Errorf("example %d of %s gives %s", i+1, r.name, must(json.Marshal(found)))
 			}
 		}
