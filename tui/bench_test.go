@@ -1,10 +1,7 @@
 package tui
 
 import (
-	"fmt"
-	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,45 +9,22 @@ import (
 
 	"github.com/tfknot/tfknot/internal/check"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/testkit"
+	"github.com/tfknot/tfknot/internal/testkit/synth"
 )
 
 // benchRoot loads the configuration in $TFKNOT_BENCH_DIR, or else one of 10,000 resources that it writes.
 func benchRoot(b *testing.B) *result.Root {
 	dir := os.Getenv("TFKNOT_BENCH_DIR")
 	if dir == "" {
-		dir = largeConfiguration(b)
+		dir = b.TempDir()
+		testkit.Must(b, synth.Realistic(10_000, 5).Write(dir))
 	}
 	root := load(dir, check.Options{})
 	if len(root.Cycles) == 0 {
 		b.Fatalf("%s has no cycle to explore", dir)
 	}
 	return root
-}
-
-// largeConfiguration has 1,000 resources at the root, 90 calls of a module with 100, and five cycles.
-func largeConfiguration(b *testing.B) string {
-	random := rand.New(rand.NewPCG(1, 1))
-	resources := func(count int, first string) string {
-		var text strings.Builder
-		fmt.Fprintf(&text, "resource \"terraform_data\" \"r0\" {\n  input = %s\n}\n", first)
-		for i := 1; i < count; i++ {
-			fmt.Fprintf(&text, "resource \"terraform_data\" \"r%d\" {\n  input = [terraform_data.r%d.id, terraform_data.r%d.id]\n}\n",
-				i, random.IntN(i), random.IntN(i))
-		}
-		return text.String()
-	}
-	root := resources(1000, "1")
-	for i := range 90 {
-		root += fmt.Sprintf("module \"m%d\" {\n  source = \"./m\"\n  in = terraform_data.r%d.id\n}\n", i, random.IntN(1000))
-	}
-	for i := range 10 {
-		root += fmt.Sprintf("resource \"terraform_data\" \"knot%d\" {\n  input = terraform_data.knot%d.id\n}\n", i, i^1)
-	}
-	dir := configuration(b, root)
-	if err := os.CopyFS(filepath.Join(dir, "m"), os.DirFS(configuration(b, "variable \"in\" {}\n"+resources(100, "var.in")))); err != nil {
-		b.Fatal(err)
-	}
-	return dir
 }
 
 // timeKeys reports how long it takes from a key to its finished frame. Background work is done between keys.

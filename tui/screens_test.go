@@ -12,11 +12,11 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/check"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/testkit"
 	"github.com/tfknot/tfknot/tui/internal/canvas"
 )
 
@@ -32,19 +32,7 @@ func TestGoldenScreens(t *testing.T) {
 				got.WriteString(strings.TrimRight(line, " \n") + "\n")
 			}
 		}
-		file := fmt.Sprintf("testdata/screens-%dx%d.golden", size[0], size[1])
-		if os.Getenv("UPDATE_GOLDEN") == "1" {
-			if err := os.WriteFile(file, []byte(got.String()), 0o600); err != nil {
-				t.Fatal(err)
-			}
-		}
-		want, err := os.ReadFile(file)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if diff := cmp.Diff(string(want), got.String()); diff != "" {
-			t.Errorf("%s differs (UPDATE_GOLDEN=1 refreshes it):\n%s", file, diff)
-		}
+		testkit.Golden(t, fmt.Sprintf("testdata/screens-%dx%d.golden", size[0], size[1]), got.String())
 	}
 }
 

@@ -19,9 +19,9 @@ func (s Set) Diff(base string) string {
 func (s Set) DiffAs(base string, show func(text []byte, start, end int) []byte) string {
 	var out strings.Builder
 	for _, change := range s {
-		before := string(change.Before)
+		before := byBlock(change.Before)
 		// Lines gives edits that are in order and in range, so this cannot fail.
-		diff, _ := udiff.ToUnifiedDiff("", "", before, slide(before, udiff.Lines(before, string(change.After))), 3)
+		diff, _ := udiff.ToUnifiedDiff("", "", before, slide(before, udiff.Lines(before, byBlock(change.After))), 3)
 		if len(diff.Hunks) == 0 {
 			continue
 		}
@@ -37,8 +37,25 @@ func (s Set) DiffAs(base string, show func(text []byte, start, end int) []byte) 
 	return out.String()
 }
 
+// byBlock puts the first line of its top-level block before each line, so that a line is matched only within its block.
+// A shortest diff would pair one block's closing brace with another's, which is hard to read.
+func byBlock(text []byte) string {
+	var out strings.Builder
+	head := ""
+	for line := range strings.Lines(string(text)) {
+		trimmed := strings.TrimRight(line, " \t\r\n")
+		if head == "" && strings.HasSuffix(trimmed, "{") {
+			head = fmt.Sprintf("%.100s", trimmed)
+		}
+		if out.WriteString(head + "\x00" + line); strings.HasPrefix(line, "}") {
+			head = ""
+		}
+	}
+	return out.String()
+}
+
 // slide moves each run of lines that is only added or only removed as far down as it can go. A new block then
-// starts at its own first line, and not at the closing brace of the block above.
+// starts at its own first line, and not within the like block above it.
 func slide(before string, edits []udiff.Edit) []udiff.Edit {
 	for i := range edits {
 		e, limit := &edits[i], len(before)
