@@ -10,9 +10,9 @@ import (
 // the time. The first collection is put off, which spares an ordinary configuration any, and later ones are rarer.
 func init() {
 	debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(128 << 20)
+	debug.SetMemoryLimit(256 << 20)
 	runtime.AddCleanup(new(*int), func(percent int) {
 		debug.SetGCPercent(percent)
 		debug.SetMemoryLimit(math.MaxInt64)
-	}, 200)
+	}, 150)
 }

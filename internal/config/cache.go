@@ -154,10 +154,10 @@ func (c *Cache) file(e entry) *File {
 		_ = c.parsing.Acquire(context.Background(), weight) // fails only when its context ends
 		defer c.parsing.Release(weight)
 		defer c.parsed.Add(1)
-		return e.parse(text)
+		return e.parse(text, nil)
 	})
 }
 
-func (e entry) parse(text []byte) *File {
-	return parseFile(e.path, text, strings.HasSuffix(e.name, ".json"))
+func (e entry) parse(text []byte, earlier *File) *File {
+	return parseFile(e.path, text, strings.HasSuffix(e.name, ".json"), earlier)
 }

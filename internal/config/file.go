@@ -27,6 +27,8 @@ type File struct {
 	Blocks  []*Block
 
 	diagnostics hcl.Diagnostics
+	// syntax holds the top-level blocks of a native file.
+	syntax hclsyntax.Blocks
 	// escaped lists the JSON strings that hold an escape, in order. A range inside one is off, so it stands for them.
 	escaped []hcl.Range
 }
@@ -91,13 +93,14 @@ func unreadable(path string, err error) *File {
 }
 
 // parseFile reads as many blocks as it can. A file with a syntax error keeps those that hcl recovers.
-func parseFile(path string, text []byte, isJSON bool) *File {
+// earlier may be nil, or another version of the file, whose blocks above the first difference are taken over.
+func parseFile(path string, text []byte, isJSON bool, earlier *File) *File {
 	f := &File{Path: path, Text: text, JSON: isJSON}
 	var body *hclsyntax.Body
 	if isJSON {
 		body = f.parseJSON(moduleShape)
 	} else {
-		body = f.parseNative()
+		body = f.parseNative(earlier)
 	}
 	if body != nil {
 		f.declareAll(body)
@@ -107,13 +110,19 @@ func parseFile(path string, text []byte, isJSON bool) *File {
 
 // parseNative gives hcl one block at a time. It keeps all the tokens of its input in one growing list,
 // so this is faster, and takes a fraction of the memory on a large file.
-func (f *File) parseNative() *hclsyntax.Body {
+func (f *File) parseNative(earlier *File) *hclsyntax.Body {
 	ends, past := outline(f.Text)
 	if !f.admissible(past) {
 		return nil
 	}
-	var blocks hclsyntax.Blocks
-	for start := hcl.InitialPos; ; {
+	start := hcl.InitialPos
+	if earlier != nil && len(earlier.diagnostics) == 0 {
+		for len(ends) > 2 && bytes.HasPrefix(earlier.Text[start.Byte:], f.Text[start.Byte:ends[1]]) {
+			start, ends = after(start, f.Text[start.Byte:ends[1]]), ends[1:]
+		}
+		f.syntax = slices.DeleteFunc(slices.Clone(earlier.syntax), func(b *hclsyntax.Block) bool { return b.TypeRange.Start.Byte >= start.Byte })
+	}
+	for {
 		ends = ends[1:]
 		text := f.Text[start.Byte:ends[0]]
 		parsed, diags := hclsyntax.ParseConfig(text, f.Path, start)
@@ -121,15 +130,20 @@ func (f *File) parseNative() *hclsyntax.Body {
 		switch {
 		case len(ends) == 1:
 			f.syntaxErrors(diags)
-			body.Blocks = append(blocks, body.Blocks...)
+			f.syntax = append(f.syntax, body.Blocks...)
+			body.Blocks = f.syntax
 			return body
 		case diags.HasErrors() || len(body.Attributes) > 0:
 			ends = ends[len(ends)-2:] // anything but plain blocks is read with all that follows, as the engines see it
 		default:
-			blocks = append(blocks, body.Blocks...)
-			start = hcl.Pos{Line: start.Line + bytes.Count(text, []byte("\n")), Column: 1, Byte: ends[0]}
+			f.syntax, start = append(f.syntax, body.Blocks...), after(start, text)
 		}
 	}
+}
+
+// after returns the position that follows some whole lines.
+func after(start hcl.Pos, lines []byte) hcl.Pos {
+	return hcl.Pos{Line: start.Line + bytes.Count(lines, []byte("\n")), Column: 1, Byte: start.Byte + len(lines)}
 }
 
 func (f *File) report(diag *hcl.Diagnostic) { f.diagnostics = append(f.diagnostics, diag) }

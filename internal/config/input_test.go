@@ -89,8 +89,8 @@ func TestLinkLoop(t *testing.T) {
 	}
 }
 
-// FuzzOutline holds that a file which is parsed a block at a time reads as it does whole, and that the scanner
-// sees every bracket that hcl would descend into.
+// FuzzOutline holds that a file which is parsed a block at a time, on top of an earlier version, reads as it does whole,
+// and that the scanner sees every bracket that hcl would descend into.
 func FuzzOutline(f *testing.F) {
 	for _, seed := range []string{
 		"a {\n}\n# }\nb {\n  c = \"}\\\"${[1]}\"\n} /* }\n */\n",
@@ -101,7 +101,7 @@ func FuzzOutline(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
 		file := &File{Path: "f.tf", Text: text}
-		body := file.parseNative()
+		body := file.parseNative(parseFile("f.tf", text[:len(text)*2/3], false, nil))
 		if file.Refused {
 			return
 		}

@@ -149,7 +149,7 @@ func (in *inputs) readFile(path string, severity hcl.DiagnosticSeverity) (undecl
 	case f.JSON:
 		body = f.parseJSON(valuesShape)
 	default:
-		body = f.parseNative()
+		body = f.parseNative(nil)
 	}
 	if f.diagnostics.HasErrors() {
 		// hcl's detail can quote a value, and these files hold secrets.

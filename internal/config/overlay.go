@@ -19,11 +19,16 @@ func (t *Tree) Edited(texts map[string][]byte) *Tree {
 	maps.Copy(edited.overlay, t.overlay)
 	edited.modules = maps.Clone(t.modules)
 	for path, text := range texts {
-		edited.overlay[path] = entry{filepath.Base(path), path}.parse(text)
+		var earlier *File
 		folder := filepath.Dir(path)
 		maps.DeleteFunc(edited.modules, func(dir string, m *Module) bool {
-			return dir == folder || slices.ContainsFunc(m.Files, func(f *File) bool { return f.Path == path })
+			i := slices.IndexFunc(m.Files, func(f *File) bool { return f.Path == path })
+			if i >= 0 {
+				earlier = m.Files[i]
+			}
+			return dir == folder || i >= 0
 		})
+		edited.overlay[path] = entry{filepath.Base(path), path}.parse(text, earlier)
 	}
 	edited.build()
 	return edited

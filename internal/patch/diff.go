@@ -41,13 +41,15 @@ func (s Set) DiffAs(base string, show func(text []byte, start, end int) []byte) 
 // A shortest diff would pair one block's closing brace with another's, which is hard to read.
 func byBlock(text []byte) string {
 	var out strings.Builder
+	out.Grow(3 * len(text))
 	head := ""
 	for line := range strings.Lines(string(text)) {
 		trimmed := strings.TrimRight(line, " \t\r\n")
 		if head == "" && strings.HasSuffix(trimmed, "{") {
-			head = fmt.Sprintf("%.100s", trimmed)
+			head = strings.ToValidUTF8(trimmed[:min(len(trimmed), 100)], "") + "\x00"
 		}
-		if out.WriteString(head + "\x00" + line); strings.HasPrefix(line, "}") {
+		out.WriteString(head)
+		if out.WriteString(line); strings.HasPrefix(line, "}") {
 			head = ""
 		}
 	}
