@@ -13,7 +13,11 @@ import (
 	"github.com/tfknot/tfknot/internal/result"
 )
 
-func main() { os.Exit(run()) }
+func main() {
+	// Much of what a run allocates is syntax trees that it keeps, so frequent collections cost a third of the time and gain little.
+	debug.SetGCPercent(300)
+	os.Exit(run())
+}
 
 // version is set by the linker in a release archive.
 var version string
