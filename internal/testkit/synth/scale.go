@@ -22,22 +22,39 @@ func Realistic(resources, cycles int) Config {
 	return c.withCycles(cycles)
 }
 
-// layer adds a module in which each block reads a few of those before it.
+// layer adds a module in which each block reads a few of those before it. Some resources are optional,
+// and some use a second provider configuration, which every call passes on.
 func (c Config) layer(random *rand.Rand, dir string, resources int, sources []string) {
+	aliases := ", configuration_aliases = [terraform.other]"
+	if dir == "." {
+		aliases = ""
+		c.add(dir, `provider "terraform"`, `alias = "other"`)
+	}
+	c.add(dir, "terraform", "required_providers {", `  terraform = { source = "terraform.io/builtin/terraform"`+aliases+" }", "}")
 	values := []string{c.variable(dir, "prefix"), c.variable(dir, "owner")}
 	recent := func(most int) string { return values[len(values)-1-random.IntN(min(most, len(values)))] }
 	for i := range resources {
-		address := c.resource(dir, fmt.Sprint("item_", i), "# Labelled with what it is built on.", "input = jsonencode({",
+		meta, read := "", "%s.id"
+		switch i % 4 {
+		case 1:
+			meta, read = `count = var.prefix != "" ? 1 : 0`, "one(%s[*].id)"
+		case 2:
+			meta = "provider = terraform.other"
+		}
+		address := c.resource(dir, fmt.Sprint("item_", i), meta, "# Labelled with what it is built on.", "input = jsonencode({",
 			fmt.Sprintf(`  title = "${var.prefix}/item-%d"`, i), "  owner = "+recent(6),
 			fmt.Sprintf(`  links = [for link in [%s, %s] : upper(link) if link != null]`, recent(30), recent(len(values))), "})")
-		if values = append(values, address+".id"); i%3 == 0 {
-			values = append(values, c.local(dir, fmt.Sprint("path_", i), fmt.Sprintf(`join(":", [%s.id, %s])`, address, recent(30))))
+		if values = append(values, fmt.Sprintf(read, address)); i%3 == 0 {
+			values = append(values, c.local(dir, fmt.Sprint("path_", i), fmt.Sprintf(`join(":", [%s, %s])`, recent(1), recent(30))))
 		}
 		for j := i * len(sources) / resources; j < (i+1)*len(sources)/resources; j++ {
-			values = append(values, c.call(dir, fmt.Sprint("call_", j), sources[j], `prefix = "${var.prefix}/sub"`, "owner = "+recent(len(values)))+".last")
+			call := c.call(dir, fmt.Sprint("call_", j), sources[j], "providers = { terraform = terraform, terraform.other = terraform.other }",
+				`prefix = "${var.prefix}/sub"`, "owner = "+recent(len(values)))
+			values = append(values, call+[]string{".last", ".some"}[j%2])
 		}
 	}
 	c.output(dir, "last", recent(1))
+	c.output(dir, "some", fmt.Sprintf(`join(" ", [%s, %s, %s])`, recent(5), recent(5), recent(5)))
 }
 
 // Chain returns resources that each wait for the next, and some separate cycles.
