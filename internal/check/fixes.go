@@ -150,7 +150,10 @@ func (f *fixer) edit(left *graph.Cycle, steps []explain.Proposal, end *trial) of
 		maps.Copy(moves, p.Moves)
 	}
 	waiters := explain.Waiters(left, end.graph)
-	ordered, _ := loader.LinkFrom(end.tree, declsOf(end.tree, slices.Concat(waiters, end.graph.All())))
+	ordered := end.graph
+	if slices.ContainsFunc(waiters, func(n *graph.Node) bool { return ordered.Lookup(n.Address) == nil }) {
+		ordered, _ = loader.LinkFrom(end.tree, declsOf(end.tree, slices.Concat(waiters, end.graph.All())))
+	}
 	var order, verdict result.Prose
 	if order, o.unordered = explain.LostOrder(waiters, ordered, moves); o.Safe {
 		verdict = "Nothing is replaced."
@@ -169,9 +172,10 @@ func once(text, sentence result.Prose) result.Prose {
 }
 
 func (r *run) shown(changes patch.Set) string {
+	var secrets mask.Memory
 	return result.CleanLines(changes.DiffAs(r.root.BasePath, func(text []byte, start, end int) []byte {
 		start, end = config.NewOutline(text).Widen(start, end)
-		return slices.Concat(text[:start], mask.Secrets(text[start:end], false), text[end:])
+		return slices.Concat(text[:start], secrets.Mask(text[start:end]), text[end:])
 	}))
 }
 
