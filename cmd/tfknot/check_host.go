@@ -68,11 +68,7 @@ func (a *app) repeat(cmd *cobra.Command, sel check.Selection) string {
 		words = append(words, "--base", sel.Base.Commit[:12])
 	}
 	for _, v := range a.vars {
-		if v.File != "" {
-			words = append(words, "--var-file", v.File)
-		} else {
-			words = append(words, "--var", v.Name+"=...")
-		}
+		words = append(words, v.Flag()...)
 	}
 	if slices.ContainsFunc(sel.Dirs, func(dir string) bool { return strings.HasPrefix(dir, "-") }) {
 		words = append(words, "--")

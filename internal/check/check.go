@@ -55,13 +55,13 @@ func start(ctx context.Context, dir string, opts Options) *run {
 }
 
 func newRoot(dir string, engine config.Engine) *result.Root {
-	given := engine == config.Tofu || engine == config.Terraform
-	if !given {
-		engine = config.Terraform
+	flags := []string{"--engine", string(engine)}
+	if engine != config.Tofu && engine != config.Terraform {
+		engine, flags = config.Terraform, nil
 	}
 	path, _ := filepath.Abs(dir) // if there is no working folder, loading says so
 	return &result.Root{
-		Dir: displayDir(dir), Engine: engine, EngineGiven: given, BaseDir: ".", Path: path, BasePath: path,
+		Dir: displayDir(dir), Engine: engine, Flags: flags, BaseDir: ".", Path: path, BasePath: path,
 		Unread: []string{}, Cycles: []*result.Cycle{}, Fixed: []result.Ended{},
 		Findings: []*result.Finding{}, Diagnostics: []result.Diagnostic{},
 		Graph: &graph.Graph{}, Sources: result.NewSources(path, nil),
@@ -101,6 +101,11 @@ func (r *run) load(dir string) bool {
 	root.Engine, root.Path, root.Sources = tree.Engine, tree.Dir, r.Sources
 	for _, m := range modules {
 		root.Folders = append(root.Folders, m.Dir)
+	}
+	for _, v := range r.opts.Vars {
+		if v.File != "" || tree.Root.Module.Block("var."+v.Name) != nil {
+			root.Flags = append(root.Flags, v.Flag()...)
+		}
 	}
 	root.BasePath = basePath(tree)
 	root.BaseDir = r.Sources.Relative(root.BasePath)

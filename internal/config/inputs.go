@@ -21,6 +21,14 @@ type Var struct {
 	File        string
 }
 
+// Flag spells v for a command that a person is to run. It leaves out the value, which may be a secret.
+func (v Var) Flag() []string {
+	if v.File != "" {
+		return []string{"--var-file", v.File}
+	}
+	return []string{"--var", v.Name + "=..."}
+}
+
 // inputs holds the values that are given for the root's variables from outside.
 type inputs struct {
 	root   *Module

@@ -128,9 +128,7 @@ func fixCommand(root *result.Root, cycle *result.Cycle, index int) string {
 	} else if dir != "." {
 		words = append(words, dir)
 	}
-	if root.EngineGiven {
-		words = append(words, "--engine", string(root.Engine))
-	}
+	words = append(words, root.Flags...)
 	if len(root.Cycles) > 1 {
 		words = append(words, "--cycle", cycle.ID)
 	}

@@ -47,8 +47,8 @@ type Root struct {
 	// Path and BasePath are Dir and BaseDir as absolute paths.
 	Path     string `json:"-"`
 	BasePath string `json:"-"`
-	// EngineGiven is true when the user chose the engine, so that a command for them to run must name it too.
-	EngineGiven bool `json:"-"`
+	// Flags are those that chose the engine and set variables. A command for the user to run must repeat them.
+	Flags []string `json:"-"`
 	// Folders are the absolute paths of the modules that were read.
 	Folders []string `json:"-"`
 	// Notes say what was not read or not checked, and what to do about it. Each is a sentence or two.
