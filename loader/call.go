@@ -25,7 +25,7 @@ func (l *linker) linkInput(variable *graph.Node, s *config.Scope, name string) {
 		l.inputs[s.Call] = byName
 	}
 	for _, ref := range l.inputs[s.Call][name] {
-		l.reference(variable, config.Decl{Scope: s.Parent, Block: s.Call}, ref)
+		l.reference(variable, s.CallDecl(), ref)
 	}
 }
 
@@ -51,7 +51,7 @@ func (l *linker) linkEnd(end *graph.Node, s *config.Scope) {
 	}
 	for _, arg := range s.Call.Inputs() {
 		if s.Module.Block("var."+arg.Name) == nil {
-			l.dangle(config.Decl{Scope: s.Parent, Block: s.Call}, s.Module, "var."+arg.Name, new(config.Place(arg.NameRange)))
+			l.dangle(s.CallDecl(), s.Module, "var."+arg.Name, new(config.Place(arg.NameRange)))
 		}
 	}
 }

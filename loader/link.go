@@ -85,11 +85,11 @@ func (l *linker) include(d config.Decl) *graph.Node {
 func (l *linker) node(d config.Decl) *graph.Node { return l.intern(identity{Decl: d}) }
 
 func (l *linker) start(s *config.Scope) *graph.Node {
-	return l.intern(identity{Decl: config.Decl{Scope: s.Parent, Block: s.Call}})
+	return l.intern(identity{Decl: s.CallDecl()})
 }
 
 func (l *linker) end(s *config.Scope) *graph.Node {
-	return l.intern(identity{Decl: config.Decl{Scope: s.Parent, Block: s.Call}, end: true})
+	return l.intern(identity{Decl: s.CallDecl(), end: true})
 }
 
 func (l *linker) intern(id identity) *graph.Node {

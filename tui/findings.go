@@ -34,23 +34,12 @@ func (s *sheet) finding(f *result.Finding) {
 	s.code(4, f.Sketch)
 }
 
-// whereIs returns a diagnostic's place as the start of a sentence.
-func whereIs(d result.Diagnostic) string {
-	switch {
-	case d.Range != nil:
-		return d.Range.String() + ": "
-	case d.File != "":
-		return d.File + ": "
-	}
-	return ""
-}
-
 // diagnostic quotes its line itself, since the file may be newer than the one that the source pane has.
 func (s *sheet) diagnostic(d result.Diagnostic, sources *result.Sources) {
 	s.gap()
 	s.add(row{
 		key: fmt.Sprint("diagnostic ", len(s.rows)), place: placeOf(d.Range),
-		lines: s.hang(s.m.severitySign(d.Severity), bold.Text(whereIs(d)+d.Summary)),
+		lines: s.hang(s.m.severitySign(d.Severity), bold.Text(d.Where()+d.Summary)),
 	})
 	s.prose(2, result.Prose(result.CleanLines(d.Detail)))
 	if e, ok := sources.Excerpt(d.Range); ok && sources != s.m.doc.Sources {

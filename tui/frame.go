@@ -130,7 +130,7 @@ func (m *model) trouble() canvas.Text {
 	}
 	diagnostics := m.loader.broken.Diagnostics
 	d := diagnostics[slices.IndexFunc(diagnostics, func(d result.Diagnostic) bool { return d.Severity == result.Error })]
-	return bad.Text(m.theme.cross+" "+whereIs(d)+d.Summary+".").Add(plain, " Showing the last good view.")
+	return bad.Text(m.theme.cross+" "+d.Where()+d.Summary+".").Add(plain, " Showing the last good view.")
 }
 
 // drawFooter lists as many of the keys that work here as fit, the pinned ones for certain.

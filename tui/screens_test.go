@@ -15,6 +15,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/testkit"
 	"github.com/tfknot/tfknot/tui/internal/canvas"
@@ -36,17 +37,19 @@ func TestGoldenScreens(t *testing.T) {
 	}
 }
 
-func withError(name string) *result.Root {
+func withError(t testing.TB, name string) *result.Root {
 	dir := filepath.Join(cases, "apply", name)
-	return load(dir, check.Options{Stateful: check.Stateful{Error: filepath.Join(dir, "terraform.error.txt")}})
+	log, err := engineio.ReadLogFile(filepath.Join(dir, "terraform.error.txt"))
+	testkit.Must(t, err)
+	return load(dir, check.Options{Stateful: check.Stateful{Log: log}})
 }
 
 // Whatever is pressed, clicked, resized or reloaded, the screen has exactly the terminal's size and holds no secret.
 func TestAnyInputAtAnySize(t *testing.T) {
 	roots := []*result.Root{
 		load(shop, check.Options{}),
-		withError("awkward-keys-cycle"),
-		withError("orphan-in-module-cycle"),
+		withError(t, "awkward-keys-cycle"),
+		withError(t, "orphan-in-module-cycle"),
 		load(configuration(t, ""), check.Options{}),
 		load(configuration(t, `resource "a" "b" { c = `), check.Options{}),
 		load(configuration(t, "locals {\n  日本語 = local.é # \x1b[2J\n  é = [local.日本語, local.gone]\n}\nmodule \"m\" {\n  source = \"a/b/c\"\n  x = module.m.y\n}\n"), check.Options{}),
@@ -214,7 +217,7 @@ func TestALargeLevelSaysWhatIsHidden(t *testing.T) {
 }
 
 func TestDestroysAreDrawnApart(t *testing.T) {
-	d := drive(withError("reversed-dependency-cycle"), 120, 40, Session{})
+	d := drive(withError(t, "reversed-dependency-cycle"), 120, 40, Session{})
 	d.shows(t, "(destroy)", "Fix 1")
 	d.keys("2").shows(t, "(destroy) ╏")
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -79,9 +80,10 @@ func (a *app) terminal(f *os.File) report.Terminal {
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
-// load checks one root for a command whose answer is not a report. Diagnostics go to stderr,
+// load checks one root for a command whose answer is not a report, and so shows no fixes. Diagnostics go to stderr,
 // and a root that could not be read ends the command.
 func (a *app) load(cmd *cobra.Command, dir string, opts check.Options) (*result.Root, error) {
+	opts.SkipFixes = true
 	done := showProgress(&opts)
 	root := check.Root(cmd.Context(), dir, opts)
 	done()
@@ -106,3 +108,6 @@ func folder(args []string, after int) string {
 	}
 	return "."
 }
+
+// say writes one line of status to stderr.
+func say(status string) { fmt.Fprintln(os.Stderr, "tfknot:", result.Clean(status)) }

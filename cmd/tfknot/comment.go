@@ -134,5 +134,3 @@ func describeOutcome(outcome forge.Outcome, quiet bool, target forge.Target) str
 		return fmt.Sprintf("updated the comment on %s", target)
 	}
 }
-
-func say(status string) { fmt.Fprintln(os.Stderr, "tfknot:", result.Clean(status)) }

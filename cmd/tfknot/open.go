@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 
@@ -88,14 +87,13 @@ func (a *app) open(cmd *cobra.Command, dir string, opts check.Options) error {
 }
 
 func (a *app) drawDOT(cmd *cobra.Command, dir string, opts check.Options, drawing report.DOTOptions) error {
-	opts.SkipFixes = true
 	root, err := a.load(cmd, dir, opts)
 	if err != nil {
 		return err
 	}
 	hint, err := report.DOT(os.Stdout, root, drawing)
 	if hint != "" {
-		fmt.Fprintln(os.Stderr, "tfknot:", hint)
+		say(hint)
 	}
 	return err
 }

@@ -22,9 +22,7 @@ be known is null in JSON, and is never guessed.`,
   tfknot providers --format json | jq '.resources[] | select(.region != "eu-west-1")'`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			opts := a.options()
-			opts.SkipFixes = true
-			root, err := a.load(cmd, folder(args, 0), opts)
+			root, err := a.load(cmd, folder(args, 0), a.options())
 			if err != nil {
 				return err
 			}

@@ -22,9 +22,7 @@ stands for its call and everything in it.`,
   tfknot why 'module.app (expand)' aws_vpc.main envs/prod --format json`,
 		Args: cobra.RangeArgs(2, 3),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			opts := a.options()
-			opts.SkipFixes = true
-			root, err := a.load(cmd, folder(args, 2), opts)
+			root, err := a.load(cmd, folder(args, 2), a.options())
 			if err != nil {
 				return err
 			}

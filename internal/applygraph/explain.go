@@ -138,3 +138,9 @@ func (c *Config) Find(n engineio.Node) *graph.Node {
 	}
 	return fits[0]
 }
+
+// Strangers returns the members of a failure that the run does not have.
+func (e *Explainer) Strangers(failure engineio.Cycle) []engineio.Node {
+	_, strangers := e.built.resolve(failure)
+	return strangers
+}

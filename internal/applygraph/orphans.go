@@ -1,7 +1,10 @@
 package applygraph
 
 import (
+	"slices"
+
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
 )
 
@@ -12,12 +15,22 @@ func (c *Config) Planning(state *engineio.State) *Scenario {
 	for i := range state.Objects {
 		o := &state.Objects[i]
 		a := c.moves.Apply(o.Address)
-		if a.Mode == engineio.Managed && a.Module != "" && c.Node(a.Block()) == nil && c.Unread(a.Module) == "" {
+		if leftModule(c.Graph, a) && c.Unread(a.Module) == "" {
 			s.Changes = append(s.Changes, &Change{Address: a, Block: a.Block(), Op: engineio.Delete, Deposed: o.Deposed, Object: o})
 		}
 	}
 	s.sort()
 	return s
+}
+
+// HasOrphans reports whether Planning can have anything to plan. It needs no Config, which links the graph a second time.
+func HasOrphans(tree *config.Tree, g *graph.Graph, state *engineio.State) bool {
+	moves := MovesOf(tree)
+	return slices.ContainsFunc(state.Objects, func(o engineio.Object) bool { return leftModule(g, moves.Apply(o.Address)) })
+}
+
+func leftModule(g *graph.Graph, a engineio.Address) bool {
+	return a.Mode == engineio.Managed && a.Module != "" && g.Lookup(string(a.Block())) == nil
 }
 
 // addOrphans makes each removed resource a part of its module (orphan-in-module-cycle).

@@ -16,9 +16,7 @@ const maxAssumptions = 16
 type Stateful struct {
 	// State and Plan are the paths of raw state and of a plan as JSON.
 	State, Plan string
-	// Error is the path of an engine's error. With it, only the cycles that it names are reported.
-	Error string
-	// Log stands in for Error when that has been read already, as from a pipe.
+	// Log is an engine's output. With it, only the cycles that it names are reported.
 	Log *engineio.Log
 
 	read stateOnce
@@ -35,20 +33,18 @@ type applyCycle struct {
 // addState adds the cycles that need the state.
 func (r *run) addState(ctx context.Context) {
 	state, plan, log := r.state(), (*engineio.Plan)(nil), r.opts.Log
-	var err error
 	if r.opts.Plan != "" {
 		r.progress("Reading the plan")
+		var err error
 		if plan, err = engineio.ReadPlan(r.opts.Plan); err != nil {
 			r.fail(err)
 		}
 	}
-	if log == nil && r.opts.Error != "" {
-		if log, err = engineio.ReadLogFile(r.opts.Error); err != nil {
-			r.fail(err)
-		}
-	}
-	if verdict(r.root) == result.Failed || state == nil && plan == nil && log == nil {
+	if verdict(r.root) == result.Failed {
 		return // in a configuration that was read in part, everything missing would look removed
+	}
+	if plan == nil && log == nil && (state == nil || !applygraph.HasOrphans(r.Tree, r.graph, state)) {
+		return
 	}
 
 	r.progress("Ordering destroys")

@@ -67,7 +67,7 @@ func writeLargeRoot(b *testing.B, dir string) {
 func BenchmarkExplainLargeState(b *testing.B) {
 	dir := b.TempDir()
 	writeLargeRoot(b, dir)
-	inputs := Stateful{State: filepath.Join(dir, "state.json"), Error: filepath.Join(dir, "error.txt")}
+	inputs := Stateful{State: filepath.Join(dir, "state.json"), Log: logOf(b, testkit.Read(b, dir, "error.txt"))}
 	for b.Loop() {
 		root := Root(b.Context(), dir, Options{Stateful: inputs})
 		if root.Verdict != result.Cyclic || len(root.Cycles[0].Members) != 100 || !root.Cycles[0].Fixes[0].Checked {

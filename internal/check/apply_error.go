@@ -77,8 +77,7 @@ func (r *run) explainerOf(cfg *applygraph.Config, log *engineio.Log, plan *engin
 	if plan != nil {
 		e := cfg.FromPlan(plan, state).Explainer()
 		if !slices.ContainsFunc(log.Cycles, func(failure engineio.Cycle) bool {
-			_, strangers := e.Explain(failure)
-			return slices.ContainsFunc(strangers, engineio.Node.NeedsState)
+			return slices.ContainsFunc(e.Strangers(failure), engineio.Node.NeedsState)
 		}) {
 			return e
 		}

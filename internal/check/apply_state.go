@@ -7,10 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
+	"github.com/tfknot/tfknot/internal/eval"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -59,11 +58,10 @@ func (r *run) localState() string {
 			}
 			for name, setting := range map[string]*string{"path": &path, "workspace_dir": &workspaces} {
 				if arg := backend.Body.Attributes[name]; arg != nil {
-					v := r.Tree.Root.Value(arg.Expr)
-					if !v.IsKnown() || v.IsNull() || v.IsMarked() || v.Type() != cty.String {
+					var known bool
+					if *setting, known = eval.String(r.Tree.Root.Value(arg.Expr)); !known {
 						return ""
 					}
-					*setting = v.AsString()
 				}
 			}
 		}

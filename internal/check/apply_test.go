@@ -69,6 +69,14 @@ func (c applyCase) check(t testing.TB, inputs Stateful) *result.Root {
 	return Root(t.Context(), c.dir, Options{Options: config.Options{Engine: c.engine, Environ: []string{"TF_WORKSPACE=other"}}, Stateful: inputs})
 }
 
+// log returns the engine's error, or nil if it gave none.
+func (c applyCase) log(t testing.TB) *engineio.Log {
+	if c.file("error.txt") == "" {
+		return nil
+	}
+	return logOf(t, testkit.Read(t, c.file("error.txt")))
+}
+
 func logOf(t testing.TB, text string) *engineio.Log {
 	t.Helper()
 	log, err := engineio.ReadLog("input", strings.NewReader(text))
@@ -131,11 +139,11 @@ func TestApplyCyclesAreTheEngines(t *testing.T) {
 	for _, c := range applyCases(t) {
 		state := c.file("tfstate")
 		for way, inputs := range map[string]Stateful{
-			"error": {State: state, Error: c.file("error.txt")},
+			"error": {State: state, Log: c.log(t)},
 			"plan":  {State: state, Plan: c.file("plan.json")},
-			"both":  {State: state, Error: c.file("error.txt"), Plan: c.file("plan.json")},
+			"both":  {State: state, Log: c.log(t), Plan: c.file("plan.json")},
 		} {
-			if inputs.Error == "" && inputs.Plan == "" {
+			if inputs.Log == nil && inputs.Plan == "" {
 				continue
 			}
 			t.Run(c.name()+"/"+way, func(t *testing.T) {
@@ -160,7 +168,7 @@ func TestWithoutStateNothingIsInventedOrChecked(t *testing.T) {
 			continue
 		}
 		t.Run(c.name(), func(t *testing.T) {
-			root := c.check(t, Stateful{Error: c.file("error.txt")})
+			root := c.check(t, Stateful{Log: c.log(t)})
 			c.agrees(t, root)
 			fixes := root.Cycles[0].Fixes
 			if !strings.HasPrefix(fixes[0].Sketch, string(c.engine)+" state pull") || slices.ContainsFunc(fixes, func(f result.Fix) bool { return f.Checked }) {
@@ -177,7 +185,7 @@ func TestRemedies(t *testing.T) {
 		if c.file("error.txt") == "" || c.engine == config.Terraform && (applyCase{dir: c.dir, engine: config.Tofu}).file("error.txt") != "" {
 			continue
 		}
-		cycle := c.check(t, Stateful{State: c.file("tfstate"), Error: c.file("error.txt")}).Cycles[0]
+		cycle := c.check(t, Stateful{State: c.file("tfstate"), Log: c.log(t)}).Cycles[0]
 		got.WriteString("== " + c.name() + ": " + cycle.Pattern + "\n" + cycle.Title.Plain() + "\n" + cycle.Explanation.Plain() + "\n")
 		for _, step := range cycle.Loop {
 			got.WriteString("  > " + step.Reason.Plain() + "\n")
@@ -237,7 +245,7 @@ func TestAnErrorFromAnUnreadModuleIsToldFromTheState(t *testing.T) {
 	if err := os.WriteFile(dir+"/main.tf", []byte(main), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	root := Root(t.Context(), dir, Options{Stateful: Stateful{State: c.file("tfstate"), Error: c.file("error.txt")}})
+	root := Root(t.Context(), dir, Options{Stateful: Stateful{State: c.file("tfstate"), Log: c.log(t)}})
 	if len(root.Cycles) != 1 || root.Cycles[0].Pattern != "mixed-create-before-destroy" || len(root.Unread) != 1 {
 		t.Errorf("got %+v", root)
 	}
@@ -254,11 +262,11 @@ func TestInputsThatDoNotMatch(t *testing.T) {
 		want    string
 	}{
 		{c, Stateful{Log: logOf(t, "No changes.")}, result.Failed, "holds no cycle error"},
-		{c, Stateful{Error: other.file("error.txt")}, result.Failed, "The error does not match this folder"},
+		{c, Stateful{Log: other.log(t)}, result.Failed, "The error does not match this folder"},
 		{c, Stateful{Log: logOf(t, "Error: Cycle: a.b (destroy), c.d (destroy)"), State: c.file("tfstate")}, result.Failed, "which the state does not hold"},
 		{c, Stateful{Log: logOf(t, "Error: Cycle: terraform_data.app, terraform_data.database")}, result.Failed, "hold no cycle among them"},
-		{c, Stateful{Error: c.file("error.txt"), State: other.file("tfstate")}, result.Cyclic, "The error does not match the state"},
-		{unreversed, Stateful{Error: c.file("error.txt"), State: c.file("tfstate")}, result.Cyclic, "close no loop"},
+		{c, Stateful{Log: c.log(t), State: other.file("tfstate")}, result.Cyclic, "The error does not match the state"},
+		{unreversed, Stateful{Log: c.log(t), State: c.file("tfstate")}, result.Cyclic, "close no loop"},
 		{c, Stateful{Plan: other.file("plan.json"), State: c.file("tfstate")}, result.Failed, "The plan does not match this folder"},
 		{c, Stateful{Plan: c.file("plan.json"), State: other.file("tfstate")}, result.Failed, "The plan does not match the state"},
 		{c, Stateful{Plan: "missing.json"}, result.Failed, "cannot read missing.json"},

@@ -78,7 +78,11 @@ func (f *fixer) offers(left *graph.Cycle, account explain.Account) []offer {
 		advice = append(advice, f.partial(unfinished[0]))
 	}
 	if len(edits)+len(advice) == 0 {
-		advice = append(advice, offer{Fix: adviceOf(account.Advice(0))})
+		last := account.Advice(0)
+		if i := slices.IndexFunc(proposals, func(p explain.Proposal) bool { return p.Changes == nil }); i >= 0 {
+			last = proposals[i]
+		}
+		advice = append(advice, offer{Fix: adviceOf(last)})
 	}
 	if len(edits) == 0 && len(account.Knots) > 1 {
 		return append(advice[:1], f.adviceOnOthers(account)...)

@@ -27,6 +27,9 @@ type Decl struct {
 // Address returns the block's full address. For a call that is its path, with no suffix.
 func (d Decl) Address() string { return d.Scope.Address(d.Name) }
 
+// CallDecl returns the module block that makes s.
+func (s *Scope) CallDecl() Decl { return Decl{s.Parent, s.Call} }
+
 // Decl returns the block behind a node of t's graph. For the start and end of a call, and for the inputs and outputs
 // of an unread module, that is the call. Its Block is nil where there is none, as for an implied provider.
 func (t *Tree) Decl(n *graph.Node) Decl {
@@ -35,7 +38,7 @@ func (t *Tree) Decl(n *graph.Node) Decl {
 	case s == nil:
 		return Decl{}
 	case s.Module == nil:
-		return Decl{s.Parent, s.Call}
+		return s.CallDecl()
 	}
 	name := strings.TrimPrefix(n.Address[len(n.Module):], ".")
 	return Decl{s, s.Module.Block(strings.TrimSuffix(strings.TrimSuffix(name, StartSuffix), EndSuffix))}

@@ -51,6 +51,17 @@ func (m *Module) OfKind(kind graph.NodeKind) []*Block {
 	return blocks
 }
 
+// Text returns the source of a range in any of m's files, as an override may put an argument in another file than its block.
+// It is not masked.
+func (m *Module) Text(r hcl.Range) string {
+	for _, f := range m.Files {
+		if f.Path == r.Filename {
+			return f.Source(r)
+		}
+	}
+	return ""
+}
+
 // Broken reports whether a part of the module could not be read.
 func (m *Module) Broken() bool { return m.diagnostics.HasErrors() }
 

@@ -6,8 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
+	"github.com/tfknot/tfknot/internal/hcltext"
 )
 
 // Key is an instance key as the engines print it: `[0]`, `["eu"]`, or empty for none.
@@ -18,7 +17,7 @@ func IntKey(i int) Key { return Key("[" + strconv.Itoa(i) + "]") }
 
 // StringKey is the key of an instance under for_each.
 func StringKey(s string) Key {
-	return Key("[" + string(hclwrite.TokensForValue(cty.StringVal(s)).Bytes()) + "]")
+	return Key("[" + hcltext.Quote(s) + "]")
 }
 
 // jsonKey is a Key that state or a plan gives as a number or a string.

@@ -165,7 +165,7 @@ func (l loop) readInstead() []Proposal {
 			continue
 		}
 		for _, arg := range config.Args(k.from.Body) {
-			if config.IsCallSetting(arg.Name) || perInstance(arg.Expr) || argSource(k.from, arg) != argSource(callOf(child), input) {
+			if config.IsCallSetting(arg.Name) || perInstance(arg.Expr) || argSource(k.from, arg) != argSource(child.CallDecl(), input) {
 				continue
 			}
 			read := child.Call.Name + "." + output.Label

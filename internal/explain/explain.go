@@ -90,14 +90,8 @@ func (a Account) Proposals(knot int) []Proposal {
 	return all
 }
 
-// Advice returns what can be said for a knot when no edit ends it.
-func (a Account) Advice(knot int) Proposal {
-	proposals := a.Proposals(knot)
-	if i := slices.IndexFunc(proposals, func(p Proposal) bool { return p.Changes == nil }); i >= 0 {
-		return proposals[i]
-	}
-	return a.loops[knot].cutAdvice()
-}
+// Advice returns what can be said for a knot when none of its proposals is any use.
+func (a Account) Advice(knot int) Proposal { return a.loops[knot].cutAdvice() }
 
 // blame rates how likely an edge is to be the mistake. The line that closes a loop is usually one
 // that the user does not know to be a dependency, or one that waits for far more than it seems to.

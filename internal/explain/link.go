@@ -64,7 +64,7 @@ func (c Config) holder(d config.Decl, evidence graph.Evidence) (config.Decl, *co
 	case evidence.Kind == graph.Trigger:
 		candidates = declsOf(d.Scope, d.Scope.Module.Blocks)
 	case d.Kind == graph.Variable && d.Scope.Parent != nil:
-		candidates = append(candidates, callOf(d.Scope))
+		candidates = append(candidates, d.Scope.CallDecl())
 	}
 	for _, in := range candidates {
 		refs := in.Refs
@@ -85,8 +85,6 @@ func declsOf(s *config.Scope, blocks []*config.Block) []config.Decl {
 	}
 	return decls
 }
-
-func callOf(s *config.Scope) config.Decl { return config.Decl{Scope: s.Parent, Block: s.Call} }
 
 // name returns what people call a node. The start and end of a call both go by the call.
 func name(n *graph.Node) string {

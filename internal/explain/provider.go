@@ -134,7 +134,7 @@ func (l loop) serve(e *editor, user config.Decl, configuration string) bool {
 	if hop.Scope.Parent != provider.Scope || l.servesOthers(hop) {
 		return false
 	}
-	call := callOf(hop.Scope)
+	call := hop.Scope.CallDecl()
 	if hop.Pass != nil {
 		e.replace(call, config.Span(*hop.Pass.Outer.Range), configuration)
 		return true

@@ -151,7 +151,7 @@ func (l loop) shareInCaller() []Proposal {
 			reads = append(reads, upTo(ref, ref.Rest[0]))
 		}
 	}
-	shared := e.shareArgument(callOf(k.from.Scope), input, outer.in, reads)
+	shared := e.shareArgument(k.from.Scope.CallDecl(), input, outer.in, reads)
 	return []Proposal{e.propose(Proposal{
 		Title:   say("let `%s` read `%s`, not the copy that comes out of `%s`", outer.in.Address(), shared, k.from.Scope.Path),
 		Detail:  say("That output only hands back the module's input `%s`, so the value stays the same.", input.Name),

@@ -169,12 +169,7 @@ func operand(expr hclsyntax.Expression, source string) string {
 	}
 }
 
-// argSource returns the source of an argument's value. An override may have put it in another file than its block.
+// argSource returns the source of an argument's value.
 func argSource(d config.Decl, arg *hclsyntax.Attribute) string {
-	for _, f := range d.Scope.Module.Files {
-		if f.Path == arg.SrcRange.Filename {
-			return f.Source(arg.Expr.Range())
-		}
-	}
-	return ""
+	return d.Scope.Module.Text(arg.Expr.Range())
 }

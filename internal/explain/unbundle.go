@@ -51,7 +51,7 @@ func splitLate(b bundle, late []string) []Proposal {
 			if !ok {
 				return nil
 			}
-			e.hoistItems(callOf(s), object, labels)
+			e.hoistItems(s.CallDecl(), object, labels)
 		}
 	}
 	e.splitVariable(holder, late, labels)

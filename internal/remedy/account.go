@@ -6,6 +6,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/applygraph"
 	"github.com/tfknot/tfknot/internal/engineio"
+	"github.com/tfknot/tfknot/internal/knot"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -223,4 +224,16 @@ func capital(p result.Prose) result.Prose {
 		return "T" + p[1:]
 	}
 	return p
+}
+
+// references returns the source references behind the steps that fit: for each, its edge and its place.
+func (a account) references(fits func(applygraph.Step) bool) (edges []*graph.Edge, places []string) {
+	for _, s := range a.Steps {
+		if fits(s) && s.Edge != nil && !slices.Contains(edges, s.Edge) {
+			for _, reference := range knot.References(s.Edge) {
+				edges, places = append(edges, s.Edge), append(places, a.Sources.Locate(reference).String())
+			}
+		}
+	}
+	return edges, places
 }

@@ -128,15 +128,8 @@ func (a account) readLastInChain(yield func(remedy) bool) {
 
 // readOneOutput narrows the references to a whole module.
 func (a account) readOneOutput(yield func(remedy) bool) {
-	var edges []*graph.Edge
-	var places, outputs []string
-	for _, s := range a.Steps {
-		if s.To.Kind == graph.ModuleEnd && s.Edge != nil && !slices.Contains(edges, s.Edge) {
-			for _, reference := range knot.References(s.Edge) {
-				edges, places = append(edges, s.Edge), append(places, a.Sources.Locate(reference).String())
-			}
-		}
-	}
+	var outputs []string
+	edges, places := a.references(func(s applygraph.Step) bool { return s.To.Kind == graph.ModuleEnd })
 	if len(edges) == 0 {
 		return
 	}

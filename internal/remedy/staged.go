@@ -3,10 +3,8 @@ package remedy
 import (
 	"slices"
 
-	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/applygraph"
 	"github.com/tfknot/tfknot/internal/engineio"
-	"github.com/tfknot/tfknot/internal/knot"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -155,15 +153,7 @@ func (a account) flagFirst(yield func(remedy) bool) {
 // pinProvider frees a provider from what it reads, until the destroys that need it are done.
 func (a account) pinProvider(yield func(remedy) bool) {
 	provider := a.loop[0].To.Declared
-	var edges []*graph.Edge
-	var places []string
-	for _, s := range a.Steps {
-		if s.From.Declared == provider && s.Edge != nil && !slices.Contains(edges, s.Edge) {
-			for _, reference := range knot.References(s.Edge) {
-				edges, places = append(edges, s.Edge), append(places, a.Sources.Locate(reference).String())
-			}
-		}
-	}
+	edges, places := a.references(func(s applygraph.Step) bool { return s.From.Declared == provider })
 	if len(edges) == 0 {
 		return
 	}

@@ -56,7 +56,7 @@ func (m *markdown) steps(root *result.Root, steps []result.Step, changed *result
 	var items []string
 	runs := result.Fold(steps)
 	for i, run := range runs {
-		if hidden := len(runs) - maxRows; hidden > 1 && i >= maxRows/2 && i < maxRows/2+hidden {
+		if hidden := hiddenAt(i, len(runs)); hidden > 0 {
 			if i == maxRows/2 {
 				items = append(items, fmt.Sprintf("%d. *%d more steps, which `--format json` lists*", len(items)+1, hidden))
 			}

@@ -155,15 +155,8 @@ func severityLabel(severity result.Severity) string {
 }
 
 func (p *page) diagnostic(root *result.Root, d result.Diagnostic) {
-	place := ""
-	switch {
-	case d.Range != nil:
-		place = d.Range.String() + ": "
-	case d.File != "":
-		place = d.File + ": "
-	}
 	p.gap()
-	p.heading("", severityInk[d.Severity], severityLabel(d.Severity)+":", result.Say("%s%s", place, d.Summary))
+	p.heading("", severityInk[d.Severity], severityLabel(d.Severity)+":", result.Say("%s%s", d.Where(), d.Summary))
 	if excerpt, found := root.Sources.Excerpt(d.Range); found {
 		p.quote(excerpt, "  ", "", true)
 	}

@@ -2,8 +2,6 @@ package report
 
 import (
 	"fmt"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/tfknot/tfknot/internal/result"
@@ -13,22 +11,14 @@ import (
 func (p *page) diff(root *result.Root, indent, diff string) {
 	const maxRows = 80
 	var rows []string
-	lines := strings.Split(strings.TrimSuffix(diff, "\n"), "\n")
-	for start := 0; start < len(lines); {
-		end := start + 1
-		switch {
-		case startsFile(lines[start:]):
-			rows, end = append(rows, p.paint(bold, diffFile(root, lines[end]))), end+1
-		default:
-			for end < len(lines) && !strings.HasPrefix(lines[end], "@@") && !startsFile(lines[end:]) {
-				end++
-			}
-			if !strings.HasPrefix(lines[start-1], "+++ ") {
-				rows = append(rows, p.paint(faint, "  ..."))
-			}
-			rows = append(rows, p.hunk(lines[start+1:end])...)
+	hunks := Hunks(root, diff)
+	for i, h := range hunks {
+		if i == 0 || h.File != hunks[i-1].File {
+			rows = append(rows, p.paint(bold, h.File))
+		} else {
+			rows = append(rows, p.paint(faint, "  ..."))
 		}
-		start = end
+		rows = append(rows, p.hunk(h.Lines)...)
 	}
 	if len(rows) > maxRows+5 {
 		rows = append(rows[:maxRows], p.paint(faint, fmt.Sprintf("  ... %d more lines", len(rows)-maxRows)))
@@ -38,22 +28,8 @@ func (p *page) diff(root *result.Root, indent, diff string) {
 	}
 }
 
-func startsFile(lines []string) bool {
-	return len(lines) > 2 && strings.HasPrefix(lines[0], "--- ") && strings.HasPrefix(lines[1], "+++ ") && strings.HasPrefix(lines[2], "@@")
-}
-
-// diffFile returns the file of a +++ line as the loop names it, which is from the root.
-func diffFile(root *result.Root, header string) string {
-	name, plain := strings.CutPrefix(strings.TrimSpace(header), "+++ b/")
-	if !plain {
-		return header[len("+++ "):]
-	}
-	return root.Sources.Relative(filepath.Join(root.BasePath, name))
-}
-
 // hunk returns the rows of one hunk's lines.
 func (p *page) hunk(lines []string) []string {
-	lines = slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return strings.HasPrefix(line, `\`) })
 	changed := func(i int) bool { return i >= 0 && i < len(lines) && !strings.HasPrefix(lines[i], " ") }
 	var rows []string
 	skipped := false

@@ -12,6 +12,14 @@ import (
 // maxRows is the most rows of a loop or chain that are drawn. A longer one loses its middle.
 const maxRows = 24
 
+// hiddenAt returns how many rows are left out of the middle if this one is among them, and otherwise 0.
+func hiddenAt(row, rows int) int {
+	if hidden := rows - maxRows; hidden > 1 && row >= maxRows/2 && row < maxRows/2+hidden {
+		return hidden
+	}
+	return 0
+}
+
 // loop draws steps with a line that leads from the last back to the first.
 func (p *page) loop(sources *result.Sources, steps []result.Step) {
 	rail := "  " + p.paint(faint, p.glyph("│", "|")) + "   "
@@ -28,7 +36,7 @@ func (p *page) chain(sources *result.Sources, steps []result.Step) {
 func (p *page) steps(sources *result.Sources, steps []result.Step, first, rail string) {
 	runs := result.Fold(steps)
 	for i, run := range runs {
-		if hidden := len(runs) - maxRows; hidden > 1 && i >= maxRows/2 && i < maxRows/2+hidden {
+		if hidden := hiddenAt(i, len(runs)); hidden > 0 {
 			if i == maxRows/2 {
 				p.line(rail, p.paint(faint, fmt.Sprintf("... %d more steps (--format json has them all)", hidden)))
 			}

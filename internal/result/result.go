@@ -163,3 +163,14 @@ func (r *Report) ExitCode(threshold Threshold, strict bool) int {
 	}
 	return code
 }
+
+// Where returns a diagnostic's place as the start of a sentence, or nothing if it has none.
+func (d Diagnostic) Where() string {
+	switch {
+	case d.Range != nil:
+		return d.Range.String() + ": "
+	case d.File != "":
+		return d.File + ": "
+	}
+	return ""
+}

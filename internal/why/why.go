@@ -117,10 +117,7 @@ func chain(from, to []*graph.Node) []*graph.Edge {
 
 // Caught returns a shortest loop through n, or nothing if it is in no cycle.
 func Caught(root *result.Root, n *graph.Node) []result.Step {
-	loop := knot.Path(n, n, (*graph.Edge).Certain)
-	if loop == nil {
-		loop = knot.Path(n, n, nil)
-	}
+	loop := chain([]*graph.Node{n}, []*graph.Node{n})
 	if loop == nil {
 		return nil
 	}

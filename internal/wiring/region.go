@@ -40,7 +40,7 @@ func (r regions) served(u *use) string {
 	region := r.of(u.provider())
 	picker, key := config.Decl{Scope: u.scope, Block: u.blocks[0]}, u.ref.Key
 	if top := u.top(); top.Pass != nil {
-		picker, key = callOf(top.Scope), top.Pass.Outer.Key
+		picker, key = top.Scope.CallDecl(), top.Pass.Outer.Key
 	}
 	if key == nil || region.common != "" {
 		return region.common

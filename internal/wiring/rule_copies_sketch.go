@@ -29,7 +29,7 @@ func (w *survey) differences(group []providerCopy) []column {
 				columns[j].static = columns[j].static && reference.RootName() == "var" && c.Scope.Parent == nil
 			}
 			// Two masked secrets can look alike.
-			columns[j].values, written[j] = append(columns[j].values, w.source(l.expr)), append(written[j], unmasked(c.Scope.Module, l))
+			columns[j].values, written[j] = append(columns[j].values, w.source(l.expr)), append(written[j], c.Scope.Module.Text(l.expr.Range())) // the second is unmasked, and only compared
 		}
 	}
 	var differing []column
@@ -39,16 +39,6 @@ func (w *survey) differences(group []providerCopy) []column {
 		}
 	}
 	return differing
-}
-
-// unmasked returns the source of a value, which may be compared but never shown.
-func unmasked(m *config.Module, l leaf) string {
-	for _, f := range m.Files {
-		if f.Path == l.expr.Range().Filename {
-			return f.Source(l.expr.Range())
-		}
-	}
-	return ""
 }
 
 // asOneLoop shows the copies as one OpenTofu provider block with for_each.

@@ -19,13 +19,14 @@ func forEachShared(w *survey) []finding {
 	}
 	var findings []finding
 	collections := collections{survey: w, known: map[*config.Block]hclsyntax.Expression{}}
+	told := map[config.Decl]bool{}
 	consider := func(user config.Decl, ref config.ProviderRef) {
-		if ref.Key == nil || user.Arg("for_each") == nil || !slices.ContainsFunc(ref.Key.Variables(), isEach) {
+		if told[user] || ref.Key == nil || user.Arg("for_each") == nil || !slices.ContainsFunc(ref.Key.Variables(), isEach) {
 			return
 		}
 		provider := config.Decl{Scope: user.Scope, Block: repeatedProvider(user.Scope, ref)}
 		if provider.Block != nil && collections.same(user, provider) {
-			findings = append(findings, w.sharedLoop(user, provider))
+			told[user], findings = true, append(findings, w.sharedLoop(user, provider))
 		}
 	}
 	// A call matters only if it may hand the instance to something that has to be destroyed.
@@ -33,7 +34,7 @@ func forEachShared(w *survey) []finding {
 		switch top := u.top(); {
 		case !u.found || !slices.ContainsFunc(u.blocks, func(b *config.Block) bool { return b.Kind == graph.Resource }):
 		case top.Pass != nil:
-			consider(callOf(top.Scope), top.Pass.Outer)
+			consider(top.Scope.CallDecl(), top.Pass.Outer)
 		default:
 			consider(config.Decl{Scope: u.scope, Block: u.blocks[0]}, u.ref)
 		}
@@ -41,7 +42,7 @@ func forEachShared(w *survey) []finding {
 	for _, unread := range w.Tree.Scopes {
 		for s := unread; unread.Module == nil && s.Parent != nil; s = s.Parent {
 			for _, pass := range s.Call.Passes {
-				consider(callOf(s), pass.Outer)
+				consider(s.CallDecl(), pass.Outer)
 			}
 		}
 	}

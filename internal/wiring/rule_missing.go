@@ -20,7 +20,7 @@ func missing(w *survey) []finding {
 	for _, s := range w.Tree.Scopes[1:] {
 		before := len(findings)
 		for _, pass := range s.Call.Passes {
-			if f, bad := w.badReference(callOf(s), pass.Outer, &pass.Range); bad {
+			if f, bad := w.badReference(s.CallDecl(), pass.Outer, &pass.Range); bad {
 				findings = append(findings, f)
 			}
 		}
@@ -184,7 +184,7 @@ func (w *survey) notPassed(s *config.Scope) (f finding, bad bool) {
 	if len(names) == 0 {
 		return f, false
 	}
-	f.on = callOf(s)
+	f.on = s.CallDecl()
 	f.chain = []result.Step{
 		w.step(s.Path, say("lists `%s` in its `configuration_aliases`", names[0]), s.Address("provider."+names[0]), at),
 		w.step(s.Path, "is called without it", s.Address("provider."+names[0]), &s.Call.Range),

@@ -36,9 +36,9 @@ func notStatic(w *survey) []finding {
 		}
 		for _, pass := range s.Call.Passes {
 			if pass.Inner.Computed {
-				findings = append(findings, w.refusedReference(callOf(s), pass.Inner))
+				findings = append(findings, w.refusedReference(s.CallDecl(), pass.Inner))
 			} else if w.refuses(pass.Outer) {
-				findings = append(findings, w.refusedReference(callOf(s), pass.Outer))
+				findings = append(findings, w.refusedReference(s.CallDecl(), pass.Outer))
 			}
 		}
 	}
@@ -61,7 +61,6 @@ func (w *survey) refusedProvider(d config.Decl, dynamic *trails[config.Decl]) (f
 	if d.AliasComputed() {
 		f.address = d.Scope.Address("provider." + d.Type)
 	}
-	f.advice, f.sketch = w.staticForm(d.Scope, d.Type, nil, "")
 	var arg *hclsyntax.Attribute
 	switch {
 	case d.Arg("count") != nil:
@@ -85,6 +84,9 @@ func (w *survey) refusedProvider(d config.Decl, dynamic *trails[config.Decl]) (f
 		}
 		arg = forEach
 		w.dynamicForEach(&f, way)
+	}
+	if f.advice == "" {
+		f.advice, f.sketch = w.staticForm(d.Scope, d.Type, nil, "")
 	}
 	f.at, f.message = new(config.Place(arg.NameRange)), result.Sentences(f.message, w.doesNotLoad())
 	return f, true
@@ -112,7 +114,7 @@ func (w *survey) staticSources(d config.Decl) (moves []move[config.Decl], dynami
 		if d.Scope.Parent == nil {
 			return nil, false
 		}
-		in, arg, phrase = callOf(d.Scope), d.Scope.Call.Input(d.Label), "is an input that the call sets from `%s`"
+		in, arg, phrase = d.Scope.CallDecl(), d.Scope.Call.Input(d.Label), "is an input that the call sets from `%s`"
 	default:
 		return nil, true
 	}

@@ -50,7 +50,7 @@ func configured(provider *config.Block) bool {
 func (w *survey) refusedCall(s *config.Scope, arg *hclsyntax.Attribute, provider config.Decl) finding {
 	at := new(config.Place(arg.NameRange))
 	f := finding{
-		on: callOf(s), at: at,
+		on: s.CallDecl(), at: at,
 		title: say("`%s` cannot have `%s`, because `%s` is configured inside it", s.Path, arg.Name, provider.Address()),
 		message: result.Sentences(say("A module that holds a provider block with arguments, at any depth, must be called exactly once and without `depends_on`."),
 			w.doesNotLoad()),

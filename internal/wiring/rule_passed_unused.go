@@ -58,7 +58,7 @@ func (w *survey) usesThrough() map[*config.Scope][]*use {
 func (w *survey) unusedPass(s *config.Scope, pass *config.Pass, through []*use) finding {
 	source, outer := s.Module.Source(pass.Inner.Name), w.referenceText(pass.Outer)
 	f := finding{
-		on: callOf(s), at: &pass.Range,
+		on: s.CallDecl(), at: &pass.Range,
 		title:   say("`%s` is passed `%s`, but never uses that name", s.Path, pass.Inner),
 		message: say(`The entry has no effect, and the engine only warns "Reference to undefined provider".`),
 		chain:   []result.Step{w.step(s.Path, say("gets the caller's `%s` as its own `%s`", outer, pass.Inner), s.Address("provider."+pass.Inner.String()), &pass.Range)},

@@ -52,7 +52,7 @@ func (a aftermath) examine(object engineio.Object) (f finding, lost bool) {
 		}
 		f = a.lostConfiguration(object)
 		if s.Parent != nil {
-			f.on = callOf(s)
+			f.on = s.CallDecl()
 		}
 		return f, true
 	}
@@ -84,7 +84,7 @@ func (a aftermath) nearest(module engineio.Module) (s *config.Scope, complete bo
 func (a aftermath) stays(resource config.Decl, at engineio.Address) bool {
 	s := resource.Scope
 	for _, call := range slices.Backward(at.Module.Calls()) {
-		if !a.holds(callOf(s), call.Key) {
+		if !a.holds(s.CallDecl(), call.Key) {
 			return false
 		}
 		s = s.Parent

@@ -55,7 +55,7 @@ func (u *unknowns) causes(d doubt) (moves []move[doubt], unknown bool) {
 		}
 	case graph.Variable:
 		if call := d.Scope.Call; call != nil && call.Input(d.Label) != nil {
-			r.in = callOf(d.Scope)
+			r.in = d.Scope.CallDecl()
 			r.read(call.Input(d.Label).Expr, d.part, nil)
 		}
 	case graph.Resource, graph.Data, graph.Ephemeral:
@@ -82,7 +82,7 @@ func (u *unknowns) causes(d doubt) (moves []move[doubt], unknown bool) {
 // absent reports whether a block, or a call above it, is known to have no instance.
 func absent(d config.Decl) bool {
 	for s := d.Scope; s.Parent != nil; s = s.Parent {
-		if switchedOff(callOf(s)) {
+		if switchedOff(s.CallDecl()) {
 			return true
 		}
 	}
@@ -154,7 +154,7 @@ func (u *unknowns) putOff(d config.Decl) []move[doubt] {
 	for s := d.Scope; s.Parent != nil; s = s.Parent {
 		for _, ref := range s.Call.Refs {
 			if ref.Kind == graph.DependsOn {
-				wait(callOf(s), ref, "is not read while `%s` has changes pending, because of the `depends_on` on a call above it")
+				wait(s.CallDecl(), ref, "is not read while `%s` has changes pending, because of the `depends_on` on a call above it")
 			}
 		}
 	}

@@ -143,6 +143,3 @@ func moduleName(s *config.Scope) result.Prose {
 	}
 	return say("`%s`", s.Path)
 }
-
-// callOf returns the module block that makes a scope.
-func callOf(s *config.Scope) config.Decl { return config.Decl{Scope: s.Parent, Block: s.Call} }
