@@ -38,6 +38,8 @@ type app struct {
 	color       colorMode
 	recursive   bool
 	ascii       bool
+	// comments is true for the command that posts its report.
+	comments bool
 }
 
 func (a *app) addFlags(root *cobra.Command) {
@@ -75,6 +77,9 @@ func (a *app) modules(fetch bool) *modules.Store {
 	return modules.New(modules.Options{Environ: os.Environ(), Fetch: fetch, Hosts: a.fetchHosts})
 }
 
+// guarded reports whether the run can send or publish, so that its files may be a stranger's.
+func (a *app) guarded() bool { return a.comments || a.fetch || os.Getenv("CI") != "" }
+
 // addRecursive adds the flag by which a command that takes one folder is about the graph between roots.
 func (a *app) addRecursive(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&a.recursive, "recursive", false, "take the graph between the roots at or below DIR, even if DIR is a root itself")
@@ -83,7 +88,10 @@ func (a *app) addRecursive(cmd *cobra.Command) {
 // options returns what the flags ask of a check. It has no cache, so each check reads the files afresh.
 func (a *app) options() check.Options {
 	return check.Options{
-		Options:   config.Options{Engine: a.engine, EngineVersion: a.release, Vars: a.vars, Environ: os.Environ(), Modules: a.modules(a.fetch)},
+		Options: config.Options{
+			Engine: a.engine, EngineVersion: a.release, Vars: a.vars,
+			Environ: os.Environ(), Modules: a.modules(a.fetch), Published: a.guarded(),
+		},
 		Stateful:  check.Stateful{State: a.state, Plan: a.plan},
 		Recursive: a.recursive,
 	}

@@ -66,6 +66,7 @@ and 2 when tfknot could not do its job.`,
 
 // report checks some roots, writes the report to stdout, and returns its exit code.
 func (a *app) report(cmd *cobra.Command, dirs []string, opts check.Options, flags reportFlags) error {
+	opts.Published = opts.Published || flags.format.Hosted()
 	found, sel, err := checkRoots(cmd, dirs, opts, flags)
 	if err != nil {
 		return err

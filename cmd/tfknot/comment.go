@@ -54,6 +54,7 @@ GITHUB_TOKEN (or GH_TOKEN), or GITLAB_TOKEN.`,
 }
 
 func (a *app) comment(cmd *cobra.Command, dirs []string, f commentFlags) error {
+	a.comments = true
 	target, err := forge.Locate(f.target, os.Getenv)
 	if err := errors.Join(err, forge.CheckKey(f.key)); err != nil {
 		return err

@@ -40,6 +40,8 @@ type Options struct {
 	Unit *Unit
 	// Cache may be nil, or shared between roots.
 	Cache *Cache
+	// Published is true when what is shown of the files gets posted or logged.
+	Published bool
 }
 
 // Getenv returns a variable of Environ, or the empty string.
@@ -152,6 +154,9 @@ func (s *Scope) OwnCall() *graph.Range {
 		return nil
 	}
 }
+
+// Published reports whether what is shown of the tree's files gets posted or logged.
+func (t *Tree) Published() bool { return t.opts.Published }
 
 // Scope returns the scope with a path, or nil.
 func (t *Tree) Scope(path string) *Scope { return t.scopes[path] }
