@@ -19,15 +19,28 @@ func stranded(w *survey) []finding {
 	var findings []finding
 	a := aftermath{survey: w, keys: map[config.Decl]map[engineio.Key]bool{}, present: map[engineio.Provider]bool{}}
 	repeats := w.hasInstances() && slices.ContainsFunc(w.providers, func(d config.Decl) bool { return d.Arg("for_each") != nil })
-	told := map[engineio.Block]bool{}
+	var strays []engineio.Address
+	var blocks []engineio.Block
+	straysOf := map[engineio.Block][]engineio.Address{}
+	seen := map[engineio.Address]bool{}
 	for _, object := range w.State.Objects {
-		if object.Address.Mode != engineio.Managed || (!repeats && a.has(object.Provider)) || told[object.Address.Block()] {
+		if object.Address.Mode != engineio.Managed || (!repeats && a.has(object.Provider)) || seen[object.Address] {
 			continue
 		}
-		if f, lost := a.examine(object); lost {
-			f.address, told[object.Address.Block()] = string(object.Address.Block()), true
-			findings = append(findings, f)
+		f, lost := a.examine(object)
+		if !lost {
+			continue
 		}
+		block, now := object.Address.Block(), a.Moves.Apply(object.Address)
+		if straysOf[block] == nil {
+			f.address = string(block)
+			findings, blocks = append(findings, f), append(blocks, block)
+		}
+		seen[object.Address], strays, straysOf[block] = true, append(strays, now), append(straysOf[block], now)
+	}
+	homes := a.homesOf(strays)
+	for i, block := range blocks {
+		findings[i] = a.keepingFirst(findings[i], straysOf[block], homes)
 	}
 	return findings
 }
@@ -39,6 +52,7 @@ type aftermath struct {
 	present map[engineio.Provider]bool
 }
 
+// examine tells of an object whose provider is gone. The advice is how to destroy it, for keepingFirst to complete.
 func (a aftermath) examine(object engineio.Object) (f finding, lost bool) {
 	now := a.Moves.Apply(object.Address)
 	s, complete := a.nearest(now.Module)
@@ -102,12 +116,18 @@ func (a aftermath) holds(d config.Decl, key engineio.Key) bool {
 			return false
 		}
 	}
+	keys := a.knownKeys(d)
+	return keys == nil || keys[key]
+}
+
+// knownKeys returns the keys of a block with count or for_each, or nil if they are unknown.
+func (a aftermath) knownKeys(d config.Decl) map[engineio.Key]bool {
 	keys, done := a.keys[d]
 	if !done {
 		keys = instanceKeys(d)
 		a.keys[d] = keys
 	}
-	return keys == nil || keys[key]
+	return keys
 }
 
 func instanceKeys(d config.Decl) map[engineio.Key]bool {
@@ -163,7 +183,7 @@ func (a aftermath) lostConfiguration(object engineio.Object) finding {
 		title: say("`%s` is still in the state, but its provider `%s` is gone", object.Address.Block(), p),
 		message: say("The object has left the configuration, and only the provider configuration that made it may destroy or forget it. " +
 			"Every plan fails with \"Provider configuration not present\", and a `removed` block does not help."),
-		advice: say("Put the provider block back with its old settings, apply, and then remove it."),
+		advice: say("put the provider block back with its old settings, apply, and then remove the block."),
 	}
 	name := path.Base(p.Source)
 	f.sketch = providerBlock(name, p.Alias, "# the settings that it had")
@@ -171,10 +191,10 @@ func (a aftermath) lostConfiguration(object engineio.Object) finding {
 		f.sketch = providerBlock(name, p.Alias, "for_each = toset("+string(p.Key)+")", "# the settings that it had")
 	}
 	if p.Module != "" {
-		f.advice = say("Put `%s` back, with the provider block and its old settings but without the resources. Apply, and then remove it.", p.Module)
+		f.advice = say("put `%s` back with its provider block but without the resources, apply, and then remove the call.",
+			p.Module)
 		f.sketch = "# in " + string(p.Module) + "\n" + f.sketch
 	}
-	f.advice = say("%s If the object should live on unmanaged, `%s state rm` drops it from the state instead.", f.advice, a.Tree.Engine)
 	return f
 }
 
@@ -184,12 +204,13 @@ func (a aftermath) lostInstance(object engineio.Object, provider config.Decl) fi
 		title: say("`%s` is still in the state, but its provider instance `%s` is gone", object.Address, referenceTo(provider.Block)+string(key)),
 		message: say("The object has left the configuration, and only the provider instance that made it may destroy it. " +
 			`Every plan fails with "Provider instance not present".`),
-		advice: say("Put the key `%s` back in the `for_each` of the provider alone, apply, and then remove it.", strings.Trim(string(key), "[]")),
+		advice: say("put the key `%s` back in the `for_each` of the provider alone, apply, and then remove the key.",
+			strings.Trim(string(key), "[]")),
 	}
 	phrase, at := say("has no instance `%s` any more", key), &provider.Range
 	if key == "" {
 		phrase = say("has `for_each` now, and the state names none of its instances")
-		f.advice = say("Bring the object back and apply, so that the state records an instance for it. Then remove it.")
+		f.advice = say("declare it again and apply, so that the state records an instance for it. Then remove it.")
 	}
 	if forEach := provider.Arg("for_each"); forEach != nil {
 		at = new(config.Place(forEach.Expr.Range()))

@@ -1,0 +1,108 @@
+package providers
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/engineio"
+)
+
+// These stand for the keys of a block whose instances the files do not tell.
+const (
+	someIndex engineio.Key = "[INDEX]"
+	someKey   engineio.Key = `["KEY"]`
+)
+
+// maxInstances bounds the instances of one module that are listed, since nested calls multiply them.
+const maxInstances = 1000
+
+// vacancies lists the instances of some resource types that the files declare and the state has no object for.
+// A plan would create them, so they are where an object that was moved with no moved block can have gone.
+func (a aftermath) vacancies(types map[string]bool) []engineio.Address {
+	taken, deployed := map[engineio.Address]bool{}, map[engineio.Block]bool{}
+	for _, object := range a.State.Objects {
+		if types[object.Address.Type] {
+			now := a.Moves.Apply(object.Address)
+			taken[now], taken[counterpart(now)], deployed[now.Block()] = true, true, true
+		}
+	}
+	var vacant []engineio.Address
+	for _, s := range a.Tree.Scopes {
+		if s.Module == nil {
+			continue
+		}
+		for _, b := range s.Module.Blocks {
+			if b.Kind != graph.Resource || !types[b.Type] {
+				continue
+			}
+			for _, at := range a.instancesOf(config.Decl{Scope: s, Block: b}) {
+				// With unknown keys, only a block that has no object at all is known to lack one.
+				if !taken[at] && (!hasUnknownKey(at) || !deployed[at.Block()]) {
+					vacant = append(vacant, at)
+				}
+			}
+		}
+	}
+	return vacant
+}
+
+// counterpart returns where the engines move an object by themselves when count is added or dropped.
+func counterpart(at engineio.Address) engineio.Address {
+	switch first := engineio.IntKey(0); at.Key {
+	case "":
+		at.Key = first
+	case first:
+		at.Key = ""
+	}
+	return at
+}
+
+func (a aftermath) instancesOf(resource config.Decl) []engineio.Address {
+	var all []engineio.Address
+	keys := a.keysOf(resource)
+	for _, module := range a.moduleInstances(resource.Scope) {
+		for _, key := range keys {
+			all = append(all, engineio.Address{
+				Module: module, Mode: engineio.Managed, Type: resource.Type, Name: resource.Label, Key: key,
+			})
+		}
+	}
+	return all
+}
+
+func (a aftermath) moduleInstances(s *config.Scope) []engineio.Module {
+	if s.Parent == nil {
+		return []engineio.Module{""}
+	}
+	var all []engineio.Module
+	keys := a.keysOf(s.CallDecl())
+	for _, parent := range a.moduleInstances(s.Parent) {
+		for _, key := range keys[:min(len(keys), maxInstances-len(all))] {
+			all = append(all, parent.Child(engineio.Call{Name: s.Call.Label, Key: key}))
+		}
+	}
+	return all
+}
+
+// keysOf returns the keys of a block's instances in order, or one that stands for them if they are unknown.
+func (a aftermath) keysOf(d config.Decl) []engineio.Key {
+	repeat := d.Repeat()
+	switch {
+	case repeat == nil && switchedOff(d):
+		return nil
+	case repeat == nil:
+		return []engineio.Key{""}
+	case a.knownKeys(d) != nil:
+		return slices.Sorted(maps.Keys(a.knownKeys(d)))
+	case repeat.Name == "count":
+		return []engineio.Key{someIndex}
+	}
+	return []engineio.Key{someKey}
+}
+
+func hasUnknownKey(at engineio.Address) bool {
+	return strings.Contains(at.String(), string(someIndex)) || strings.Contains(at.String(), string(someKey))
+}
