@@ -44,7 +44,8 @@ func (c *Config) FromError(log *engineio.Log, state *engineio.State) *Scenario {
 		s.Changes = append(s.Changes, change)
 	}
 	s.sort()
-	if keyless || log.NoPlan && s.fitsDestroyingAll(failures, members) {
+	s.AskedToDestroy = log.AskedToDestroy && s.fitsDestroyingAll(failures, members)
+	if keyless || s.AskedToDestroy {
 		return s.destroyingAll()
 	}
 	if s.planning || state == nil || log.WholePlan {

@@ -134,7 +134,7 @@ func (n names) cause() result.Prose {
 		return say("an action reads the resource that triggers it, or something that waits for that resource.")
 	case len(n.providers) > 0 && destroys:
 		return say("the provider is configured from a resource that is being replaced, while objects of that provider have to be destroyed. " +
-			"Destroy those in an apply of their own first.")
+			"Hold back the replacement for one apply, so that the two happen in separate runs.")
 	case len(n.deposed) > 0:
 		return say("`create_before_destroy` holds for %s but not for everything that is destroyed in the same run, so the two orders clash. "+
 			"Apply the removals and the replacements in separate runs.", result.Names(n.deposed, namesShown))

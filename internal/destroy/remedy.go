@@ -20,8 +20,6 @@ const (
 	maxTries = 8
 	// stepBudget lowers maxTries for a cycle with so many steps that each try takes a while.
 	stepBudget = 200_000
-	// manyEdits is how many edits make a remedy worse than any that has fewer.
-	manyEdits = 6
 	// named is how many names a sentence lists before it counts the rest.
 	named = 4
 )
@@ -30,10 +28,7 @@ const (
 type remedy struct {
 	result.Fix
 	runs []*Scenario
-	// early is true if it destroys an object that another still uses.
-	early bool
-	// edits counts the blocks that it has the user change, where those can be many.
-	edits int
+	cost cost
 	// edit, if set, makes the change to the files that the remedy starts with. It reports false if it cannot.
 	edit func(*edit.Editor) bool
 }
@@ -45,29 +40,19 @@ func (r teller) Fixes(ctx context.Context, c *Cycle, others []*Cycle) []result.F
 	if !r.HasState || !c.Proven() {
 		fixes = append(fixes, a.getState())
 	}
-	var laborious, lastResorts []result.Fix
+	var remedies []remedy
+	room := maxFixes - len(fixes)
 	for _, variants := range a.kinds() {
-		if len(fixes)+len(laborious) == maxFixes || ctx.Err() != nil {
+		if room == 0 || ctx.Err() != nil {
 			break
 		}
-		switch found, ok := a.best(variants, others); {
-		case !ok:
-		case found.early:
-			lastResorts = append(lastResorts, found.Fix)
-		case found.edits >= manyEdits:
-			laborious = append(laborious, found.Fix)
-		default:
-			fixes = append(fixes, found.Fix)
+		if found, ok := a.best(variants, others); ok {
+			if remedies = append(remedies, found); !found.lastResort() {
+				room--
+			}
 		}
 	}
-	fixes = append(fixes, laborious...)
-	if !slices.ContainsFunc(fixes, func(f result.Fix) bool { return f.Safe }) {
-		fixes = append(fixes, lastResorts...)
-	}
-	if !slices.ContainsFunc(fixes, func(f result.Fix) bool { return f.Checked }) {
-		fixes = append(fixes, a.twoApplies())
-	}
-	return fixes
+	return append(fixes, a.inOrder(remedies)...)
 }
 
 // kinds lists the remedies worth trying for the cycle's cause, the least disruptive first.
@@ -78,29 +63,29 @@ func (a account) kinds() []iter.Seq[remedy] {
 	case a.pattern == orphanInModule:
 		return []iter.Seq[remedy]{a.readOneOutput, a.stateRm}
 	case a.DestroyAll:
-		return []iter.Seq[remedy]{a.noRefresh, a.applyThenDestroy}
+		return []iter.Seq[remedy]{a.noRefresh, a.applyFirst}
 	case a.pattern == actionBeforeChange:
 		return []iter.Seq[remedy]{a.actionAfter, a.target, a.hold}
 	case a.pattern == providerOfDestroy:
 		return []iter.Seq[remedy]{a.hold, a.pinProvider, a.readLastInChain, a.target, a.noRefresh, a.stateRm}
 	case a.pattern == mixedOrder && a.loop[0].From.Change.Forgets():
-		return []iter.Seq[remedy]{a.stateRm, a.target, a.dropFlag, a.hold}
+		return []iter.Seq[remedy]{a.stateRm, a.target, a.hold, a.dropFlag}
 	case a.pattern == mixedOrder:
-		return []iter.Seq[remedy]{a.target, a.flagFirst, a.hold, a.addFlag, a.dropFlag, a.noRefresh, a.stateRm}
+		return []iter.Seq[remedy]{a.target, a.flagFirst, a.hold, a.addFlag, a.noRefresh, a.dropFlag, a.stateRm}
 	default:
 		return []iter.Seq[remedy]{a.hold, a.noRefresh, a.target, a.stateRm}
 	}
 }
 
-// best returns the first variant that ends the cycle, preferring one that destroys nothing early.
+// best returns the first variant that ends the cycle, preferring one that is no last resort.
 func (a account) best(variants iter.Seq[remedy], others []*Cycle) (found remedy, ok bool) {
 	for variant := range variants {
-		if ok && variant.early || !a.endedBy(variant, others) {
+		if ok && variant.lastResort() || !a.endedBy(variant, others) {
 			continue
 		}
 		// With no state, edges are missing from the graph, so their absence proves nothing.
 		variant.Checked = a.HasState
-		if found, ok = variant, true; !variant.early {
+		if found, ok = variant, true; !variant.lastResort() {
 			break
 		}
 	}
@@ -194,6 +179,11 @@ func (a account) command(words ...string) string {
 	return strings.Join(quoted[:2], " ") + " \\\n  " + strings.Join(quoted[2:], " \\\n  ")
 }
 
+// ifDestroying returns a command that destroys everything as a comment, so that pasting a remedy does not run it.
+func ifDestroying(command string) string {
+	return "# Only if you were destroying everything: " + command
+}
+
 func lines(all ...string) string { return strings.Join(all, "\n") }
 
 // inLifecycles returns a comment for each block that says where to put a lifecycle setting.
@@ -217,14 +207,15 @@ func (a account) getState() result.Fix {
 	case a.HasState:
 		detail = say("The error may come from another workspace, another commit or an earlier state. Pull the state and run the plan again, from the same files.")
 	}
-	plan := a.command("plan")
-	if a.DestroyAll {
-		plan = a.command("plan", "-destroy")
+	plan := a.command("plan") + " 2>&1"
+	if destroy := a.command("plan", "-destroy"); a.AskedToDestroy {
+		// The engine's output alone would not show the next run of tfknot what was asked for.
+		plan = "(echo " + destroy + "; " + destroy + " 2>&1)"
 	}
 	return result.Fix{
 		Title: say("get the state, and run tfknot again"), Detail: detail,
 		Effects: say("The file holds secrets, so delete it afterwards. tfknot reads no values from it."),
-		Sketch:  lines(a.command("state", "pull")+" > state.json", plan+" 2>&1 | tfknot explain --state state.json"),
+		Sketch:  lines(a.command("state", "pull")+" > state.json", plan+" | tfknot explain --state state.json"),
 	}
 }
 

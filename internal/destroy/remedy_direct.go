@@ -20,9 +20,12 @@ func (a account) noRefresh(yield func(remedy) bool) {
 		Sketch:  a.command("apply", "-refresh=false"),
 		Safe:    true,
 	}
-	if destroy := a.command("destroy", "-refresh=false"); a.DestroyAll {
+	switch destroy := a.command("destroy", "-refresh=false"); {
+	case a.AskedToDestroy:
 		fix.Title, fix.Sketch = say("destroy everything with `-refresh=false`"), destroy
-	} else if a.MayDestroyAll {
+	case a.DestroyAll:
+		fix.Sketch = lines("# Add -refresh=false to the command that failed", ifDestroying(destroy))
+	case a.MayDestroyAll:
 		fix.Sketch = lines(fix.Sketch, "# Or, if you were destroying everything: "+destroy)
 	}
 	yield(remedy{Fix: fix, runs: []*Scenario{a.WithoutRefresh()}})
@@ -50,7 +53,8 @@ func (a account) addFlag(yield func(remedy) bool) {
 		if heirs := a.reordered(run, blocks); len(heirs) > 0 {
 			fix.Effects = result.Sentences(fix.Effects, say("The same goes for %s, since dependencies inherit the setting.", blockNames(heirs)))
 		}
-		if !yield(remedy{Fix: fix, runs: []*Scenario{run}, edits: len(blocks), edit: a.inEach(blocks, setting("create_before_destroy", "true"))}) {
+		flagging := a.inEach(blocks, setting("create_before_destroy", "true"))
+		if !yield(remedy{Fix: fix, runs: []*Scenario{run}, cost: costOfEdits(len(blocks)), edit: flagging}) {
 			return
 		}
 	}
@@ -93,7 +97,8 @@ func (a account) dropFlag(yield func(remedy) bool) {
 		if heirs := a.reordered(run, sources); len(heirs) > 0 {
 			fix.Detail = result.Sentences(say("That is where the setting of %s is inherited from.", blockNames(heirs)), fix.Detail)
 		}
-		if !yield(remedy{Fix: fix, runs: []*Scenario{run}, edits: len(sources), edit: a.inEach(sources, setting("create_before_destroy", "false"))}) {
+		unflagging := a.inEach(sources, setting("create_before_destroy", "false"))
+		if !yield(remedy{Fix: fix, runs: []*Scenario{run}, cost: leavesGap, edit: unflagging}) {
 			return
 		}
 	}
@@ -148,8 +153,10 @@ func (a account) readOneOutput(yield func(remedy) bool) {
 	}
 	yield(remedy{Fix: result.Fix{
 		Title: say("read single outputs of `%s`, not the whole module", module), Detail: detail,
-		Effects: say("No object changes. What read the whole module stops waiting for the rest of it."),
-		Sketch:  lines(say("# At %s, name the outputs that are needed", result.Names(slices.Compact(places), len(places))).Plain(), a.command("apply")),
-		Safe:    true,
+		Effects: say("The edit changes no object. What read the whole module stops waiting for the rest of it. "+
+			"The apply then removes `%s`, so if that was only renamed, give it a `moved` block instead.",
+			a.loop[0].To.Change.Address),
+		Sketch: lines(say("# At %s, name the outputs that are needed", result.Names(slices.Compact(places), len(places))).Plain(), a.command("apply")),
+		Safe:   true,
 	}, runs: []*Scenario{a.WithoutEdges(edges)}, edit: a.singleOutputs(edges)})
 }

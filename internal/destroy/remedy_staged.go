@@ -13,7 +13,8 @@ import (
 func (a account) staged(fix result.Fix, split Split) remedy {
 	r := remedy{Fix: fix, runs: []*Scenario{split.First, split.Second}}
 	destroyed, user := split.Early()
-	if r.early, r.Safe = destroyed != nil, destroyed == nil; r.early {
+	if r.Safe = destroyed == nil; !r.Safe {
+		r.cost = destroysEarly
 		r.Effects = result.Sentences(r.Effects,
 			say("The first apply destroys %s while `%s` may still use it, which can fail or cause an outage.", a.old(destroyed), user.Address))
 	}
@@ -79,18 +80,23 @@ func (a account) target(yield func(remedy) bool) {
 	}
 }
 
-// applyThenDestroy brings the state into line with the files before a full destroy.
-func (a account) applyThenDestroy(yield func(remedy) bool) {
+// applyFirst brings the state into line with the files before a full destroy.
+func (a account) applyFirst(yield func(remedy) bool) {
 	blocks := blocksOf(a.changes(func(c *Change) bool { return a.Node(c.Block) != nil }))
 	if len(blocks) == 0 {
 		return
 	}
-	yield(remedy{Fix: result.Fix{
-		Title:   say("apply the files as they are, then destroy"),
+	fix := result.Fix{
+		Title:   say("apply the files as they are first"),
 		Detail:  say("An apply stores the present dependencies of %s in place of the old ones.", blockNames(blocks)),
 		Effects: say("That apply makes every change that is pending, and may meet a cycle of its own, so read its plan first."),
-		Sketch:  lines(a.command("apply"), a.command("destroy")),
-	}, runs: []*Scenario{a.Settled()}})
+		Sketch:  lines(a.command("apply"), ifDestroying(a.command("destroy"))),
+	}
+	if a.AskedToDestroy {
+		fix.Title = say("apply the files as they are, then destroy")
+		fix.Sketch = lines(a.command("apply"), a.command("destroy"))
+	}
+	yield(remedy{Fix: fix, runs: []*Scenario{a.Settled()}})
 }
 
 // hold keeps some resources as they are for one apply, which still stores their new dependencies and flags.
@@ -116,7 +122,8 @@ func (a account) hold(yield func(remedy) bool) {
 			fix.Effects = say("If you were destroying everything, a plain apply before the destroy does the same.")
 		}
 		r := a.staged(fix, a.Holding(blocks))
-		if r.edits, r.edit = len(blocks), a.inEach(blocks, setting("ignore_changes", "all")); !yield(r) {
+		r.cost, r.edit = max(r.cost, costOfEdits(len(blocks))), a.inEach(blocks, setting("ignore_changes", "all"))
+		if !yield(r) {
 			return
 		}
 	}
@@ -170,9 +177,18 @@ func (a account) pinProvider(yield func(remedy) bool) {
 	}, runs: []*Scenario{a.WithoutEdges(edges)}})
 }
 
+// mayDrop reports whether `state rm` of a change's address takes no more than an object that is sure to leave.
+// With a deposed object it takes the current one too, and a name that the state lacks may have lost its key.
+func mayDrop(c *Change) bool {
+	if c.Op == engineio.ForgetOnly {
+		return c.Deposed == ""
+	}
+	return c.Removed() && !c.Unsure && c.Object != nil
+}
+
 // stateRm takes objects out of the state by hand.
 func (a account) stateRm(yield func(remedy) bool) {
-	leaving := a.changes(func(c *Change) bool { return c.Removed() && !c.Unsure || c.Op == engineio.ForgetOnly })
+	leaving := a.changes(mayDrop)
 	for blocks := range a.choices(blocksOf(leaving)) {
 		gone := slices.DeleteFunc(slices.Clone(leaving), func(c *Change) bool { return !slices.Contains(blocks, c.Block) })
 		words := []string{"state", "rm"}
@@ -188,11 +204,11 @@ func (a account) stateRm(yield func(remedy) bool) {
 			Detail:  say("With nothing left to destroy there, the rest applies in one run."),
 			Effects: say("The real object is not destroyed: it keeps running, and costing, until you delete it yourself. Keep the backup, which holds secrets, until then."),
 			Sketch:  lines(a.command("state", "pull")+" > backup.tfstate", a.command(words...), a.command("apply")),
-		}, runs: []*Scenario{a.Without(gone)}, early: true}
+		}, runs: []*Scenario{a.Without(gone)}, cost: abandons}
 		if !slices.ContainsFunc(gone, (*Change).Destroys) {
 			r.Detail = say("That is what the `removed` block asks for, and the rest then applies in one run.")
 			r.Effects = say("The real object stays, and nothing manages it any more. `state rm` takes effect at once, with no plan to review.")
-			r.Safe, r.early = true, false
+			r.Safe, r.cost = true, harmless
 		}
 		if !yield(r) {
 			return

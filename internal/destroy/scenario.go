@@ -22,6 +22,9 @@ type Scenario struct {
 	// DestroyAll is true for a full destroy, which leaves out no edge between providers.
 	// MayDestroyAll is true when the error would read the same for one.
 	DestroyAll, MayDestroyAll bool
+	// AskedToDestroy is true when the input shows the command for that full destroy. Without it, DestroyAll is only
+	// the reading that fits the error best, which is enough to explain a loop and never enough to advise a destroy.
+	AskedToDestroy bool
 
 	invocations []engineio.Invocation
 	// destroyAwaitsAction is the behaviour of Terraform before 1.16 (action-before-create-cycle).

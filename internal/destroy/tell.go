@@ -79,8 +79,12 @@ func (r teller) Tell(c *Cycle, edgeOf func(Step) *graph.Edge) result.Knot {
 	if a.within != "" {
 		knot.Title = say("in `%s`, %s", a.within, knot.Title)
 	}
-	if r.DestroyAll {
-		knot.Explanation = result.Sentences(knot.Explanation, say("The output is that of a full destroy, so the remedies end in one."))
+	if r.AskedToDestroy {
+		knot.Explanation = result.Sentences(knot.Explanation,
+			say("The input shows a command that destroys everything, so the remedies end in one."))
+	} else if r.DestroyAll {
+		knot.Explanation = result.Sentences(knot.Explanation,
+			say("The error reads like that of a full destroy, but the input does not show that you asked for one."))
 	}
 	if c.Sometimes {
 		knot.Title = say("may fail: %s", knot.Title)

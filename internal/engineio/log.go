@@ -25,9 +25,8 @@ type Log struct {
 	Changes []Change
 	// WholePlan is true if Changes add up to the plan's own totals.
 	WholePlan bool
-	// NoPlan is true if the output shows the refresh that comes before a plan, and nothing of the plan.
-	// A run that fails to order its changes prints them first, unless it is a full destroy.
-	NoPlan bool
+	// AskedToDestroy is true if the input shows the command that failed, and that command destroys everything.
+	AskedToDestroy bool
 	// OtherErrors counts the errors that are about something else.
 	OtherErrors int
 	// Queue is true if Terragrunt says that its units have a cycle, and names none of them.
@@ -86,7 +85,7 @@ func parseLog(name string, data []byte) (*Log, error) {
 		s.log.Since = "1.16"
 	}
 	s.log.Queue = slices.ContainsFunc(queueSigns, shows)
-	s.log.NoPlan = shows(": Refreshing state...") && len(s.log.Changes) == 0 && !shows("the following actions") && !shows(" to add, ")
+	s.log.AskedToDestroy = s.commands.askedToDestroy(s.log.Changes)
 	return &s.log, nil
 }
 
@@ -99,8 +98,9 @@ type logScanner struct {
 	// units is Terragrunt's chain of units that is being read, or nil.
 	units *errorText
 	// seen and planned drop repeats: wrappers print an error again as they exit.
-	seen    map[string]bool
-	planned map[Change]bool
+	seen     map[string]bool
+	planned  map[Change]bool
+	commands commands
 }
 
 var (
@@ -143,6 +143,7 @@ func (s *logScanner) line(line string) {
 		}
 		return
 	}
+	s.commands.read(line, s.open != nil || len(s.log.Cycles) > 0)
 	if s.unitLine(line) {
 		return
 	}
