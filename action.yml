@@ -37,6 +37,16 @@ inputs:
   fetch-hosts:
     description: The only hosts that tfknot may fetch modules from, one a line. Empty allows all.
     default: ""
+  env:
+    description: >-
+      Environment variables that the configuration may read, through get_env or
+      as TF_VAR_, one name or glob a line. A pull request can print or send them.
+    default: ""
+  allow-paths:
+    description: >-
+      Files and folders that the configuration may read although they are
+      untracked or outside the repository, one a line.
+    default: ""
   sarif-file:
     description: Write SARIF to this file in place of a comment. It has old problems too.
     default: ""
@@ -90,6 +100,8 @@ runs:
         INPUT_ENGINE: ${{ inputs.engine }}
         INPUT_FETCH_MODULES: ${{ inputs.fetch-modules }}
         INPUT_FETCH_HOSTS: ${{ inputs.fetch-hosts }}
+        INPUT_ENV: ${{ inputs.env }}
+        INPUT_ALLOW_PATHS: ${{ inputs.allow-paths }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         INPUT_KEY: ${{ inputs.key }}
         INPUT_TOKEN: ${{ inputs.token }}

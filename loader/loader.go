@@ -9,6 +9,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/modules"
+	"github.com/tfknot/tfknot/internal/workspace"
 )
 
 // Engine names a dialect.
@@ -56,8 +57,8 @@ func Load(dir string, opts Options) (*Result, error) {
 	if opts.EngineVersion != "" && !config.IsRelease(opts.EngineVersion) {
 		return nil, fmt.Errorf("engine version %q is not a number such as 1.16", opts.EngineVersion)
 	}
-	settings := config.Options{Engine: config.Engine(opts.Engine), EngineVersion: opts.EngineVersion, Environ: os.Environ()}
-	settings.Modules = modules.New(modules.Options{Environ: settings.Environ})
+	settings := config.Options{Engine: config.Engine(opts.Engine), EngineVersion: opts.EngineVersion, Machine: workspace.NewMachine(os.Environ())}
+	settings.Modules = modules.New(modules.Options{Environ: os.Environ()})
 	for _, file := range opts.VarFiles {
 		settings.Vars = append(settings.Vars, config.Var{File: file})
 	}

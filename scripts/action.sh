@@ -11,6 +11,12 @@ scope=("--engine=$INPUT_ENGINE" "--recursive=$INPUT_RECURSIVE")
 while read -r glob; do
   if [[ -n $glob ]]; then scope+=("--exclude=$glob"); fi
 done <<<"$INPUT_EXCLUDE"
+while read -r name; do
+  if [[ -n $name ]]; then scope+=("--env=$name"); fi
+done <<<"${INPUT_ENV-}"
+while read -r path; do
+  if [[ -n $path ]]; then scope+=("--allow-path=$path"); fi
+done <<<"${INPUT_ALLOW_PATHS-}"
 scope+=(--)
 while read -r dir; do
   if [[ -n $dir ]]; then scope+=("$dir"); fi

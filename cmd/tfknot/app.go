@@ -13,7 +13,6 @@ import (
 
 	"github.com/tfknot/tfknot/internal/check"
 	"github.com/tfknot/tfknot/internal/config"
-	"github.com/tfknot/tfknot/internal/modules"
 	"github.com/tfknot/tfknot/internal/report"
 	"github.com/tfknot/tfknot/internal/result"
 )
@@ -38,6 +37,8 @@ type app struct {
 	color       colorMode
 	recursive   bool
 	ascii       bool
+	// variables and paths are what --env and --allow-path let a guarded run read.
+	variables, paths []string
 	// comments is true for the command that posts its report.
 	comments bool
 }
@@ -50,6 +51,8 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags.Var(varFlag{vars: &a.vars, isFile: true}, "var-file", "read root variables from a file; may be repeated")
 	flags.BoolVar(&a.fetch, "fetch", false, "fetch the modules that are not installed into tfknot's cache")
 	flags.Var(checkedFlag{"HOST", a.allowHost}, "fetch-host", "fetch only from this host; may be repeated")
+	flags.Var(checkedFlag{"NAME", a.allowVariable}, "env", "let a guarded run read this environment variable; takes a glob, and may be repeated")
+	flags.Var(checkedFlag{"PATH", a.allowPath}, "allow-path", "let a guarded run read this file or folder; may be repeated")
 	flags.StringVar(&a.state, "state", "", "raw state `FILE`, as from \"state pull\" (default: a local terraform.tfstate)")
 	flags.StringVar(&a.plan, "plan", "", "plan `FILE`, as from \"show -json\", to find destroy-time cycles in")
 	addChoice(root, flags, &a.color, "color", "when to use colour", colorAuto, colorAlways, colorNever)
@@ -72,29 +75,19 @@ func (a *app) allowHost(host string) error {
 	return nil
 }
 
-// modules returns a store that has answered nothing yet.
-func (a *app) modules(fetch bool) *modules.Store {
-	return modules.New(modules.Options{Environ: os.Environ(), Fetch: fetch, Hosts: a.fetchHosts})
-}
-
-// guarded reports whether the run can send or publish, so that its files may be a stranger's.
-func (a *app) guarded() bool { return a.comments || a.fetch || os.Getenv("CI") != "" }
-
 // addRecursive adds the flag by which a command that takes one folder is about the graph between roots.
 func (a *app) addRecursive(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&a.recursive, "recursive", false, "take the graph between the roots at or below DIR, even if DIR is a root itself")
 }
 
-// options returns what the flags ask of a check. It has no cache, so each check reads the files afresh.
-func (a *app) options() check.Options {
-	return check.Options{
-		Options: config.Options{
-			Engine: a.engine, EngineVersion: a.release, Vars: a.vars,
-			Environ: os.Environ(), Modules: a.modules(a.fetch), Published: a.guarded(),
-		},
+// options returns what the flags ask of a check of some folders. It has no cache, so each check reads the files afresh.
+func (a *app) options(dirs ...string) check.Options {
+	opts := check.Options{
+		Options:   config.Options{Engine: a.engine, EngineVersion: a.release, Vars: a.vars},
 		Stateful:  check.Stateful{State: a.state, Plan: a.plan},
 		Recursive: a.recursive,
 	}
+	return a.access(dirs, a.fetch).applyTo(opts)
 }
 
 // terminal says what text for stdout or stderr may use.

@@ -56,7 +56,7 @@ and 2 when tfknot could not do its job.`,
   tfknot check --recursive --base origin/main --format markdown
   tfknot check --plan plan.json --state state.json`,
 		RunE: func(cmd *cobra.Command, dirs []string) error {
-			return a.report(cmd, dirs, a.options(), flags)
+			return a.report(cmd, dirs, a.options(dirs...), flags)
 		},
 	}
 	flags.add(cmd)

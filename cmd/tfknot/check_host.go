@@ -64,6 +64,12 @@ func (a *app) repeat(cmd *cobra.Command, sel check.Selection) string {
 	for _, glob := range sel.Exclude {
 		words = append(words, "--exclude", glob)
 	}
+	for _, glob := range a.variables {
+		words = append(words, "--env", glob)
+	}
+	for _, path := range a.paths {
+		words = append(words, "--allow-path", path)
+	}
 	if sel.Base != nil {
 		words = append(words, "--base", sel.Base.Commit[:12])
 	}

@@ -65,7 +65,7 @@ func (a *app) comment(cmd *cobra.Command, dirs []string, f commentFlags) error {
 	if err := target.Validate(); err != nil && !f.dryRun && !errors.Is(err, forge.ErrNoRequest) {
 		return err
 	}
-	found, sel, err := checkRoots(cmd, dirs, a.options(), f.reportFlags)
+	found, sel, err := checkRoots(cmd, dirs, a.options(dirs...), f.reportFlags)
 	if err != nil {
 		return err
 	}

@@ -100,3 +100,15 @@ func TestActionFetchesWithTfknotFromTheNamedHostsOnly(t *testing.T) {
 	p.env["INPUT_FETCH_HOSTS"] = ""
 	p.expect(p.act(0), "404")
 }
+
+func TestActionGrantsVariablesAndPaths(t *testing.T) {
+	p := newAction(t)
+	shared := testkit.Folder(t, knotted)
+	p.repo.Commit(map[string]string{"terragrunt.hcl": `terraform { source = get_env("CODE") }`})
+	p.env["INPUT_BASE"], p.env["CODE"] = "none", shared
+	p.expect(p.act(0), "--env CODE")
+	p.env["INPUT_ENV"] = "OTHER\nCO*\n"
+	p.expect(p.act(0), "--allow-path")
+	p.env["INPUT_ALLOW_PATHS"] = shared + "\n"
+	p.expect(p.act(1), "terraform_data.a")
+}

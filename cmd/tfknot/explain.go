@@ -25,7 +25,7 @@ with --state, unless it is a local terraform.tfstate. No value in it is read.`,
   tfknot explain envs/prod --error ci.log --state state.json`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			opts := a.options()
+			opts := a.options(folder(args, 0))
 			if err := useLog(&opts, file); err != nil {
 				return err
 			}

@@ -39,7 +39,7 @@ The exit code is 1 while a cycle is left on disk.`,
 				return errors.New("--option counts from 1")
 			}
 			choice.OnlySafe = write
-			opts := a.options()
+			opts := a.options(folder(args, 0))
 			if base != "" {
 				var err error
 				if choice.Base, err = check.FindBase(folder(args, 0), base); err != nil {

@@ -60,7 +60,7 @@ In a folder that only holds roots, the addresses are their folders.`,
 }
 
 func (a *app) impact(cmd *cobra.Command, dir string, f impactFlags, ask func(*check.Checked) (*query.Impact, error)) error {
-	opts := a.options()
+	opts := a.options(dir)
 	opts.Published = opts.Published || f.format.Hosted()
 	root, err := a.load(cmd.Context(), dir, opts)
 	if err != nil {

@@ -13,7 +13,6 @@ import (
 
 	"github.com/tfknot/tfknot/internal/check"
 	"github.com/tfknot/tfknot/internal/config"
-	"github.com/tfknot/tfknot/internal/modules"
 	"github.com/tfknot/tfknot/internal/report"
 	"github.com/tfknot/tfknot/internal/view"
 	"github.com/tfknot/tfknot/tui"
@@ -47,7 +46,8 @@ Without a terminal, or with CI set, it prints the report of "tfknot check".`,
 			if cmd.Flags().Changed("depth") && drawing.Depth < 1 {
 				return errors.New("--depth must be 1 or more")
 			}
-			dir, opts := folder(args, 0), a.options()
+			dir := folder(args, 0)
+			opts := a.options(dir)
 			if errorFile != "" {
 				if err := useLog(&opts, errorFile); err != nil {
 					return err
@@ -56,7 +56,7 @@ Without a terminal, or with CI set, it prints the report of "tfknot check".`,
 			switch {
 			case dot:
 				return a.drawDOT(cmd.Context(), dir, opts, drawing)
-			case isTerminal(os.Stdout) && (isTerminal(os.Stdin) || errorFile == "-") && os.Getenv("TERM") != "dumb" && os.Getenv("CI") == "":
+			case isTerminal(os.Stdout) && (isTerminal(os.Stdin) || errorFile == "-") && os.Getenv("TERM") != "dumb" && !inCI():
 				return a.open(cmd, dir, opts)
 			}
 			flags := defaultReport
@@ -76,31 +76,26 @@ Without a terminal, or with CI set, it prints the report of "tfknot check".`,
 }
 
 func (a *app) open(cmd *cobra.Command, dir string, opts check.Options) error {
-	inputs := []string{a.state, a.plan}
-	for _, v := range a.vars {
-		inputs = append(inputs, v.File)
-	}
-	parsed := config.NewCache() // so that a save parses one file
+	parsed := config.NewCache(opts.Machine) // so that a save parses one file
 	// This is asked once, so that the view does not change when a fix ends the cycle.
 	between := sync.OnceValue(func() bool {
 		opts := opts
 		opts.Cache = parsed
 		return check.OpensBetween(cmd.Context(), dir, opts)
 	})
-	var fetching atomic.Pointer[modules.Store] // kept, so that a save asks no server again
+	var fetching atomic.Pointer[access] // kept, so that a save asks no server again, and the run stays guarded
 	if a.fetch {
-		fetching.Store(opts.Modules)
+		fetching.Store(new(a.access([]string{dir}, true)))
 	}
 	unshown, err := tui.Run(cmd.Context(), tui.Session{
-		Dir: dir, Inputs: slices.DeleteFunc(inputs, func(file string) bool { return file == "" }),
+		Dir: dir, Inputs: a.inputs(),
 		Color: a.terminal(os.Stdout).Color, ASCII: a.ascii,
 		Load: func(ctx context.Context, request tui.Request) *check.Checked {
 			if request.Fetch {
-				fetching.Store(a.modules(true))
+				fetching.Store(new(a.access([]string{dir}, true)))
 			}
-			opts := opts
-			opts.Modules = cmp.Or(fetching.Load(), a.modules(false))
-			opts.Cache, opts.Progress = parsed.Fresh(), request.Progress
+			opts := cmp.Or(fetching.Load(), new(a.access([]string{dir}, false))).applyTo(opts)
+			opts.Cache, opts.Progress = parsed.Fresh(opts.Machine), request.Progress
 			if !request.Entered && between() {
 				return check.Between(ctx, request.Dir, opts, true)
 			}

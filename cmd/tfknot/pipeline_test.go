@@ -81,12 +81,7 @@ func inBothPipelines(t *testing.T, test func(*testing.T, *pipeline)) {
 func (p *pipeline) run(code int, program string, args ...string) string {
 	p.t.Helper()
 	cmd := exec.Command(program, args...)
-	cmd.Dir = p.repo.Dir
-	env := map[string]string{"PATH": os.Getenv("PATH"), "TFKNOT_CACHE_DIR": p.t.TempDir(), "GOCOVERDIR": os.Getenv("GOCOVERDIR")}
-	maps.Copy(env, p.env)
-	for name, value := range env {
-		cmd.Env = append(cmd.Env, name+"="+value)
-	}
+	cmd.Dir, cmd.Env = p.repo.Dir, p.environ()
 	var printed bytes.Buffer
 	if cmd.Stdout, cmd.Stderr = &printed, &printed; p.stdout != nil {
 		cmd.Stdout = p.stdout
@@ -103,6 +98,15 @@ func (p *pipeline) run(code int, program string, args ...string) string {
 		p.t.Errorf("the token was printed:\n%s", out)
 	}
 	return string(out)
+}
+
+func (p *pipeline) environ() (pairs []string) {
+	env := map[string]string{"PATH": os.Getenv("PATH"), "TFKNOT_CACHE_DIR": p.t.TempDir(), "GOCOVERDIR": os.Getenv("GOCOVERDIR")}
+	maps.Copy(env, p.env)
+	for name, value := range env {
+		pairs = append(pairs, name+"="+value)
+	}
+	return pairs
 }
 
 func (p *pipeline) comment(code int, args ...string) string {

@@ -24,7 +24,7 @@ func showProgress(opts *check.Options) (done func()) {
 		return func() {}
 	}
 	if opts.Cache == nil {
-		opts.Cache = config.NewCache()
+		opts.Cache = config.NewCache(opts.Machine)
 	}
 	var stage atomic.Pointer[string]
 	stage.Store(new("Starting"))

@@ -23,7 +23,7 @@ be known is null in JSON, and is never guessed.`,
   tfknot providers --format json | jq '.resources[] | select(.region != "eu-west-1")'`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			opts := a.options()
+			opts := a.options(folder(args, 0))
 			done := showProgress(&opts)
 			root := check.Open(folder(args, 0), opts)
 			done()

@@ -23,7 +23,7 @@ they are the folders of two of those.`,
   tfknot why 'module.app (expand)' aws_vpc.main envs/prod --format json`,
 		Args: cobra.RangeArgs(2, 3),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			root, err := a.load(cmd.Context(), folder(args, 2), a.options())
+			root, err := a.load(cmd.Context(), folder(args, 2), a.options(folder(args, 2)))
 			if err != nil {
 				return err
 			}

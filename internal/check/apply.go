@@ -41,7 +41,7 @@ type stateOnce struct {
 }
 
 func (r *run) deployed() destroy.Root {
-	return destroy.Root{Root: r.root, Tree: r.Tree, Narrate: r.narrate, Getenv: r.opts.Getenv, Progress: r.progress}
+	return destroy.Root{Root: r.root, Tree: r.Tree, Narrate: r.narrate, Progress: r.progress}
 }
 
 // state returns the state that was named, or else the local one that the engine would use, or nil.

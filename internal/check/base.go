@@ -47,7 +47,7 @@ type snapshot struct {
 
 func (b *Base) open(opts Options) (*snapshot, error) {
 	fetched := []string{".terraform", ".terragrunt-cache", ".terragrunt-stack", modules.PackagesFolder}
-	if dir := opts.Getenv("TF_DATA_DIR"); dir != "" && !workspace.Within(filepath.Clean(dir), b.repo.Top) {
+	if dir := opts.Machine.Setting(workspace.DataDir); dir != "" && !workspace.Within(filepath.Clean(dir), b.repo.Top) {
 		fetched = append(fetched, filepath.Base(dir))
 	}
 	disk, err := b.repo.Disk(b.Commit, func(path string) bool {
@@ -59,7 +59,7 @@ func (b *Base) open(opts Options) (*snapshot, error) {
 		return nil, fmt.Errorf("cannot read the base commit: %w", err)
 	}
 	if opts.Cache == nil {
-		opts.Cache = config.NewCache()
+		opts.Cache = config.NewCache(opts.Machine)
 	}
 	return &snapshot{top: b.repo.Top, commit: b.Commit, disk: disk, now: opts.Cache, then: opts.Cache.On(disk)}, nil
 }

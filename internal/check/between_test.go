@@ -14,12 +14,13 @@ import (
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/testkit"
+	"github.com/tfknot/tfknot/internal/workspace"
 )
 
 // everything checks all below the working folder.
 func everything(t *testing.T, environ ...string) *result.Report {
 	t.Helper()
-	report, err := Roots(t.Context(), Selection{Dirs: []string{"."}, Recursive: true}, Options{Options: config.Options{Environ: environ}})
+	report, err := Roots(t.Context(), Selection{Dirs: []string{"."}, Recursive: true}, Options{Options: config.Options{Machine: workspace.NewMachine(environ)}})
 	testkit.Must(t, err)
 	return report
 }

@@ -3,6 +3,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -75,6 +76,7 @@ func start(dir string, opts Options) *run {
 		r.findCycles()
 		r.addState()
 		r.noteFetched()
+		r.noteWithheld()
 		r.addFindings()
 	} else if opts.Log != nil {
 		r.root.Diagnostics = append(r.root.Diagnostics, destroy.FromNames(opts.Log)...)
@@ -162,13 +164,7 @@ func (r *run) count() {
 
 // basePath returns the top of the Git repository, or else the nearest folder that holds every file that may be edited.
 func basePath(tree *config.Tree) string {
-	base := tree.Dir
-	for dir := base; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if tree.Files().Exists(filepath.Join(dir, ".git")) {
-			base = dir
-			break
-		}
-	}
+	base := cmp.Or(tree.Files().Top(tree.Dir), tree.Dir)
 	seen := map[*config.Module]bool{nil: true}
 	for _, s := range tree.Scopes {
 		if seen[s.Module] || s.Installed {

@@ -2,7 +2,6 @@ package check
 
 import (
 	"context"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
@@ -28,7 +27,7 @@ func (r *run) findCycles() {
 	r.baseline = verify.NewRoot(r.Tree, r.graph, sets, r.dangling)
 	r.searches = map[*result.Cycle]func(context.Context) (pattern.Account, []fix.Offer){}
 	r.isSparse = sync.OnceValue(func() bool {
-		return r.Tree.Files().Exists(filepath.Join(r.root.BasePath, ".git")) && git.IsSparse(r.root.BasePath)
+		return r.Tree.Files().Top(r.root.BasePath) != "" && git.IsSparse(r.root.BasePath)
 	})
 	r.onDisk = sync.OnceValue(func() *fix.Finder { return r.finder(r.baseline, nil) })
 	sets = slices.DeleteFunc(sets, r.ignored)

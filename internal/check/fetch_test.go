@@ -16,10 +16,11 @@ import (
 	"github.com/tfknot/tfknot/internal/modules/modulestest"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/testkit"
+	"github.com/tfknot/tfknot/internal/workspace"
 )
 
 func usingRegistry(r *modulestest.Registry, fetch bool) Options {
-	return Options{Options: config.Options{Environ: r.Environ, Modules: modules.New(modules.Options{Environ: r.Environ, Fetch: fetch})}}
+	return Options{Options: config.Options{Machine: workspace.NewMachine(r.Environ), Modules: modules.New(modules.Options{Environ: r.Environ, Fetch: fetch})}}
 }
 
 // bucketRegistry has a module whose id waits for its policy in 2.0.0 alone. It calls a folder of its own, which calls another package.

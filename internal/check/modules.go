@@ -34,6 +34,13 @@ func (r *run) noteUnread() {
 			calls[s.Unread] = append(calls[s.Unread], name)
 		}
 	}
+	for _, m := range r.Tree.Modules() {
+		for _, link := range m.Withheld {
+			name := r.Sources.Relative(link)
+			r.root.Unread = append(r.root.Unread, name)
+			calls[config.Withheld] = append(calls[config.Withheld], name)
+		}
+	}
 	if r.Tree.Unit != nil {
 		r.root.Unread = append(r.root.Unread, r.Tree.Unit.Unread...)
 	}
@@ -53,7 +60,8 @@ func (r *run) noteUnread() {
 		{config.NotFetched, result.Say("A warning gives the cause.")},
 		{config.EngineOnly, result.Sentences(install, "tfknot fetches no buckets, Mercurial, OCI, Git submodules or links to folders.")},
 		{config.Empty, result.Say("Its folder holds no configuration file. If that is a Git submodule, run `git submodule update --init`.")},
-		{config.UnknownSource, result.Say("Give its variables a value with `--var` or `--var-file`.")},
+		{config.UnknownSource, result.Sentences(result.Say("Give its variables a value with `--var` or `--var-file`."), r.withheldVariables())},
+		{config.Withheld, grant("--allow-path")},
 	} {
 		if paths := calls[kind.reason]; len(paths) > 0 {
 			slices.Sort(paths)

@@ -14,7 +14,7 @@ import (
 // shared returns options with which several checks read each file and unit once.
 func (o Options) shared() Options {
 	if o.Cache == nil {
-		o.Cache = config.NewCache()
+		o.Cache = config.NewCache(o.Machine)
 	}
 	o.units = o.reader()
 	return o
@@ -68,22 +68,33 @@ func (r *run) noteUnit() {
 	}
 	r.diagnose(r.unit.Diagnostics())
 	r.root.Inputs = append(r.root.Inputs, r.unit.Inputs()...)
-	parts := map[string][]string{}
-	for _, gap := range r.unit.Gaps() {
+	r.noteGaps(r.unit.Gaps())
+}
+
+// noteGaps lists the parts of a unit or stack that could not be worked out, by cause.
+func (r *run) noteGaps(gaps []units.Gap) {
+	parts, remedies := map[string][]string{}, map[string]result.Prose{}
+	for _, gap := range gaps {
 		r.root.Unread = append(r.root.Unread, gap.Part)
 		if gap.Cause != "" {
-			parts[gap.Cause] = append(parts[gap.Cause], gap.Part)
+			parts[gap.Cause], remedies[gap.Cause] = append(parts[gap.Cause], gap.Part), unitRemedy(gap)
 		}
 	}
 	slices.Sort(r.root.Unread)
 	r.root.Unread = slices.Compact(r.root.Unread)
 	for _, cause := range slices.Sorted(maps.Keys(parts)) {
-		remedy := result.Say("tfknot runs no command and asks no service.")
-		if cause[0] == '$' {
-			remedy = "Set that variable."
-		}
-		r.root.Gaps = append(r.root.Gaps, result.Gap{Reason: result.Say("needs %s", cause), Remedy: remedy, Calls: parts[cause]})
+		r.root.Gaps = append(r.root.Gaps, result.Gap{Reason: result.Say("needs %s", cause), Remedy: remedies[cause], Calls: parts[cause]})
 	}
+}
+
+func unitRemedy(gap units.Gap) result.Prose {
+	switch {
+	case gap.Flag != "":
+		return grant(gap.Flag)
+	case gap.Cause[0] == '$':
+		return "Set that variable."
+	}
+	return "tfknot runs no command and asks no service."
 }
 
 // stackResult tells why a stack could not be followed in full.
@@ -94,11 +105,12 @@ func stackResult(dir string, stack units.Stack, opts Options) *result.Root {
 	r.root.Sources, r.root.Folders = r.Sources, []string{r.root.Path}
 	r.diagnose(slices.Clone(stack.Diagnostics))
 	if len(stack.Unread) > 0 {
-		r.root.Unread = stack.Unread
+		r.root.Unread = slices.Clone(stack.Unread)
 		r.root.Gaps = []result.Gap{{
 			Reason: "a stack's source is remote or not known", Remedy: result.Say("Run `terragrunt stack generate` first."), Calls: stack.Unread,
 		}}
 	}
+	r.noteGaps(stack.Withheld)
 	r.root.Verdict = verdict(r.root)
 	return r.root
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"runtime"
 	"strings"
 	"sync"
@@ -14,6 +15,7 @@ import (
 // Cache puts each folder together once, however many calls and roots use it.
 // It sees the files as they were when it first read them. It is safe for concurrent use.
 type Cache struct {
+	machine *workspace.Machine
 	files   *workspace.Snapshot
 	parses  *workspace.Parses[entry, *File]
 	modules workspace.Once[moduleKey, *Module]
@@ -29,17 +31,19 @@ type moduleKey struct {
 	engine Engine
 }
 
-// NewCache returns an empty cache of the files on disk.
-func NewCache() *Cache {
-	return &Cache{files: workspace.NewSnapshot(workspace.System), parses: &workspace.Parses[entry, *File]{}}
+// NewCache returns an empty cache of a machine's files.
+func NewCache(machine *workspace.Machine) *Cache {
+	return &Cache{machine: machine, files: machine.Snapshot(workspace.System), parses: &workspace.Parses[entry, *File]{}}
 }
 
-// Fresh returns a cache that reads the disk anew, and parses only the files whose text has changed.
-func (c *Cache) Fresh() *Cache { return c.On(workspace.System) }
+// Fresh returns a cache that reads a machine's files anew, and parses only those whose text has changed.
+func (c *Cache) Fresh(machine *workspace.Machine) *Cache { return c.over(machine, workspace.System) }
 
-// On is Fresh for another disk.
-func (c *Cache) On(disk workspace.Disk) *Cache {
-	return &Cache{files: workspace.NewSnapshot(disk), parses: c.parses, parsedBefore: c.parses.Count()}
+// On is Fresh for another disk of the same machine.
+func (c *Cache) On(disk workspace.Disk) *Cache { return c.over(c.machine, disk) }
+
+func (c *Cache) over(machine *workspace.Machine, disk workspace.Disk) *Cache {
+	return &Cache{machine: machine, files: machine.Snapshot(disk), parses: c.parses, parsedBefore: c.parses.Count()}
 }
 
 // Files returns the files as the cache sees them.
@@ -90,6 +94,8 @@ type listing struct {
 	entries []entry
 	// problems holds the links that lead nowhere, and why the folder could not be listed.
 	problems hcl.Diagnostics
+	// withheld has the paths of the links that a guarded run does not follow.
+	withheld []string
 }
 
 func list(files *workspace.Snapshot, dir string) listing {
@@ -98,6 +104,8 @@ func list(files *workspace.Snapshot, dir string) listing {
 	for _, e := range found {
 		switch {
 		case e.IsDir || !IsConfigFile(e.Name):
+		case errors.Is(e.Err, workspace.ErrWithheld):
+			l.withheld = append(l.withheld, e.At)
 		case e.Err != nil:
 			l.problems = append(l.problems, problem(hcl.Range{Filename: e.Path}, "Cannot follow this symbolic link: "+workspace.Cause(e.Err), ""))
 		default:
@@ -110,4 +118,4 @@ func list(files *workspace.Snapshot, dir string) listing {
 	return l
 }
 
-func (l listing) empty() bool { return len(l.entries)+len(l.problems) == 0 }
+func (l listing) empty() bool { return len(l.entries)+len(l.problems)+len(l.withheld) == 0 }

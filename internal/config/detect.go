@@ -42,7 +42,7 @@ func (c *Cache) pinsAbove(dir string) []pins {
 		if found := pinsIn(c.files, dir); len(found) > 0 {
 			all = append(all, found)
 		}
-		if c.files.Exists(filepath.Join(dir, ".git")) || dir == filepath.Dir(dir) {
+		if c.files.Top(dir) == dir || dir == filepath.Dir(dir) {
 			return all
 		}
 		return append(all, c.pinsAbove(filepath.Dir(dir))...)

@@ -113,10 +113,10 @@ func TestDraftKeepsTheOtherBlocks(t *testing.T) {
 
 func TestFreshCacheParsesWhatChanged(t *testing.T) {
 	dir := testkit.Write(t, t.TempDir(), map[string]string{"a.tf": local("a", "1"), "b.tf": local("b", "1")})
-	cache := NewCache()
+	cache := NewCache(nil)
 	mustLoad(t, dir, Options{Cache: cache})
 	testkit.Write(t, dir, map[string]string{"b.tf": local("c", "1")})
-	cache = cache.Fresh()
+	cache = cache.Fresh(nil)
 	if got := declared(mustLoad(t, dir, Options{Cache: cache})); got != "local.a local.c" || cache.Parsed() != 1 {
 		t.Errorf("got %s after %d parses", got, cache.Parsed())
 	}

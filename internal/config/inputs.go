@@ -39,13 +39,27 @@ type inputs struct {
 	diagnostics hcl.Diagnostics
 	// faults holds, by variable, what is wrong with its latest value. One that a later value replaces does no harm.
 	faults map[string]*hcl.Diagnostic
+	// withheld has the variables whose latest value is in an environment variable that a guarded run has not read.
+	withheld map[string]bool
+}
+
+// variablePrefix starts the name of an environment variable that sets a root's variable.
+const variablePrefix = "TF_VAR_"
+
+// WithheldVariables returns the environment variables that would have set a variable of the root, in order.
+func (t *Tree) WithheldVariables() []string {
+	var names []string
+	for _, name := range slices.Sorted(maps.Keys(t.inputs.withheld)) {
+		names = append(names, variablePrefix+name)
+	}
+	return names
 }
 
 // readInputs applies the sources of values in the engines' order. Later wins.
 // No message quotes a value, since any may be a secret.
 func (t *Tree) readInputs(folder rootFolder) *inputs {
 	root, opts := t.Root.Module, t.opts
-	in := &inputs{root: root, values: map[string]cty.Value{}, faults: map[string]*hcl.Diagnostic{}}
+	in := &inputs{root: root, values: map[string]cty.Value{}, faults: map[string]*hcl.Diagnostic{}, withheld: map[string]bool{}}
 	if t.Unit != nil && t.Unit.Inputs != nil && t.Root.Unread == "" {
 		maps.Copy(in.values, t.Unit.Inputs())
 	}
@@ -57,10 +71,12 @@ func (t *Tree) readInputs(folder rootFolder) *inputs {
 		text, err := t.files.Read(path)
 		return in.readFile(path, text, err, severity)
 	}
-	for _, pair := range opts.Environ {
-		if setting, found := strings.CutPrefix(pair, "TF_VAR_"); found {
-			name, text, _ := strings.Cut(setting, "=")
-			in.setText(name, text, hcl.Diagnostic{Severity: hcl.DiagWarning, Summary: "TF_VAR_" + name})
+	for _, variable := range opts.Machine.Variables(variablePrefix) {
+		name := strings.TrimPrefix(variable.Name, variablePrefix)
+		if !variable.Withheld {
+			in.setText(name, variable.Value, hcl.Diagnostic{Severity: hcl.DiagWarning, Summary: variable.Name})
+		} else if root.Block("var."+name) != nil {
+			in.values[name], in.withheld[name] = cty.DynamicVal, true
 		}
 	}
 	for _, path := range automaticVarFiles(folder) {
@@ -123,6 +139,7 @@ func (in *inputs) setText(name, text string, origin hcl.Diagnostic) bool {
 func (in *inputs) set(variable *Block, expr hclsyntax.Expression, origin hcl.Diagnostic) {
 	name := variable.Label
 	delete(in.faults, name)
+	delete(in.withheld, name)
 	if expr == nil || !isLiteral(expr) {
 		origin.Detail = "It must be written out in HCL, with strings in quotes, and with no reference or function."
 	} else {

@@ -26,6 +26,8 @@ type Module struct {
 	Requirements map[string]Requirement
 	// RequiredVersions are the constraints of required_version, and of OpenTofu's compatible_with.
 	RequiredVersions []string
+	// Withheld has the paths of the linked files that a guarded run has not read.
+	Withheld []string
 
 	// entries go with Files.
 	entries []entry
@@ -85,7 +87,7 @@ func (m *Module) Text(r hcl.Range) string {
 }
 
 // Broken reports whether a part of the module could not be read.
-func (m *Module) Broken() bool { return m.partial || m.diagnostics.HasErrors() }
+func (m *Module) Broken() bool { return m.partial || len(m.Withheld) > 0 || m.diagnostics.HasErrors() }
 
 // IsConfigFile reports whether either engine would read a file of this name.
 func IsConfigFile(name string) bool { return workspace.IsConfigFile(name) }
@@ -115,7 +117,7 @@ func visible(entries []entry, engine Engine) []entry {
 
 // fill puts a folder's files together in an empty module, and returns that. read parses those that the engine sees.
 func (l listing) fill(m *Module, read func([]entry) []*File) *Module {
-	m.diagnostics = slices.Clone(l.problems)
+	m.diagnostics, m.Withheld = slices.Clone(l.problems), l.withheld
 	entries := visible(l.entries, m.Engine)
 	m.entries, m.Files = entries, read(entries)
 	count := 0

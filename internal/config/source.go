@@ -30,6 +30,7 @@ const (
 	EngineOnly    Reason = "only an engine can fetch it"
 	Empty         Reason = "empty"
 	UnknownSource Reason = "source not known"
+	Withheld      Reason = "outside what a guarded run reads"
 	Unusable      Reason = "unusable"
 )
 
@@ -53,16 +54,21 @@ func (t *Tree) locate(s *Scope) string {
 	}
 	dir := localDir(s.Parent.Module, source)
 	resolved, err := t.files.Resolve(dir)
-	if err != nil && s.Parent == t.Root && t.Unit != nil { // a unit's own folders are copied too
+	withheld := errors.Is(err, workspace.ErrWithheld)
+	if err != nil && !withheld && s.Parent == t.Root && t.Unit != nil { // a unit's own folders are copied too
 		if resolved, err = t.files.Resolve(filepath.Join(t.ownDir(), nativePath(source))); err == nil {
 			s.Installed, s.Package = false, nil
 		}
+		withheld = errors.Is(err, workspace.ErrWithheld)
 	}
 	switch {
 	case s.Package != nil && !workspace.Within(s.Package.Root, dir):
 		return t.refuse(s, s.Call.Name+" leads out of its package", fmt.Sprintf("%s lies outside %s.", source, s.Package.Name))
 	case s.Package != nil && (err != nil || list(t.files, resolved).empty()):
 		s.Unread = EngineOnly // it may be a Git submodule, or a link to a folder
+		return ""
+	case withheld:
+		s.Unread = Withheld
 		return ""
 	case err == nil && list(t.files, resolved).empty():
 		s.Unread = Empty // as a Git submodule is until it is checked out

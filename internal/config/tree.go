@@ -10,7 +10,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
@@ -30,28 +29,18 @@ type Options struct {
 	Vars []Var
 	// VarsShared is true when Vars serve several roots, so that a root need not declare them all.
 	VarsShared bool
-	// Environ is as from os.Environ. Only TF_VAR_ and TF_DATA_DIR are read.
-	Environ []string
+	// Machine gives the environment and the files. It may be nil.
+	Machine *workspace.Machine
 	// InstalledIn is the root whose installed modules are used, when that is not the root being read.
 	InstalledIn string
 	// Modules has the code that the engine has not installed. It may be nil, or shared between roots.
 	Modules *modules.Store
 	// Unit is set for a root that Terragrunt puts together.
 	Unit *Unit
-	// Cache may be nil, or shared between roots.
+	// Cache may be nil, or shared between roots. Its files are those of Machine.
 	Cache *Cache
 	// Published is true when what is shown of the files gets posted or logged.
 	Published bool
-}
-
-// Getenv returns a variable of Environ, or the empty string.
-func (o Options) Getenv(name string) string {
-	for _, pair := range slices.Backward(o.Environ) {
-		if value, found := strings.CutPrefix(pair, name+"="); found {
-			return value
-		}
-	}
-	return ""
 }
 
 // Tree is a loaded configuration: a scope for the root and for each call below it. It is safe for concurrent use.
@@ -155,6 +144,9 @@ func (s *Scope) OwnCall() *graph.Range {
 	}
 }
 
+// Machine returns the environment and the files that the tree was read from.
+func (t *Tree) Machine() *workspace.Machine { return t.opts.Machine }
+
 // Published reports whether what is shown of the tree's files gets posted or logged.
 func (t *Tree) Published() bool { return t.opts.Published }
 
@@ -169,7 +161,7 @@ func (t *Tree) Modules() []*Module {
 // Load reads the configuration whose root is dir.
 func Load(dir string, opts Options) (*Tree, error) {
 	if opts.Cache == nil {
-		opts.Cache = NewCache()
+		opts.Cache = NewCache(opts.Machine)
 	}
 	root, err := opts.Cache.files.Folder(dir)
 	if opts.Unit != nil && opts.Unit.Own != "" {
@@ -182,7 +174,7 @@ func Load(dir string, opts Options) (*Tree, error) {
 	if opts.Unit == nil && list(opts.Cache.files, root).empty() {
 		return nil, &EmptyError{Dir: dir}
 	}
-	installed := newManifest(opts.Cache.files, cmp.Or(opts.InstalledIn, root), opts.Getenv("TF_DATA_DIR"))
+	installed := newManifest(opts.Cache.files, cmp.Or(opts.InstalledIn, root), opts.Machine.Setting(workspace.DataDir))
 	engine := cmp.Or(opts.Engine, Auto)
 	if engine == Auto {
 		engine = pinnedEngine(opts.Cache, root, installed)
@@ -202,7 +194,9 @@ func Load(dir string, opts Options) (*Tree, error) {
 }
 
 // Resolve returns the absolute path of a folder, with symbolic links resolved.
-func Resolve(dir string) (string, error) { return workspace.NewSnapshot(workspace.System).Folder(dir) }
+func Resolve(dir string) (string, error) {
+	return workspace.NewMachine(nil).Snapshot(workspace.System).Folder(dir)
+}
 
 func load(dir string, engine Engine, opts Options, installed *manifest) *Tree {
 	t := &Tree{Dir: dir, Engine: engine, Unit: opts.Unit, files: opts.Cache.files, modules: map[string]*Module{}}

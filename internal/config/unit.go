@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -59,7 +60,9 @@ type rootFolder struct {
 	// entries are in order of name.
 	entries   []workspace.Entry
 	generated map[string]*Generated // by path
-	problems  hcl.Diagnostics
+	// problems and withheld are as in a listing.
+	problems hcl.Diagnostics
+	withheld []string
 }
 
 // ownDir returns the folder of the root's own files.
@@ -79,7 +82,8 @@ func (t *Tree) assemble(code string) rootFolder {
 		for _, e := range entries {
 			byName[e.Name] = e
 		}
-		folder.problems = append(folder.problems, list(t.files, dir).problems...)
+		listed := list(t.files, dir)
+		folder.problems, folder.withheld = append(folder.problems, listed.problems...), append(folder.withheld, listed.withheld...)
 	}
 	if t.Unit != nil && t.Unit.Generated != nil && t.Root.Unread == "" {
 		for _, g := range t.Unit.Generated() {
@@ -96,7 +100,7 @@ func (t *Tree) assemble(code string) rootFolder {
 
 // unitModule loads the root of a unit.
 func (t *Tree) unitModule(folder rootFolder) *Module {
-	l := listing{dir: folder.dir, problems: folder.problems}
+	l := listing{dir: folder.dir, problems: folder.problems, withheld: folder.withheld}
 	for _, e := range folder.entries {
 		if !e.IsDir && e.Err == nil && IsConfigFile(e.Name) {
 			l.entries = append(l.entries, entry{e.Name, e.Path})
@@ -139,6 +143,8 @@ func (t *Tree) unitCode() string {
 	switch {
 	case err == nil:
 		return resolved
+	case errors.Is(err, workspace.ErrWithheld):
+		t.Root.Unread = Withheld
 	case isLocal(source) || filepath.IsAbs(source):
 		t.Root.Unread = Unusable
 		t.Diagnostics = append(t.Diagnostics, problem(hcl.Range{Filename: t.Dir}, "Cannot read the unit's source", source+": "+workspace.Cause(err)+"."))

@@ -8,6 +8,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/tfknot/tfknot/internal/testkit"
+	"github.com/tfknot/tfknot/internal/workspace"
 )
 
 // valueCase is a root, of which the archive's comment is main.tf, and what its local.it is worth.
@@ -26,7 +27,7 @@ func (c valueCase) run(t *testing.T) {
 			c.vars[i].File = filepath.Join(dir, v.File)
 		}
 	}
-	tree, err := Load(dir, Options{Environ: c.environ, Vars: c.vars})
+	tree, err := Load(dir, Options{Machine: workspace.NewMachine(c.environ), Vars: c.vars})
 	if err != nil {
 		t.Fatal(err)
 	}

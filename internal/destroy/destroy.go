@@ -22,7 +22,6 @@ type Root struct {
 	Tree *config.Tree
 	// Narrate puts an edge of the configuration into words.
 	Narrate  func(*graph.Edge) result.Step
-	Getenv   func(name string) string
 	Progress func(stage string)
 }
 

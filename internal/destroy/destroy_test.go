@@ -17,6 +17,7 @@ import (
 	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/testkit"
+	"github.com/tfknot/tfknot/internal/workspace"
 )
 
 // applyCase is a folder with what one engine made of it. testdata/apply/README.md describes the files.
@@ -69,7 +70,7 @@ func (c applyCase) file(suffix string) string {
 func (c applyCase) check(t testing.TB, inputs check.Stateful) *result.Root {
 	dir := t.TempDir()
 	testkit.Must(t, os.CopyFS(dir, os.DirFS(c.dir)))
-	return check.Root(t.Context(), dir, check.Options{Options: config.Options{Engine: c.engine, Environ: []string{"TF_WORKSPACE=other"}}, Stateful: inputs})
+	return check.Root(t.Context(), dir, check.Options{Options: config.Options{Engine: c.engine, Machine: workspace.NewMachine([]string{"TF_WORKSPACE=other"})}, Stateful: inputs})
 }
 
 // log returns the engine's error, or nil if it gave none.

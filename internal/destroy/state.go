@@ -3,13 +3,13 @@ package destroy
 import (
 	"cmp"
 	"errors"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/eval"
+	"github.com/tfknot/tfknot/internal/workspace"
 )
 
 // State reads the state in a file, or with no path the local one that the engine would use.
@@ -57,16 +57,28 @@ func (r Root) localState() string {
 			}
 		}
 	}
-	// With no such file, the workspace is the default one.
-	selected, _ := os.ReadFile(filepath.Join(config.DataDir(r.Tree.Dir, r.Getenv("TF_DATA_DIR")), "environment"))
-	if workspace := cmp.Or(r.Getenv("TF_WORKSPACE"), strings.TrimSpace(string(selected))); workspace != "" && workspace != "default" {
-		path = filepath.Join(workspaces, workspace, "terraform.tfstate")
+	if selected := r.workspace(); selected != "default" {
+		path = filepath.Join(workspaces, selected, "terraform.tfstate")
 	}
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(r.Tree.Dir, path)
 	}
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	path = filepath.Clean(path)
+	files := r.Tree.Files()
+	// A state is seldom tracked. But a backend can name any file, and the reader's error would tell of its text.
+	if filepath.Ext(path) != ".tfstate" && files.Withholds(path) {
+		return ""
+	}
+	if info, err := files.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return ""
 	}
 	return path
+}
+
+// workspace returns the name of the workspace that the engine would use.
+func (r Root) workspace() string {
+	machine := r.Tree.Machine()
+	data := config.DataDir(r.Tree.Dir, machine.Setting(workspace.DataDir))
+	selected, _ := r.Tree.Files().Read(filepath.Join(data, "environment")) // with no such file, it is the default one
+	return cmp.Or(machine.Setting(workspace.EngineWorkspace), strings.TrimSpace(string(selected)), "default")
 }

@@ -34,7 +34,7 @@ func (e *Evaluator) Value(expr hclsyntax.Expression, names Names) cty.Value {
 }
 
 // ValueWith is Value with further functions. It also returns the engine's error, if that is why the value is unknown.
-// The error's detail can quote a value.
+// The error's detail can quote a value. If one of calls failed, its Extra is what that returned.
 func (e *Evaluator) ValueWith(expr hclsyntax.Expression, names Names, calls Calls) (value cty.Value, fault *hcl.Diagnostic) {
 	if key, ok := expr.(*hclsyntax.ObjectConsKeyExpr); ok && !key.ForceNonLiteral {
 		if name := hcl.ExprAsKeyword(key); name != "" {

@@ -109,7 +109,7 @@ func (m *meter) call(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext) (ct
 	}
 	value, err := m.calls(call.Name, args)
 	if err != nil {
-		return cty.DynamicVal, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: call.Name + " fails", Detail: err.Error()}}
+		return cty.DynamicVal, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: call.Name + " fails", Detail: err.Error(), Extra: err}}
 	}
 	return value.WithMarks(marks...), nil
 }

@@ -112,6 +112,20 @@ func (d *Disk) Resolve(path string) (string, error) {
 	return resolved, err
 }
 
+// Link returns the target of a symbolic link, and the empty string for anything else. The path has no other link in it.
+func (d *Disk) Link(path string) string {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	switch n, _ := d.walk(path); {
+	case n == nil && !d.hides(path):
+		return workspace.System.Link(path)
+	case n != nil && n.mode == linkMode:
+		target, _ := d.read(n) // after a failure nothing more is read, and Close returns it
+		return string(target)
+	}
+	return ""
+}
+
 func (d *Disk) hides(path string) bool { return workspace.Within(d.top, path) && d.isSource(path) }
 
 // find follows a path's links, and returns where it leads. The node is nil for what is taken from the work tree.

@@ -1,6 +1,7 @@
 package units
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -21,6 +22,8 @@ type document struct {
 	// body is empty if the file could not be read.
 	body     *hclsyntax.Body
 	problems hcl.Diagnostics
+	// withheld is true for a link that a guarded run does not follow.
+	withheld bool
 	locals   []*hclsyntax.Attribute
 	// uses gives each mention of a dependency.
 	uses func() []use
@@ -31,14 +34,14 @@ type document struct {
 func (r *Reader) document(path string) *document {
 	return r.documents.Get(path, func() *document {
 		text, err := r.files.Read(path)
-		if err != nil {
-			return &document{
-				File: &config.File{Path: path, Refused: true}, body: &hclsyntax.Body{},
-				uses:     func() []use { return nil },
-				problems: hcl.Diagnostics{problem(hcl.Range{Filename: path}, "Cannot read this file: "+workspace.Cause(err), "")},
-			}
+		if err == nil {
+			return r.parses.Get(path, text, func() *document { return parse(path, text) })
 		}
-		return r.parses.Get(path, text, func() *document { return parse(path, text) })
+		unread := &document{File: &config.File{Path: path, Refused: true}, body: &hclsyntax.Body{}, uses: func() []use { return nil }}
+		if unread.withheld = errors.Is(err, workspace.ErrWithheld); !unread.withheld {
+			unread.problems = hcl.Diagnostics{problem(hcl.Range{Filename: path}, "Cannot read this file: "+workspace.Cause(err), "")}
+		}
+		return unread
 	})
 }
 

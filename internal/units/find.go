@@ -1,6 +1,7 @@
 package units
 
 import (
+	"fmt"
 	"maps"
 	"path"
 	"path/filepath"
@@ -25,8 +26,10 @@ type Survey struct {
 
 // Stack is a stack with something to report.
 type Stack struct {
-	Dir         string
+	Dir string
+	// Unread has the blocks whose source is remote or not known, and Withheld those that a guarded run may not follow.
 	Unread      []string
+	Withheld    []Gap
 	Diagnostics hcl.Diagnostics
 	Files       []*config.File
 }
@@ -155,8 +158,17 @@ func (w *walk) expand(survey *Survey, filters filters) (copiedFrom map[string]bo
 		generated := slices.ContainsFunc(w.copiesAbove(dir), func(c *copied) bool { return c.at == dir })
 		return generated || !filters.admits(relative(w.top, dir), "stack")
 	})
+	blocks := 0
 	for _, dir := range stacks {
-		for _, c := range w.stack(dir).copies {
+		st := w.stack(dir)
+		if blocks += st.blocks; blocks > maxAllCopies {
+			st = refusedStack(dir, fmt.Sprintf("the stacks together generate more than %d units", maxAllCopies))
+		}
+		if st.tooLarge { // the others may be as large, and the search has failed anyway
+			survey.Stacks = append(survey.Stacks, st.summary(relative(w.top, dir)))
+			return copiedFrom
+		}
+		for _, c := range st.copies {
 			copiedFrom[c.from] = true
 		}
 	}
@@ -170,11 +182,15 @@ func (w *walk) expand(survey *Survey, filters filters) (copiedFrom map[string]bo
 				w.units = append(w.units, c.at)
 			}
 		}
-		if len(st.unread)+len(st.diagnostics) > 0 {
-			survey.Stacks = append(survey.Stacks, Stack{relative(w.top, dir), st.unread, st.diagnostics, st.files})
+		if len(st.unread)+len(st.withheld)+len(st.diagnostics) > 0 {
+			survey.Stacks = append(survey.Stacks, st.summary(relative(w.top, dir)))
 		}
 	}
 	return copiedFrom
+}
+
+func (st *stack) summary(dir string) Stack {
+	return Stack{Dir: dir, Unread: st.unread, Withheld: st.withheld, Diagnostics: st.diagnostics, Files: st.files}
 }
 
 // uncalled returns the folders that no local call names, whether in one of them or in the code of units.

@@ -55,7 +55,7 @@ func (u *Unit) generate() []config.Generated {
 			for _, name := range slices.Sorted(maps.Keys(fields(all.Value))) {
 				settings := field(all.Value, name)
 				text, known := textOf(field(settings, "contents"))
-				add(name, arg.NameRange, settings, rendering{text: []byte(text), known: known, doubt: doubt{cause: all.doubt.cause}})
+				add(name, arg.NameRange, settings, rendering{text: []byte(text), known: known, doubt: doubt{cause: all.doubt.cause, flag: all.doubt.flag}})
 			}
 		}
 	}

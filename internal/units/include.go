@@ -46,6 +46,10 @@ func (s *scope) open() {
 			continue
 		}
 		at := absolute(s.dir, path)
+		if why, withheld := s.withholds(at); withheld {
+			in.path.doubt = why
+			continue
+		}
 		if !s.files.Exists(s.onDisk(at)) {
 			in.path.doubt = doubt{fault: "there is no " + relative(s.dir, at)}
 			continue

@@ -214,6 +214,9 @@ func (u *Unit) resolve(l *link) bool {
 		warn("A dependency's path is empty", "Terragrunt refuses it. To drop a dependency, set enabled = false.")
 		return false
 	case file != "":
+	case s.outside(l.to):
+		u.unsure = true
+		u.missing(part, l.expr.Range(), withheldFile(relative(u.Dir, l.to)), false)
 	case strings.HasPrefix(filepath.Base(l.to), unitFile):
 		warn("A dependency names a file", "Name the unit's folder, without "+filepath.Base(l.to)+", or terragrunt run --all fails.")
 	case s.has(l.to, stackFile):

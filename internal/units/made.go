@@ -78,5 +78,5 @@ func (e *Estate) Top() string {
 			}
 		}
 	}
-	return cmp.Or(e.reader.repository(top), top)
+	return cmp.Or(e.reader.files.Top(top), top)
 }

@@ -5,12 +5,15 @@
 package units
 
 import (
+	"errors"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/workspace"
@@ -32,13 +35,14 @@ type Reader struct {
 	*family
 
 	documents workspace.Once[string, *document]
-	units     workspace.Once[string, *Unit]
-	stacks    workspace.Once[string, *stack]
-	copies    workspace.Once[string, map[string][]*copied]
-	tops      workspace.Once[string, string]
-	nearest   workspace.Once[[2]string, string]
-	surveys   workspace.Once[string, *Survey]
-	trees     workspace.Once[string, *config.Tree]
+	// parsedTemplates has nil for a file that is no template.
+	parsedTemplates workspace.Once[string, hclsyntax.Expression]
+	units           workspace.Once[string, *Unit]
+	stacks          workspace.Once[string, *stack]
+	copies          workspace.Once[string, map[string][]*copied]
+	nearest         workspace.Once[[2]string, string]
+	surveys         workspace.Once[string, *Survey]
+	trees           workspace.Once[string, *config.Tree]
 	// configs holds what read_terragrunt_config gave, by path, where that is the same for every unit.
 	configs sync.Map
 }
@@ -79,6 +83,12 @@ func (r *Reader) IsFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
+// outside reports whether a guarded run may not look at a path, even unasked.
+func (r *Reader) outside(path string) bool {
+	_, err := r.files.Resolve(path)
+	return errors.Is(err, workspace.ErrWithheld)
+}
+
 // has reports whether a folder holds a name.
 func (r *Reader) has(dir, name string) bool {
 	entries, _ := r.files.List(dir)
@@ -90,19 +100,6 @@ func (r *Reader) has(dir, name string) bool {
 func (r *Reader) hasCode(dir string) bool {
 	entries, _ := r.files.List(dir)
 	return slices.ContainsFunc(entries, func(e workspace.Entry) bool { return !e.IsDir && config.IsConfigFile(e.Name) })
-}
-
-// repository returns the top of the Git repository that holds a folder, or the empty string.
-func (r *Reader) repository(dir string) string {
-	return r.tops.Get(dir, func() string {
-		switch {
-		case r.files.Exists(filepath.Join(dir, ".git")):
-			return dir
-		case dir == filepath.Dir(dir):
-			return ""
-		}
-		return r.repository(filepath.Dir(dir))
-	})
 }
 
 // absolute resolves a path that starts at a folder, unless it is absolute.

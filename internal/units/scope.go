@@ -28,6 +28,8 @@ type session struct {
 	// reading has the files whose evaluation is under way, outermost first, and finished what the others gave.
 	reading  []string
 	finished map[string]*readConfig
+	// nested counts the files that other files have had evaluated, and templates how deep in templates the evaluation is.
+	nested, templates int
 	// personal is set once a value has depended on which unit asks.
 	personal bool
 	// doubt says why the expression at hand is unknown, once that is found.
@@ -42,6 +44,8 @@ type session struct {
 type doubt struct {
 	// cause follows the word "needs".
 	cause string
+	// flag is the flag of tfknot's that gives a guarded run what it needs, if that is the cause.
+	flag string
 	// fault is set where Terragrunt would fail. It quotes no value but a path.
 	fault string
 }
@@ -95,18 +99,25 @@ func (s *scope) evaluateWith(expr hclsyntax.Expression, names eval.Names) outcom
 	found := s.doubt
 	s.doubt = outer
 	if fault != nil {
-		found = doubt{fault: fault.Summary}
-		if fault.Subject == nil && fault.Expression == nil { // one of Terragrunt's functions, whose detail names only paths
-			found.fault += ": " + fault.Detail
-		}
+		found = doubtOf(fault)
 	}
 	return outcome{value, found}
 }
 
-// unknown gives an unknown value, and records why.
-func (s *session) unknown(cause string) cty.Value {
-	return s.take(outcome{cty.DynamicVal, doubt{cause: cause}})
+func doubtOf(fault *hcl.Diagnostic) doubt {
+	switch failure := fault.Extra.(type) {
+	case notInside:
+		return withheldFile(failure.name)
+	case error: // of one of Terragrunt's functions, which names only paths
+		return doubt{fault: fault.Summary + ": " + failure.Error()}
+	}
+	return doubt{fault: fault.Summary}
 }
+
+// unknown gives an unknown value, and records why.
+func (s *session) unknown(cause string) cty.Value { return s.doubted(doubt{cause: cause}) }
+
+func (s *session) doubted(why doubt) cty.Value { return s.take(outcome{cty.DynamicVal, why}) }
 
 // take uses an outcome in the expression at hand.
 func (s *session) take(o outcome) cty.Value {

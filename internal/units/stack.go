@@ -16,8 +16,12 @@ import (
 	"github.com/tfknot/tfknot/internal/workspace"
 )
 
-// maxCopies is the most units and stacks that one stack may generate, at all depths.
-const maxCopies = 20_000
+const (
+	// maxCopies is the most units and stacks that one stack may generate, at all depths.
+	maxCopies = 20_000
+	// maxAllCopies is the most that all the stacks of a search may, with a stack that others copy counted by itself too.
+	maxAllCopies = 50_000
+)
 
 // copied is a folder that a stack copies to where it generates a unit or another stack.
 type copied struct {
@@ -38,15 +42,28 @@ type stack struct {
 	diagnostics hcl.Diagnostics
 	// unread has the blocks whose source is remote or not known, and so could not be followed.
 	unread []string
-	files  []*config.File
+	// withheld has those that a guarded run may not follow.
+	withheld []Gap
+	files    []*config.File
+	// blocks counts the unit and stack blocks that were evaluated.
+	blocks int
+	// tooLarge is true for a stack past the limit, which generates nothing.
+	tooLarge bool
 }
 
 func (r *Reader) stack(dir string) *stack {
 	return r.stacks.Get(dir, func() *stack {
 		st := &stack{}
-		st.expand(r, dir, nil)
+		if st.expand(r, dir, nil); st.tooLarge {
+			return refusedStack(dir, fmt.Sprintf("a stack generates more than %d units", maxCopies))
+		}
 		return st
 	})
+}
+
+func refusedStack(dir, limit string) *stack {
+	at := hcl.Range{Filename: filepath.Join(dir, stackFile)}
+	return &stack{tooLarge: true, diagnostics: hcl.Diagnostics{problem(at, "Past a limit: "+limit, "")}}
 }
 
 // copiesAbove returns what the stacks in the folders above dir generate at or below it. The outermost stack's come first.
@@ -86,15 +103,16 @@ func (st *stack) expand(r *Reader, dir string, landed *copied) {
 	s.values = run.valuesIn(dir)
 	s.settle()
 	st.files = append(st.files, doc.File)
-	defer func() { st.diagnostics = slices.Concat(st.diagnostics, doc.problems, run.diagnostics) }()
+	defer func() { st.diagnostics = append(append(st.diagnostics, doc.problems...), run.diagnostics...) }()
+	if doc.withheld {
+		st.withhold(stackFile, withheldFile("the target of a link"))
+	}
 	for _, block := range doc.body.Blocks {
 		if block.Type != "unit" && block.Type != "stack" {
 			continue
 		}
-		if len(st.copies) >= maxCopies {
-			if !st.diagnostics.HasErrors() {
-				st.diagnostics = append(st.diagnostics, problem(block.DefRange(), fmt.Sprintf("Past a limit: a stack generates more than %d units", maxCopies), ""))
-			}
+		if st.blocks++; st.blocks > maxCopies {
+			st.tooLarge = true
 			return
 		}
 		if c := st.copy(s, block); c != nil {
@@ -127,6 +145,12 @@ func (st *stack) copy(s *scope, block *hclsyntax.Block) *copied {
 	case fault != "" && (!sourceKnown || !pathKnown):
 		return refuse("Cannot work out "+name, fault+".")
 	case sourceKnown && pathKnown && s.has(c.from, wanted):
+	case !sourceKnown && source.doubt.flag != "":
+		return st.withhold(name, source.doubt)
+	case !pathKnown && path.doubt.flag != "":
+		return st.withhold(name, path.doubt)
+	case sourceKnown && s.outside(c.from):
+		return st.withhold(name, withheldFile(relative(s.dir, c.from)))
 	case sourceKnown && (strings.HasPrefix(from, ".") || filepath.IsAbs(from)) && pathKnown:
 		return refuse("Cannot read the source of "+name, "There is no "+wanted+" in "+relative(s.dir, c.from)+".")
 	default:
@@ -141,6 +165,12 @@ func (st *stack) copy(s *scope, block *hclsyntax.Block) *copied {
 		}
 	}
 	return c
+}
+
+// withhold records a part that a guarded run may not follow. It makes no copy.
+func (st *stack) withhold(part string, why doubt) *copied {
+	st.withheld = append(st.withheld, Gap{Part: part, Cause: why.cause, Flag: why.flag})
+	return nil
 }
 
 // onDisk returns where a path really lies, if it is in a folder that a stack has yet to copy.

@@ -40,6 +40,8 @@ type Unit struct {
 type Gap struct {
 	// Part is such as dependency.vpc, and Cause such as run_cmd. Cause is empty where an error tells it.
 	Part, Cause string
+	// Flag is the flag of tfknot's that closes the gap, if a guarded run has made it.
+	Flag string
 	// code is true if the part may hold some of the unit's code.
 	code bool
 }
@@ -80,6 +82,10 @@ func (u *Unit) read() {
 	s.values = s.valuesIn(u.Dir)
 	s.open()
 	s.diagnostics = append(s.diagnostics, s.problems...)
+	if s.withheld {
+		u.unsure = true
+		u.missing(filepath.Base(s.Path), hcl.Range{}, withheldFile("the target of a link"), true)
+	}
 	if s.has(u.Dir, stackFile) {
 		s.diagnostics = append(s.diagnostics, problem(hcl.Range{Filename: s.Path}, "This folder is both a unit and a stack", "Terragrunt refuses "+stackFile+" beside "+unitFile+"."))
 	}
@@ -110,7 +116,7 @@ func (u *Unit) missing(part string, at hcl.Range, why doubt, code bool) {
 	case why.fault != "":
 		s.diagnostics = append(s.diagnostics, problem(at, "Cannot work out "+part, why.fault+"."))
 	default:
-		gap.Cause = cmp.Or(why.cause, "a value that is not known")
+		gap.Cause, gap.Flag = cmp.Or(why.cause, "a value that is not known"), why.flag
 	}
 	u.gaps = append(u.gaps, gap)
 }

@@ -68,7 +68,7 @@ func (a *Account) neighbours(changes workspace.Changes) (units []*Unit, complete
 	for _, change := range changes {
 		top = workspace.Common(top, filepath.Dir(change.Path))
 	}
-	top = cmp.Or(r.repository(top), workspace.Common(top, dirs...))
+	top = cmp.Or(r.files.Top(top), workspace.Common(top, dirs...))
 	survey := r.Find(top, nil)
 	for _, name := range survey.Roots {
 		if !survey.Templates[name] {

@@ -13,7 +13,7 @@ func TestAListingAnswersAsTheDiskDoes(t *testing.T) {
 	if err := errors.Join(err, os.Mkdir(filepath.Join(top, "Dir"), 0o755), os.Symlink("Dir", filepath.Join(top, "link")), os.Symlink("gone", filepath.Join(top, "broken"))); err != nil {
 		t.Fatal(err)
 	}
-	files := NewSnapshot(System)
+	files := NewMachine(nil).Snapshot(System)
 	if _, err := files.List(top); err != nil {
 		t.Fatal(err)
 	}

@@ -1,9 +1,11 @@
 package workspace
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,11 +22,16 @@ type Snapshot struct {
 
 // answers is what the disk has said so far. The snapshots that are edited from one share it.
 type answers struct {
-	disk     Disk
+	disk Disk
+	// gate is the disk of a guarded run, and otherwise nil.
+	gate *gate
+	// indexed is true if a folder's listing tells all that is in it.
+	indexed  bool
 	texts    Once[string, answer[[]byte]]
 	listings Once[string, answer[[]Entry]]
 	resolved Once[string, answer[string]]
 	infos    Once[string, answer[fs.FileInfo]]
+	tops     Once[string, string]
 	// listed has an index of each folder that has been listed in full, which answers many questions without the disk.
 	listed sync.Map
 }
@@ -52,9 +59,6 @@ type Entry struct {
 	// Err says why a link leads nowhere.
 	Err error
 }
-
-// NewSnapshot returns a view of a disk.
-func NewSnapshot(disk Disk) *Snapshot { return &Snapshot{answers: &answers{disk: disk}} }
 
 // With returns the files as they would be with new texts, by path. A nil text deletes its file. Nothing is written.
 // An edit shows through every link that leads to its file.
@@ -126,6 +130,28 @@ func (s *Snapshot) Resolve(path string) (string, error) {
 		return s.Real(path), nil
 	}
 	return resolved, err
+}
+
+// Withholds reports whether a guarded run keeps a path from a function, an include or an argument that names it.
+// That is more than Read refuses, since the files that an engine reads unasked are often made by the job.
+func (s *Snapshot) Withholds(path string) bool {
+	if s.gate == nil {
+		return false
+	}
+	return errors.Is(s.gate.admit(path), ErrWithheld) || s.gate.guard.hidesUntracked(s.Real(path))
+}
+
+// Top returns the top of the Git repository that holds a folder, or the empty string.
+func (s *Snapshot) Top(dir string) string {
+	return s.tops.Get(dir, func() string {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+		if parent := filepath.Dir(dir); parent != dir {
+			return s.Top(parent)
+		}
+		return ""
+	})
 }
 
 // Stat describes what a path leads to on disk, whatever the edits.
@@ -207,7 +233,7 @@ func (s *Snapshot) listOnDisk(dir string) ([]Entry, error) {
 		}
 		entries[i] = e
 	}
-	if err == nil && s.disk == System {
+	if err == nil && s.indexed {
 		s.listed.Store(dir, newIndex(entries))
 	}
 	return entries, err

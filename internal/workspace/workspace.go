@@ -1,7 +1,8 @@
-// Package workspace is the one reader and writer of users' files.
+// Package workspace is the one door to users' files and environment, and holds the guard on both.
 //
-// A Snapshot reads them within limits, from a Disk, with any unsaved edits laid over it. Parses keeps what was made of
-// them from one snapshot to the next. Changes writes them.
+// A Machine gives environment variables and snapshots, without what a guarded run withholds. A Snapshot reads files
+// within limits, from a Disk, with any unsaved edits laid over it. Parses keeps what was made of them from one snapshot
+// to the next. Changes writes them.
 package workspace
 
 import (
@@ -31,6 +32,8 @@ type Disk interface {
 	Stat(path string) (fs.FileInfo, error)
 	// Resolve returns a path without symbolic links.
 	Resolve(path string) (string, error)
+	// Link returns the target of a symbolic link, and the empty string for anything else.
+	Link(path string) string
 }
 
 // System is the Disk of the operating system.
@@ -42,6 +45,11 @@ func (system) ReadFile(path string) ([]byte, error)       { return os.ReadFile(p
 func (system) ReadDir(path string) ([]fs.DirEntry, error) { return os.ReadDir(path) }
 func (system) Stat(path string) (fs.FileInfo, error)      { return os.Stat(path) }
 func (system) Resolve(path string) (string, error)        { return filepath.EvalSymlinks(path) }
+
+func (system) Link(path string) string {
+	target, _ := os.Readlink(path) // it fails for all that is no link
+	return target
+}
 
 // readFile reads a regular file within the limit. Opening a named pipe would wait forever.
 func readFile(disk Disk, path string) ([]byte, error) {

@@ -1,0 +1,127 @@
+package workspace
+
+import (
+	"errors"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// ErrWithheld is the answer about a path that a guarded run may not read, whether or not anything is there.
+var ErrWithheld = errors.New("a guarded run does not read it without --allow-path")
+
+// Policy says what a guarded run may see. Its paths may be relative.
+type Policy struct {
+	// Folders are those to check. The repository of each is readable, or without one the folder and the working folder.
+	Folders []string
+	// Paths are readable too, with all that is below them.
+	Paths []string
+	// Variables are globs of the environment variables that a configuration may read.
+	Variables []string
+	// HideUntracked keeps functions, includes and links from the files that Git does not track.
+	HideUntracked bool
+	// Tracked lists the files that Git tracks below the top of a repository, by relative paths with slashes.
+	Tracked func(top string) []string
+}
+
+// guard is a Policy with its paths worked out.
+type guard struct {
+	Policy
+	// files is the disk without the guard.
+	files *Snapshot
+	// repositories and open are the readable areas, without links in their paths. No file in open counts as untracked.
+	repositories, open []string
+	// ways has the folders and links that lead to an area. They may be passed, but not read.
+	ways map[string]bool
+	// tracked has, for the top of a repository, the files that Git tracks and the folders that hold any.
+	tracked Once[string, map[string]bool]
+}
+
+func newGuard(policy Policy) *guard {
+	g := &guard{Policy: policy, files: NewMachine(nil).Snapshot(System), ways: map[string]bool{}}
+	for _, dir := range policy.Folders {
+		place, _ := g.approach(dir)
+		if top := g.files.Top(place); top != "" {
+			g.repositories = append(g.repositories, top)
+			continue
+		}
+		here, _ := g.approach(".")
+		g.open = append(g.open, place, here)
+	}
+	for _, named := range policy.Paths {
+		if place, arrived := g.approach(named); arrived {
+			g.open = append(g.open, place)
+		}
+	}
+	return g
+}
+
+// approach follows a path that the user has named, and records the way. It stops before a link that Git tracks, since
+// a stranger may have turned a named folder or file into one. place is as far as it came.
+func (g *guard) approach(named string) (place string, arrived bool) {
+	abs, err := filepath.Abs(named)
+	if err != nil {
+		return "", false
+	}
+	place, err = follow(abs, func(step string) (string, error) {
+		target := System.Link(step)
+		if top := g.files.Top(filepath.Dir(step)); target != "" && top != "" && g.tracks(top, step) {
+			return "", ErrWithheld
+		}
+		g.ways[step] = true
+		return target, nil
+	})
+	return place, err == nil
+}
+
+func (g *guard) grants(variable string) bool {
+	return slices.ContainsFunc(g.Variables, func(glob string) bool {
+		matches, _ := path.Match(glob, variable) // a bad glob matches nothing
+		return matches
+	})
+}
+
+// covers reports whether a path without links lies in a readable area.
+func (g *guard) covers(path string) bool {
+	return areaOf(g.open, path) != "" || areaOf(g.repositories, path) != ""
+}
+
+// areaOf returns the first area that holds a path outside any .git, or the empty string.
+func areaOf(areas []string, path string) string {
+	for _, area := range areas {
+		if area != "" && Within(area, path) && !slices.ContainsFunc(steps(path[len(area):]), isGitFolder) {
+			return area
+		}
+	}
+	return ""
+}
+
+// isGitFolder ignores case, as some file systems do.
+func isGitFolder(name string) bool { return strings.EqualFold(name, ".git") }
+
+// hidesUntracked reports whether something is at a path that the job has put there, and that is not the stranger's to ask for.
+func (g *guard) hidesUntracked(path string) bool {
+	if !g.HideUntracked || areaOf(g.open, path) != "" {
+		return false
+	}
+	top := areaOf(g.repositories, path)
+	if top == "" || g.tracks(top, path) {
+		return false
+	}
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func (g *guard) tracks(top, path string) bool {
+	return g.tracked.Get(top, func() map[string]bool {
+		tracked := map[string]bool{top: true}
+		for _, name := range g.Tracked(top) {
+			for at := filepath.Join(top, name); !tracked[at]; at = filepath.Dir(at) {
+				tracked[at] = true
+			}
+		}
+		return tracked
+	})[path]
+}
