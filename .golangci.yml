@@ -2,8 +2,13 @@ version: "2"
 
 linters:
   default: standard
-  enable: [depguard, errorlint, misspell, nilerr, revive, unconvert]
+  enable: [depguard, errorlint, forbidigo, misspell, nilerr, revive, unconvert]
   settings:
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^(os\.(Read(File|Dir|link)|Open(File|Root|InRoot)?|L?[sS]tat|DirFS|Getenv|LookupEnv|Environ|ExpandEnv)|filepath\.(EvalSymlinks|Walk(Dir)?|Glob))$
+          msg: what a configuration can steer is read through internal/workspace, which holds the guard
     misspell:
       ignore-rules: [cancelled]
     depguard:
@@ -42,3 +47,7 @@ linters:
               desc: only the command imports the terminal UI
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # These read the machine for tfknot itself: its settings, its cache, Git and the CI system.
+      - linters: [forbidigo]
+        path: _test\.go$|^(cmd|tui|loader/loader\.go|internal/(workspace|git|modules|forge|bench|testkit))

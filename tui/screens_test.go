@@ -36,7 +36,7 @@ func TestGoldenScreens(t *testing.T) {
 
 func withError(t testing.TB, name string) *check.Checked {
 	dir := filepath.Join(cases, "apply", name)
-	log, err := engineio.ReadLogFile(filepath.Join(dir, "terraform.error.txt"))
+	log, err := engineio.ReadLogFile(nil, filepath.Join(dir, "terraform.error.txt"))
 	testkit.Must(t, err)
 	return check.Open(dir, check.Options{Stateful: check.Stateful{Log: log}})
 }

@@ -46,7 +46,7 @@ func (a *app) policy(dirs []string, machine *workspace.Machine) workspace.Policy
 	if len(dirs) == 0 {
 		dirs = []string{"."}
 	}
-	paths := slices.Concat(a.paths, a.inputs(), []string{modules.Folder(os.Environ())})
+	paths := slices.Concat(a.paths, a.inputs(), []string{a.errorFile, modules.Folder(os.Environ())})
 	if data := machine.Setting(workspace.DataDir); data != "" {
 		for _, dir := range dirs {
 			installed := config.DataDir(dir, data)

@@ -32,11 +32,13 @@ type app struct {
 	release     string
 	vars        []config.Var
 	state, plan string
-	fetch       bool
-	fetchHosts  []string
-	color       colorMode
-	recursive   bool
-	ascii       bool
+	// errorFile is the value of --error, in the commands that have it.
+	errorFile  string
+	fetch      bool
+	fetchHosts []string
+	color      colorMode
+	recursive  bool
+	ascii      bool
 	// variables and paths are what --env and --allow-path let a guarded run read.
 	variables, paths []string
 	// comments is true for the command that posts its report.

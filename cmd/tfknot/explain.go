@@ -7,11 +7,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfknot/tfknot/internal/engineio"
+	"github.com/tfknot/tfknot/internal/workspace"
 )
 
 func newExplainCommand(a *app) *cobra.Command {
 	var flags reportFlags
-	var file string
 	cmd := &cobra.Command{
 		Use:   "explain [DIR]",
 		Short: "Explain the cycle in an engine's error, also one on replace or destroy",
@@ -26,24 +26,24 @@ with --state, unless it is a local terraform.tfstate. No value in it is read.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts := a.options(folder(args, 0))
-			if err := useLog(&opts, file); err != nil {
+			if err := useLog(&opts, a.errorFile); err != nil {
 				return err
 			}
 			return a.report(cmd, []string{folder(args, 0)}, opts, flags)
 		},
 	}
-	cmd.Flags().StringVar(&file, "error", "", "read the engine's output from `FILE` (default: standard input)")
+	cmd.Flags().StringVar(&a.errorFile, "error", "", "read the engine's output from `FILE` (default: standard input)")
 	flags.add(cmd)
 	return cmd
 }
 
-func readLog(file string) (*engineio.Log, error) {
+func readLog(machine *workspace.Machine, file string) (*engineio.Log, error) {
 	switch {
 	case file == "" && isTerminal(os.Stdin):
 		return nil, errors.New(`explain needs an engine's error: pipe it in, as in "terraform plan 2>&1 | tfknot explain", or give --error FILE (--error - to paste it)`)
 	case file == "" || file == "-":
 		return engineio.ReadLog("standard input", os.Stdin)
 	default:
-		return engineio.ReadLogFile(file)
+		return engineio.ReadLogFile(machine, file)
 	}
 }

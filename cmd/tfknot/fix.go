@@ -17,7 +17,7 @@ import (
 func newFixCommand(a *app) *cobra.Command {
 	var choice check.Choice
 	var write bool
-	var errorFile, base string
+	var base string
 	cmd := &cobra.Command{
 		Use:   "fix [DIR]",
 		Short: "Print the best checked edit of each cycle as one diff, or apply it",
@@ -46,8 +46,8 @@ The exit code is 1 while a cycle is left on disk.`,
 					return err
 				}
 			}
-			if errorFile != "" {
-				if err := useLog(&opts, errorFile); err != nil {
+			if a.errorFile != "" {
+				if err := useLog(&opts, a.errorFile); err != nil {
 					return err
 				}
 			}
@@ -58,7 +58,7 @@ The exit code is 1 while a cycle is left on disk.`,
 	cmd.Flags().StringVar(&choice.Cycle, "cycle", "", "fix only the cycle with this `ID`")
 	cmd.Flags().IntVar(&choice.Option, "option", 0, "take fix number `N` of the report, not the best")
 	cmd.Flags().StringVar(&choice.Finding, "finding", "", "fix the provider finding with this `ID`, and no cycle")
-	cmd.Flags().StringVar(&errorFile, "error", "", "take the cycles from the engine's output in `FILE`")
+	cmd.Flags().StringVar(&a.errorFile, "error", "", "take the cycles from the engine's output in `FILE`")
 	cmd.Flags().StringVar(&base, "base", "", "number the fixes as a report against the Git commit `REF` does")
 	cmd.MarkFlagsMutuallyExclusive("cycle", "finding")
 	return cmd

@@ -42,8 +42,8 @@ func (r *runner) hold(secret string) {
 		"values.tfvars":         fmt.Sprintf("secret = %q\n%s = 1\n", secret, "x"+secret),
 		"code/main.tf":          strings.ReplaceAll(knotted, `"a"`, `"a`+secret+`"`) + "locals { " + "x" + secret + " = local.x" + secret + " }\n",
 		"unit/terragrunt.hcl":   fmt.Sprintf("locals { secret = %q }\ndependency %q { config_path = \"../%s\" }\n", secret, "x"+secret, secret),
-		"terragrunt.stack.hcl":  fmt.Sprintf("unit \"u\" {\n  source = \"./unit\"\n  path = %q\n}\n", secret),
-		"state":                 `{"version": 4, "resources": [{"mode": "` + secret + `" ` + secret,
+		"terragrunt.stack.hcl":  fmt.Sprintf("unit \"x%s\" {\n  source = \"./none\"\n  path = \"u\"\n}\n", secret),
+		"state":                 "{" + strings.Repeat("\n", len(secret)) + "no JSON",
 		"version":               map[bool]string{false: "opentofu 1.11.0", true: "terraform 1.5.0"}[len(secret)%2 == 0],
 		"terragrunt.values.hcl": fmt.Sprintf("secret = %q\n", secret),
 	}
@@ -123,11 +123,11 @@ var routes = []route{
 func (r *runner) lay(random *rand.Rand) (dirs []string) {
 	outside, err := filepath.Rel(r.repo.Path("live/root"), r.outside)
 	testkit.Must(r.t, err)
-	elsewhere := []string{outside, "../../.git/kept", "../../to-outside", "../../to-link/../" + filepath.Base(r.outside)}
+	elsewhere := []string{outside, "../../.git/kept", "../../to-outside", "../../round"}
 	anywhere := append([]string{"../../hidden/.untracked", "../../to-untracked"}, elsewhere...)
 	files := map[string]string{
 		".gitignore": "/hidden\n", "live/reads.tpl": "${file(path)}", "live/plain-unit/terragrunt.hcl": "",
-		"to-outside": "->" + r.outside, "to-link": "->to-outside", "to-untracked": "->hidden/.untracked",
+		"to-outside": "->" + r.outside, "round": "->to-outside/../" + filepath.Base(r.outside), "to-untracked": "->hidden/.untracked",
 	}
 	add := func(root map[string]string, places []string) {
 		dir := fmt.Sprint("live/r", len(dirs))

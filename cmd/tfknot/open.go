@@ -21,9 +21,8 @@ import (
 // newOpenCommand returns the command that runs when none is named.
 func newOpenCommand(a *app) *cobra.Command {
 	var (
-		errorFile string
-		dot       bool
-		drawing   view.SketchOptions
+		dot     bool
+		drawing view.SketchOptions
 	)
 	cmd := &cobra.Command{
 		Use:   "tfknot [DIR]",
@@ -48,15 +47,15 @@ Without a terminal, or with CI set, it prints the report of "tfknot check".`,
 			}
 			dir := folder(args, 0)
 			opts := a.options(dir)
-			if errorFile != "" {
-				if err := useLog(&opts, errorFile); err != nil {
+			if a.errorFile != "" {
+				if err := useLog(&opts, a.errorFile); err != nil {
 					return err
 				}
 			}
 			switch {
 			case dot:
 				return a.drawDOT(cmd.Context(), dir, opts, drawing)
-			case isTerminal(os.Stdout) && (isTerminal(os.Stdin) || errorFile == "-") && os.Getenv("TERM") != "dumb" && !inCI():
+			case isTerminal(os.Stdout) && (isTerminal(os.Stdin) || a.errorFile == "-") && os.Getenv("TERM") != "dumb" && !inCI():
 				return a.open(cmd, dir, opts)
 			}
 			flags := defaultReport
@@ -65,7 +64,7 @@ Without a terminal, or with CI set, it prints the report of "tfknot check".`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&errorFile, "error", "", "open on the cycle in the engine's output in `FILE`")
+	flags.StringVar(&a.errorFile, "error", "", "open on the cycle in the engine's output in `FILE`")
 	flags.BoolVar(&dot, "dot", false, "write the graph for Graphviz")
 	addChoice(cmd, flags, &drawing.View, "view", "what --dot draws (default: as much as stays readable)", view.AllView, view.ModulesView, view.CyclesView)
 	drawing.View, flags.Lookup("view").DefValue = "", ""
@@ -129,7 +128,7 @@ func (a *app) drawDOT(ctx context.Context, dir string, opts check.Options, drawi
 
 // useLog makes a check tell the cycles in an engine's output, in that engine's dialect.
 func useLog(opts *check.Options, file string) (err error) {
-	if opts.Log, err = readLog(file); err == nil && opts.Log.Tofu && opts.Engine == config.Auto {
+	if opts.Log, err = readLog(opts.Machine, file); err == nil && opts.Log.Tofu && opts.Engine == config.Auto {
 		opts.Engine = config.Tofu
 	}
 	return err

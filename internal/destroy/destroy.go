@@ -56,7 +56,7 @@ func (r Root) Find(state *engineio.State, planFile string, log *engineio.Log) Ou
 	if planFile != "" {
 		r.Progress("Reading the plan")
 		var err error
-		if plan, err = engineio.ReadPlan(planFile); err != nil {
+		if plan, err = engineio.ReadPlan(r.Tree.Machine(), planFile); err != nil {
 			r.refuse(say("%s", err), "")
 		}
 	}

@@ -22,7 +22,7 @@ func (r Root) State(named string) *engineio.State {
 		}
 	}
 	r.Progress("Reading the state")
-	state, err := engineio.ReadState(path)
+	state, err := engineio.ReadState(r.Tree.Machine(), path)
 	switch {
 	case err == nil:
 	case named != "":

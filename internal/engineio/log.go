@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"github.com/tfknot/tfknot/internal/workspace"
 )
 
 // Log is what tfknot takes from an engine's output.
@@ -47,8 +49,8 @@ type Cycle struct {
 }
 
 // ReadLogFile is ReadLog for a file.
-func ReadLogFile(path string) (*Log, error) {
-	data, err := readFile(path)
+func ReadLogFile(machine *workspace.Machine, path string) (*Log, error) {
+	data, err := readFile(machine, path)
 	if err != nil {
 		return nil, err
 	}

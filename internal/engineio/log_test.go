@@ -254,7 +254,7 @@ func TestRecordedErrors(t *testing.T) {
 		if err := json.Unmarshal(deposedKey.ReplaceAll(data, nil), &want); err != nil {
 			t.Fatal(err)
 		}
-		log, err := ReadLogFile(file)
+		log, err := ReadLogFile(nil, file)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -304,7 +304,7 @@ func TestPlanAboveTheError(t *testing.T) {
 	if readLog(t, plan[70:]+totals+boxed).WholePlan {
 		t.Error("a plan with its top cut off is taken for whole")
 	}
-	stream, err := ReadLogFile(cases + "/awkward-keys-cycle/tofu.stream.jsonl")
+	stream, err := ReadLogFile(nil, cases+"/awkward-keys-cycle/tofu.stream.jsonl")
 	if err != nil || len(stream.Changes) != 4 || !stream.WholePlan || len(stream.Cycles) != 1 || len(stream.Cycles[0].Members) != 7 {
 		t.Errorf("plan -json: %+v, %v", stream, err)
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
+
+	"github.com/tfknot/tfknot/internal/workspace"
 )
 
 const planAdvice = "write a plan with `terraform plan -out=tfplan; terraform show -json tfplan > plan.json` (or with `tofu`), which works even when the plan ends in a cycle"
@@ -106,8 +108,8 @@ type priorModule struct {
 
 // ReadPlan reads a saved plan as `show -json` prints it. For any other file
 // that an engine writes, the error gives the command that makes the right one.
-func ReadPlan(path string) (*Plan, error) {
-	data, err := readFile(path)
+func ReadPlan(machine *workspace.Machine, path string) (*Plan, error) {
+	data, err := readFile(machine, path)
 	if err != nil {
 		return nil, err
 	}

@@ -12,18 +12,19 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"unique"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/tfknot/tfknot/internal/workspace"
 )
 
 // maxInput is the size in bytes past which an input is refused.
 const maxInput = 512 << 20
 
-func readFile(path string) ([]byte, error) {
-	f, err := os.Open(path)
+func readFile(machine *workspace.Machine, path string) ([]byte, error) {
+	f, err := machine.Open(path)
 	if err != nil {
 		return nil, unreadable(path, err)
 	}

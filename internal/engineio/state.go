@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+
+	"github.com/tfknot/tfknot/internal/workspace"
 )
 
 // stateVersion is the format that both engines have written since Terraform 0.12.
@@ -61,8 +63,8 @@ type stateFile struct {
 
 // ReadState reads raw state, as `state pull` prints it. For any other file
 // that an engine writes, the error gives the command that makes the right one.
-func ReadState(path string) (*State, error) {
-	data, err := readFile(path)
+func ReadState(machine *workspace.Machine, path string) (*State, error) {
+	data, err := readFile(machine, path)
 	if err != nil {
 		return nil, err
 	}

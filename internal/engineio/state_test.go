@@ -46,7 +46,7 @@ func TestReadState(t *testing.T) {
 		Deposed:  "1a2b3c4d",
 	}}}
 	for _, text := range []string{sampleState, "\uFEFF" + sampleState, utf16(sampleState, unicode.LittleEndian)} {
-		got, err := ReadState(write(t, text))
+		got, err := ReadState(nil, write(t, text))
 		if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(State{})); err != nil || diff != "" {
 			t.Errorf("%v\n%s", err, diff)
 		}
@@ -54,7 +54,7 @@ func TestReadState(t *testing.T) {
 }
 
 func TestAttribute(t *testing.T) {
-	state, err := ReadState(write(t, sampleState))
+	state, err := ReadState(nil, write(t, sampleState))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -71,7 +71,7 @@ func TestAttribute(t *testing.T) {
 }
 
 func TestReadPlan(t *testing.T) {
-	plan, err := ReadPlan(write(t, utf16(recorded(t, "moved-into-own-dependency-cycle/tofu.plan.json"), unicode.LittleEndian)))
+	plan, err := ReadPlan(nil, write(t, utf16(recorded(t, "moved-into-own-dependency-cycle/tofu.plan.json"), unicode.LittleEndian)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -81,15 +81,15 @@ func TestReadPlan(t *testing.T) {
 	if o := plan.Prior.Objects[1]; o.Address != plan.Changes[1].Address || !cmp.Equal(o.Dependencies, []Block{"terraform_data.server"}) {
 		t.Errorf("got %+v", o)
 	}
-	plan, err = ReadPlan(cases + "/action-before-create-cycle/terraform.plan.json")
+	plan, err = ReadPlan(nil, cases+"/action-before-create-cycle/terraform.plan.json")
 	if err != nil || len(plan.Invocations) != 1 || !plan.Invocations[0].Before || plan.Invocations[0].TriggeredBy.Name != "server" {
 		t.Errorf("got %+v, %v", plan, err)
 	}
 }
 
 func TestTheWrongFileGetsTheRightCommand(t *testing.T) {
-	state := func(path string) error { _, err := ReadState(path); return err }
-	plan := func(path string) error { _, err := ReadPlan(path); return err }
+	state := func(path string) error { _, err := ReadState(nil, path); return err }
+	plan := func(path string) error { _, err := ReadPlan(nil, path); return err }
 	const shown = `{"format_version": "1.0", "values": {"password": "hunter2"}}`
 	for _, tt := range []struct {
 		read       func(string) error
@@ -126,7 +126,7 @@ func TestAFilePastTheLimitIsNotRead(t *testing.T) {
 	if err := os.Truncate(path, maxInput+1); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := ReadState(path); err == nil || !strings.Contains(err.Error(), "limit of 512 MB") {
+	if _, err := ReadState(nil, path); err == nil || !strings.Contains(err.Error(), "limit of 512 MB") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -42,6 +42,6 @@ func (l view) passIn() []Advice {
 		Title: say("pass the %s of `%s` in from outside", l.At(0).Setting(), l.At(0).FromName()),
 		Detail: say("Make it a variable. If `%s` has to be created first, put it in a root module of its own, and feed that one's output to this one.",
 			l.At(-1).FromName()),
-		Effects: say("An object that changes roots needs a `removed` block here and an `import` block there."),
+		Effects: say("An object that changes roots needs an `import` block there, and here a `removed` block with `destroy = false`. Without that setting it is destroyed."),
 	}}
 }

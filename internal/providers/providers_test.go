@@ -43,7 +43,7 @@ func load(dir string, engine config.Engine) Root {
 		root.Cycles = append(root.Cycles, told)
 	}
 	if _, err := os.Stat(filepath.Join(dir, "terraform.tfstate")); err == nil {
-		root.State = must(engineio.ReadState(filepath.Join(dir, "terraform.tfstate")))
+		root.State = must(engineio.ReadState(nil, filepath.Join(dir, "terraform.tfstate")))
 	}
 	return root
 }

@@ -88,7 +88,7 @@ func (a *Account) adviseMove(w *wait, name string) result.Fix {
 		Title:  say("move %s from `%s` to a third %s", w.moving(), from, noun),
 		Detail: say("The new %s depends on both `%s` and `%s`, and `%s` then does without `%s`.", noun, from, to, from, name),
 		Effects: say("The state must move too, or the objects are destroyed and made again: import them in the new %s, "+
-			"and forget them in the old one with `removed` blocks.", noun),
+			"and forget them in the old one with `removed` blocks that set `destroy = false`.", noun),
 	}
 	if made := outputs(w.flows); len(made) > 0 {
 		fix.Detail = result.Sentences(fix.Detail, say("Of its outputs, %s must move too, and what reads them must follow.", result.Names(made, mostNames)))
