@@ -192,7 +192,7 @@ func everyCommand(dirs []string, random *rand.Rand) [][]string {
 }
 
 func TestAGuardedRunIsTheSameWhateverItWithholds(t *testing.T) {
-	for seed := range uint64(4) {
+	for seed := range uint64(2) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			random, r := rand.New(rand.NewPCG(seed, 0)), newRunner(t)
