@@ -95,7 +95,7 @@ func newRoot(dir string, engine config.Engine) *result.Root {
 		Dir: displayDir(dir), Engine: engine, Flags: flags, BaseDir: ".", Path: path, BasePath: path,
 		Unread: []string{}, Modules: []result.Module{}, Cycles: []*result.Cycle{}, Fixed: []result.Ended{},
 		Findings: []*result.Finding{}, Diagnostics: []result.Diagnostic{},
-		Graph: &graph.Graph{}, Sources: result.NewSources(path, nil),
+		Graph: &graph.Graph{}, Sources: result.NewSources(path, nil, true),
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/mask"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -41,7 +42,7 @@ func (r *run) diagnose(diags hcl.Diagnostics) {
 		at := place(diag)
 		d := result.Diagnostic{Severity: result.Warning, Summary: result.Clean(diag.Summary), Detail: result.Clean(strings.Join(strings.Fields(diag.Detail), " "))}
 		if diag.Severity == hcl.DiagError {
-			d.Severity = result.Error
+			d.Severity, d.Detail = result.Error, mask.Audience(r.opts.Published).Message(d.Detail)
 		}
 		if at.Filename != "" {
 			d.File = r.Sources.Relative(at.Filename)

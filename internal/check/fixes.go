@@ -59,7 +59,7 @@ func (r *run) offers(ctx context.Context, f *fix.Finder, set *graph.Cycle, accou
 	}
 	offers := f.Offers(ctx, set, account, line)
 	for i, o := range offers {
-		offers[i].Sketch = sketch(o.Sketch)
+		offers[i].Sketch = result.CleanLines(o.Sketch)
 		r.addDiff(&offers[i].Fix)
 		if r.opts.State != "" {
 			offers[i].Flags = []string{"--state", r.opts.State}
@@ -100,11 +100,7 @@ func (r *run) retell(cycle *result.Cycle, account pattern.Account, by fix.Offer)
 // addDiff gives a fix that is an edit its diffs.
 func (r *run) addDiff(f *result.Fix) {
 	if len(f.Changes) > 0 {
-		exact, shown := r.differ.Diffs(f.Changes, r.root.BasePath)
+		exact, shown := r.differ.Diffs(f.Changes, r.root.BasePath, mask.Audience(r.opts.Published))
 		f.Diff, f.Shown = &exact, shown
 	}
-}
-
-func sketch(code string) string {
-	return result.CleanLines(string(mask.Secrets([]byte(code), false)))
 }

@@ -101,7 +101,7 @@ func unitRemedy(gap units.Gap) result.Prose {
 func stackResult(dir string, stack units.Stack, opts Options) *result.Root {
 	r := &run{opts: opts, root: newRoot(dir, opts.Engine)}
 	r.root.Path = opts.reader().Locate(dir)
-	r.Sources = result.NewSources(r.root.Path, []*config.Module{{Files: stack.Files}})
+	r.Sources = result.NewSources(r.root.Path, []*config.Module{{Files: stack.Files}}, opts.Published)
 	r.root.Sources, r.root.Folders = r.Sources, []string{r.root.Path}
 	r.diagnose(slices.Clone(stack.Diagnostics))
 	if len(stack.Unread) > 0 {

@@ -17,8 +17,8 @@ import (
 
 // Diff returns s as a unified diff that git apply and patch -p1 take in the folder base.
 func Diff(s workspace.Changes, base string) string {
-	exact, _ := new(Differ).Diffs(s, base)
-	return exact
+	files := new(Differ).compare(s)
+	return files.write(base, texts(files.before), texts(files.after))
 }
 
 // Differ makes the diffs of many edits, each at the cost of the blocks that it changes.
@@ -30,10 +30,27 @@ type Differ struct {
 // contextLines is how many unchanged lines stand around a change.
 const contextLines = 3
 
-// Diffs returns what Diff does, and the same for display: with secrets masked and control characters replaced.
-func (d *Differ) Diffs(s workspace.Changes, base string) (exact, shown string) {
-	var plain, masked strings.Builder
-	var secrets mask.Memory
+// Diffs returns what Diff does, and the same for display: masked for an audience, and with control characters replaced.
+func (d *Differ) Diffs(s workspace.Changes, base string, audience mask.Audience) (exact, shown string) {
+	files := d.compare(s)
+	before, after := audience.Edit(files.before, files.after)
+	return files.write(base, texts(files.before), texts(files.after)), result.CleanLines(files.write(base, before, after))
+}
+
+// comparison holds, for each file that differs, the whole blocks around the differences.
+type comparison struct {
+	files         []fileDiff
+	before, after [][]byte
+}
+
+type fileDiff struct {
+	workspace.Change
+	hunks []*udiff.Hunk
+	// above is how many lines lie before the blocks that the hunks count from.
+	above int
+}
+
+func (d *Differ) compare(s workspace.Changes) (c comparison) {
 	for _, change := range s {
 		start, rest := d.window(change)
 		hunks := hunksWithin(change, start, rest)
@@ -43,19 +60,31 @@ func (d *Differ) Diffs(s workspace.Changes, base string) (exact, shown string) {
 		if last := hunks[len(hunks)-1].Lines; rest > 0 && last[max(len(last)-contextLines, 0)].Kind != udiff.Equal {
 			rest, hunks = 0, hunksWithin(change, start, 0) // a run of lines slid to the window's end
 		}
-		before, after := change.Before[start:len(change.Before)-rest], change.After[start:len(change.After)-rest]
-		above := bytes.Count(change.Before[:start], []byte("\n"))
-		for _, w := range []hunkWriter{
-			{out: &plain, before: lines(before), after: lines(after), above: above},
-			{out: &masked, before: lines(secrets.Mask(before)), after: lines(secrets.Mask(after)), above: above},
-		} {
-			fmt.Fprintf(w.out, "--- %s\n+++ %s\n", label("a/", base, change.Path, change.Before), label("b/", base, change.Path, change.After))
-			for _, hunk := range hunks {
-				w.write(hunk)
-			}
+		c.files = append(c.files, fileDiff{change, hunks, bytes.Count(change.Before[:start], []byte("\n"))})
+		c.before = append(c.before, change.Before[start:len(change.Before)-rest])
+		c.after = append(c.after, change.After[start:len(change.After)-rest])
+	}
+	return c
+}
+
+// write takes the lines of the hunks from some texts that match the compared ones line for line.
+func (c comparison) write(base string, before, after []string) string {
+	var out strings.Builder
+	for i, f := range c.files {
+		fmt.Fprintf(&out, "--- %s\n+++ %s\n", label("a/", base, f.Path, f.Before), label("b/", base, f.Path, f.After))
+		w := hunkWriter{out: &out, before: lines(before[i]), after: lines(after[i]), above: f.above}
+		for _, hunk := range f.hunks {
+			w.write(hunk)
 		}
 	}
-	return plain.String(), result.CleanLines(masked.String())
+	return out.String()
+}
+
+func texts(all [][]byte) (converted []string) {
+	for _, text := range all {
+		converted = append(converted, string(text))
+	}
+	return converted
 }
 
 // window returns how many bytes at the start and at the end of a file have no part in its diff. They are whole blocks.
@@ -121,7 +150,7 @@ func slide(before string, edits []udiff.Edit) []udiff.Edit {
 	return edits
 }
 
-func lines(text []byte) []string { return strings.SplitAfter(string(text), "\n") }
+func lines(text string) []string { return strings.SplitAfter(text, "\n") }
 
 type hunkWriter struct {
 	out           *strings.Builder

@@ -41,8 +41,9 @@ func (l site) forward() []proposal {
 		w.put(ref, expr, text)
 		done, read, instead = append(done, expr.Range()), cmp.Or(read, k.In.File.Source(syntax.UseOf(ref).Expr.Range())), cmp.Or(instead, text)
 	}
+	read = l.Sources.Expression(read)
 	p := proposal{
-		Title:  say("let %s read `%s` in place of `%s`", k.Subject(), instead, read),
+		Title:  say("let %s read `%s` in place of `%s`", k.Subject(), l.Sources.Expression(instead), read),
 		Detail: say("That is where the value comes from, and it is ready early."),
 	}
 	switch {

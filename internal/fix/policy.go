@@ -8,6 +8,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/catalog"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/loop"
 	"github.com/tfknot/tfknot/internal/syntax"
 )
@@ -45,7 +46,7 @@ func (l site) wildcard() []proposal {
 		if use.First() != "arn" || !isPolicyResource(use, ref) {
 			return nil
 		}
-		e.Replace(k.In, use.Expr.Range(), `"*"`)
+		e.Replace(k.In, use.Expr.Range(), hcltext.Quote(catalog.Wildcard))
 	}
 	return []proposal{propose(e, proposal{
 		Title:  say("write `\"*\"` for the key in its own policy"),

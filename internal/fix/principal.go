@@ -109,7 +109,9 @@ func statementInBlock(ref *config.Ref) (s statement, found bool) {
 	}
 	s.conditioned = func(arn string) edit.Edit {
 		return edit.Edit{Start: after, End: after, Text: "\n\n" + hcltext.Block("condition", []string{
-			hcltext.Assign("test", `"ArnEquals"`), hcltext.Assign("variable", `"aws:PrincipalArn"`), hcltext.Assign("values", "["+arn+"]"),
+			hcltext.Assign("test", hcltext.Quote(catalog.PrincipalTest)),
+			hcltext.Assign("variable", hcltext.Quote(catalog.PrincipalKey)),
+			hcltext.Assign("values", "["+arn+"]"),
 		})}
 	}
 	return s, true

@@ -43,7 +43,7 @@ type Finder struct {
 	Taken map[string]bool
 }
 
-// Offer is a fix, with what the report needs to tell the cycle by it. Its Sketch is not masked yet, and it has no Diff.
+// Offer is a fix, with what the report needs to tell the cycle by it. It has no Diff yet.
 type Offer struct {
 	result.Fix
 	// Step is the position, in the first loop, of the step that it changes by Move.

@@ -16,7 +16,7 @@ var (
 func scanJSON(text []byte) scanned {
 	s := jsonScanner{text: text, decoder: json.NewDecoder(bytes.NewReader(text))}
 	s.decoder.UseNumber()
-	s.value(nil, -1, 0)
+	s.cutShort = !s.value(nil, -1, 0)
 	// After a syntax error, any string but a key may be a secret.
 	rest := int(s.decoder.InputOffset())
 	for _, l := range afterOpenQuote(text, rest) {
@@ -65,6 +65,7 @@ func (s *jsonScanner) value(path []string, body, depth int) bool {
 		_, err = s.decoder.Token()
 		return err == nil
 	case string:
+		s.values = append(s.values, literal{span: span{start, end}, path: path})
 		from := start + 1
 		for _, match := range reference.FindAllIndex(s.text[start:end], -1) {
 			s.literals = append(s.literals, literal{span: span{from, start + match[0]}, path: path, body: body})
@@ -73,6 +74,7 @@ func (s *jsonScanner) value(path []string, body, depth int) bool {
 		}
 		s.literals = append(s.literals, literal{span: span{from, end - 1}, path: path, body: body})
 	case json.Number:
+		s.values = append(s.values, literal{span: span{start, end}, path: path})
 		s.literals = append(s.literals, literal{span: span{start, end}, path: path, body: body})
 	case bool:
 		s.literals = append(s.literals, literal{span: span{start, end}, path: path, body: body, keyword: true})

@@ -1,10 +1,13 @@
 // Package mask hides the literals in source text that may be secrets, so that the text can be shown and posted.
+// From the owner it hides what looks like a secret, and from the public all that is not known to be harmless.
 package mask
 
 import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"github.com/tfknot/tfknot/internal/catalog"
 )
 
 // Secrets returns a copy of a configuration file in which each byte of a secret literal is an asterisk.
@@ -61,6 +64,9 @@ func (l literal) key() string {
 type scanned struct {
 	literals                 []literal
 	interpolations, comments []span
+	// values are the whole strings and numbers of a JSON file, and cutShort is true if not all of it could be read.
+	values   []literal
+	cutShort bool
 }
 
 // words returns a copy of a file with only its strings and comments.
@@ -114,7 +120,7 @@ func survey(text []byte, literals []literal) context {
 func (c context) secret(l literal) bool {
 	path := l.path
 	switch {
-	case len(path) == 0:
+	case len(path) == 0 || isTag(path):
 		return false
 	case c.secretPairs[l.body] && isValue(l.key()):
 		return true
@@ -144,6 +150,11 @@ func (c context) secret(l literal) bool {
 	return slices.ContainsFunc(path, SecretName)
 }
 
+// isTag reports whether a path leads into the tags or labels of something, which anyone who can list it may read.
+func isTag(path []string) bool {
+	return slices.ContainsFunc(path[min(len(path), 1+labelCounts[path[0]]):], catalog.IsTags)
+}
+
 // hiddenSetting reports whether a path that starts at a provider block leads to something that may not be shown.
 func hiddenSetting(path []string) bool {
 	setting := slices.DeleteFunc(slices.Clone(path[min(len(path), 2):]), func(name string) bool { return name == "dynamic" || name == "content" })
@@ -152,5 +163,5 @@ func hiddenSetting(path []string) bool {
 	if len(setting) > 1 && setting[0] == "for_each" {
 		name = setting[len(setting)-1]
 	}
-	return len(path) > 2 && name != "version" && (name != "for_each" || len(setting) > 1) && !Shown(path[1], name)
+	return len(path) > 2 && name != "version" && (name != "for_each" || len(setting) > 1) && !isShown(path[1], name)
 }

@@ -2,12 +2,12 @@ package mask
 
 import "bytes"
 
-// Memory masks the versions of a text in turn. An edit may move a secret to where no name gives it away,
+// memory masks the versions of a text in turn. An edit may move a secret to where no name gives it away,
 // so what was hidden in one version stays hidden in the next. The zero value is ready to use.
-type Memory struct{ hidden [][]byte }
+type memory struct{ hidden [][]byte }
 
-// Mask is Secrets for native syntax.
-func (m *Memory) Mask(text []byte) []byte {
+// mask is Secrets for native syntax.
+func (m *memory) mask(text []byte) []byte {
 	const shortest = 4 // anything shorter turns up by chance
 	masked := Secrets(text, false)
 	for start := 0; start < len(text); start++ {

@@ -43,8 +43,8 @@ var shown = map[string][]string{
 	"helm":       {"kubernetes.config_context"},
 }
 
-// Shown reports whether the value of a provider's setting, such as assume_role.role_arn of aws, may be displayed.
-func Shown(provider, setting string) bool { return slices.Contains(Settings(provider), setting) }
+// isShown reports whether the value of a provider's setting, such as assume_role.role_arn of aws, may be displayed.
+func isShown(provider, setting string) bool { return slices.Contains(Settings(provider), setting) }
 
 // Settings returns the settings of a provider whose values may be displayed.
 func Settings(provider string) []string {

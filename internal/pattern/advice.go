@@ -17,7 +17,7 @@ import (
 // Advice is a way out that has to be taken by hand.
 type Advice struct {
 	Title, Detail result.Prose
-	// Sketch is code that goes with it. It is not masked yet.
+	// Sketch is code that goes with it. It is shown as it is, so it holds no literal text of the user's.
 	Sketch  string
 	Effects result.Prose
 	// Step is the position, in its loop, of the step that goes when the advice is followed.
@@ -69,7 +69,8 @@ func (l view) references() result.Prose {
 	k := l.At(0)
 	var places []string
 	for _, ref := range k.Refs {
-		places = append(places, fmt.Sprintf("%s at %s", k.In.Scope.Module.Text(config.Span(ref.Range)), l.Sources.Locate(&ref.Range)))
+		written := l.Sources.Expression(k.In.Scope.Module.Text(config.Span(ref.Range)))
+		places = append(places, fmt.Sprintf("%s at %s", written, l.Sources.Locate(&ref.Range)))
 	}
 	var said result.Prose
 	if len(places) > 1 {

@@ -32,7 +32,7 @@ func must[T any](value T, err error) T {
 
 func load(dir string, engine config.Engine) Root {
 	tree := must(config.Load(dir, config.Options{Engine: engine}))
-	sources := result.NewSources(tree.Dir, tree.Modules())
+	sources := result.NewSources(tree.Dir, tree.Modules(), false)
 	root := Root{Tree: tree, Sources: sources, Narrate: loop.Config{Tree: tree, Sources: sources}.Step, Moves: destroy.MovesOf(tree)}
 	root.Graph, _ = loader.Link(tree)
 	for _, cycle := range root.Graph.Cycles() {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/tfknot/tfknot/internal/mask"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -63,6 +64,11 @@ func (p *page) glyph(drawn, ascii string) string {
 	return drawn
 }
 
+// spelled returns quoted source with an ellipsis that the terminal can draw.
+func (p *page) spelled(text string) string {
+	return strings.ReplaceAll(text, mask.Ellipsis, p.glyph(mask.Ellipsis, "..."))
+}
+
 func (p *page) paint(color ink, text string) string {
 	if !p.Color || color == plain || text == "" {
 		return text
@@ -72,7 +78,7 @@ func (p *page) paint(color ink, text string) string {
 
 // line writes text that has been cleaned.
 func (p *page) line(parts ...string) {
-	p.text.WriteString(strings.TrimRight(strings.Join(parts, ""), " "))
+	p.text.WriteString(strings.TrimRight(p.spelled(strings.Join(parts, "")), " "))
 	p.text.WriteByte('\n')
 }
 
@@ -130,7 +136,7 @@ func (p *page) wrapFrom(column int, prose result.Prose, color ink, width int) []
 		line, column, word, wordWidth = line+word, column+wordWidth, "", 0
 	}
 	extend := func(color ink, text string) {
-		word, wordWidth = word+p.paint(color, text), wordWidth+ansi.StringWidth(text)
+		word, wordWidth = word+p.paint(color, text), wordWidth+ansi.StringWidth(p.spelled(text))
 	}
 	for _, span := range prose.Spans() {
 		if span.Code {

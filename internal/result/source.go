@@ -32,8 +32,10 @@ func (r *Range) String() string { return fmt.Sprintf("%s:%d", Clean(r.File), r.L
 // Sources gives the text of a root's configuration files with secrets masked. It has no way to give them unmasked,
 // and knows no variable files. It is safe for concurrent use.
 type Sources struct {
-	root  string
-	files map[string]*source // by absolute path
+	root string
+	// audience is who reads what is quoted.
+	audience mask.Audience
+	files    map[string]*source // by absolute path
 	// calls gives, for each file that is not the user's, the first call of the user's that leads to it.
 	calls map[string]*graph.Range
 	// packages has the names of the fetched packages, by folder.
@@ -47,29 +49,29 @@ type source struct {
 	file    *config.File
 	mu      sync.Mutex
 	outline config.Outline
-	masked  map[[2]int][]byte // by start and end
+	masked  map[[2]int]mask.Masked // by start and end
 }
 
 // around returns the masked text of the whole blocks that hold a stretch, and where they start.
-func (s *source) around(start, end int) ([]byte, int) {
+func (s *source) around(audience mask.Audience, start, end int) (mask.Masked, int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.masked == nil {
-		s.masked, s.outline = map[[2]int][]byte{}, config.Outline{0, len(s.file.Text)}
+		s.masked, s.outline = map[[2]int]mask.Masked{}, config.Outline{0, len(s.file.Text)}
 		if !s.file.JSON {
 			s.outline = config.NewOutline(s.file.Text)
 		}
 	}
 	start, end = s.outline.Widen(start, end)
-	if s.masked[[2]int{start, end}] == nil {
-		s.masked[[2]int{start, end}] = mask.Secrets(s.file.Text[start:end], s.file.JSON)
+	if _, done := s.masked[[2]int{start, end}]; !done {
+		s.masked[[2]int{start, end}] = audience.File(s.file.Text[start:end], s.file.JSON)
 	}
 	return s.masked[[2]int{start, end}], start
 }
 
-// NewSources returns the sources of the root at an absolute path.
-func NewSources(root string, modules []*config.Module) *Sources {
-	s := &Sources{root: root, files: map[string]*source{}}
+// NewSources returns the sources of the root at an absolute path. published is as in config.Options.
+func NewSources(root string, modules []*config.Module, published bool) *Sources {
+	s := &Sources{root: root, audience: mask.Audience(published), files: map[string]*source{}}
 	for _, m := range modules {
 		for _, f := range m.Files {
 			if !f.Refused {
@@ -86,7 +88,7 @@ func SourcesOf(tree *config.Tree) *Sources {
 	if tree.Unit != nil {
 		modules = append(modules, &config.Module{Files: tree.Unit.Files})
 	}
-	s := NewSources(tree.Dir, modules)
+	s := NewSources(tree.Dir, modules, tree.Published())
 	s.nameFetched(tree)
 	s.calls = map[string]*graph.Range{}
 	for _, scope := range slices.Backward(tree.Scopes) {
@@ -169,8 +171,8 @@ func (s *Sources) Lines(r *Range) []string {
 	if source == nil {
 		return nil
 	}
-	text, _ := source.around(0, len(source.file.Text))
-	return strings.Split(strings.TrimSuffix(CleanLines(string(text)), "\n"), "\n")
+	text, _ := source.around(s.audience, 0, len(source.file.Text))
+	return strings.Split(strings.TrimSuffix(CleanLines(text.String()), "\n"), "\n")
 }
 
 // Text returns the masked source of a range.
@@ -179,9 +181,12 @@ func (s *Sources) Text(r *Range) string {
 	if source == nil || place.EndByte > len(source.file.Text) {
 		return ""
 	}
-	text, start := source.around(place.Byte, place.EndByte)
-	return CleanLines(string(text[place.Byte-start : place.EndByte-start]))
+	text, start := source.around(s.audience, place.Byte, place.EndByte)
+	return CleanLines(text.Slice(place.Byte-start, place.EndByte-start))
 }
+
+// Expression masks the source of an expression that a sentence quotes.
+func (s *Sources) Expression(source string) string { return s.audience.Expression(source) }
 
 func (s *Sources) source(r *Range) (*source, graph.Range) {
 	if r == nil || r.Place == nil {
@@ -203,16 +208,9 @@ func (s *Sources) Excerpt(r *Range) (Excerpt, bool) {
 	if source == nil || place.Byte > len(source.file.Text) {
 		return Excerpt{}, false
 	}
-	text, start := source.around(place.Byte, place.Byte+1)
-	at := place.Byte - start
-	rest, _, _ := bytes.Cut(text[at:], []byte("\n"))
-	marked := min(max(place.EndByte-place.Byte, 0), len(rest))
-	return Excerpt{
-		Line:   r.Line,
-		Before: CleanLines(string(text[bytes.LastIndexByte(text[:at], '\n')+1 : at])),
-		Marked: CleanLines(string(rest[:marked])),
-		After:  CleanLines(string(rest[marked:])),
-	}, true
+	text, start := source.around(s.audience, place.Byte, place.Byte+1)
+	before, marked, after, quotable := text.Line(place.Byte-start, place.EndByte-start)
+	return Excerpt{Line: r.Line, Before: CleanLines(before), Marked: CleanLines(marked), After: CleanLines(after)}, quotable
 }
 
 // Trim drops the indentation, and shortens a line to about width characters around its marked part, with "..." where it cuts.

@@ -80,7 +80,7 @@ func (r *Reader) Estate(sel Selection) *Estate {
 			}
 		}
 	}
-	e.Sources = result.NewSources(sel.Here, []*config.Module{quoted})
+	e.Sources = result.NewSources(sel.Here, []*config.Module{quoted}, r.opts.Published)
 	for _, m := range e.members {
 		for _, l := range m.links {
 			if to := e.byDir[l.to]; to != nil {
