@@ -83,7 +83,9 @@ func (p *page) excerpt(sources *result.Sources, indent string, at *result.Range,
 func (p *page) quote(excerpt result.Excerpt, indent, note string, underline bool) {
 	number, bar := fmt.Sprintf("%3d", excerpt.Line), " "+p.glyph("│", "|")+" "
 	room := p.Width - ansi.StringWidth(indent+number+bar)
-	excerpt.Before, excerpt.Marked, excerpt.After = p.spelled(excerpt.Before), p.spelled(excerpt.Marked), p.spelled(excerpt.After)
+	for _, part := range []*string{&excerpt.Before, &excerpt.Marked, &excerpt.After} {
+		*part = p.spelled(*part) // before the carets are counted out
+	}
 	excerpt = excerpt.Trim(room)
 	color := bold
 	if underline {
