@@ -1,6 +1,6 @@
 module github.com/tfknot/tfknot
 
-go 1.26.0
+go 1.26.8
 
 require (
 	al.essio.dev/pkg/shellescape v1.6.1
@@ -17,10 +17,11 @@ require (
 	github.com/creack/pty v1.1.24
 	github.com/emicklei/dot v1.11.0
 	github.com/fsnotify/fsnotify v1.10.1
+	github.com/gofrs/flock v0.13.2
 	github.com/google/go-cmp v0.7.0
 	github.com/google/go-github/v93 v93.0.0
 	github.com/hashicorp/go-cty-funcs v0.1.0
-	github.com/hashicorp/go-getter/v2 v2.2.3
+	github.com/hashicorp/go-getter/v2 v2.2.5
 	github.com/hashicorp/go-retryablehttp v0.7.8
 	github.com/hashicorp/go-version v1.9.0
 	github.com/hashicorp/hcl v1.0.0
@@ -30,6 +31,7 @@ require (
 	github.com/mattn/go-shellwords v1.0.17
 	github.com/muesli/termenv v0.16.0
 	github.com/owenrumney/go-sarif/v3 v3.3.1
+	github.com/pkg/xattr v0.4.12
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/sahilm/fuzzy v0.1.3
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3

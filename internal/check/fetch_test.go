@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -117,6 +118,17 @@ func TestAFetchedModuleCannotCallOutOfItsPackage(t *testing.T) {
 	root := Open(testkit.Folder(t, calling("m", "acme/out/aws")), usingRegistry(registry, true)).Root
 	if root.Verdict != result.Failed || root.Diagnostics[0].Summary != "module.up leads out of its package" {
 		t.Error(root.Verdict, root.Diagnostics)
+	}
+}
+
+func TestAFetchedModuleCannotCallALocalRepository(t *testing.T) {
+	registry, private := modulestest.New(t), gittest.New(t)
+	private.Commit(map[string]string{"main.tf": ""})
+	local := calling("local", "git::file://"+filepath.ToSlash(private.Dir))
+	registry.Publish("acme/out/aws", "1.0.0", modulestest.Files{"main.tf": local})
+	root := Open(testkit.Folder(t, local+calling("m", "acme/out/aws")), usingRegistry(registry, true)).Root
+	if len(root.Unread) != 1 || root.Unread[0] != "module.m.module.local" {
+		t.Error(root.Unread, root.Diagnostics)
 	}
 }
 

@@ -36,7 +36,7 @@ func (s *Scope) Origin() Origin {
 // seek starts to look in the cache for a source that the engine has not installed, and to fetch it if that is allowed.
 // The function that it returns waits, and gives the folder or else the empty string.
 func (t *Tree) seek(s *Scope) func() string {
-	request := modules.Request{Source: s.Source, Registry: t.Engine.Dialect().host}
+	request := modules.Request{Source: s.Source, Registry: t.Engine.Dialect().host, Fetched: s.Parent != nil && s.Parent.Installed}
 	if s.Call != nil && s.Call.Arg("version") != nil {
 		value := s.Parent.Value(s.Call.Arg("version").Expr)
 		var known bool

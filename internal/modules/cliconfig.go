@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -124,6 +125,21 @@ func keepFirst[V any](byHost map[svchost.Hostname]V, name string, value V) {
 	if _, taken := byHost[host]; err == nil && !taken {
 		byHost[host] = value
 	}
+}
+
+// addresses returns those of the registries that the user has named, and of their services.
+func (c *cliConfig) addresses() (found []*url.URL) {
+	for host := range c.tokens {
+		found = append(found, &url.URL{Scheme: "https", Host: host.String()})
+	}
+	for host, services := range c.services {
+		found = append(found, &url.URL{Scheme: "https", Host: host.String()})
+		text, _ := services[modulesService].(string)
+		if u, err := url.Parse(text); err == nil && u.Host != "" {
+			found = append(found, u)
+		}
+	}
+	return found
 }
 
 // token returns a host's token, or nothing if it has none.

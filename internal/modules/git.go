@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -34,13 +35,15 @@ type repository struct {
 	src     source
 	dir     string
 	environ []string
+	// remote is where the source is asked for, after any redirect. pin is a setting that goes with it, or empty.
+	remote *url.URL
+	pin    string
+	// strict keeps Git from trying other folders near a local remote.
+	strict bool
 }
 
 // clone puts the configuration files of one commit in the cache.
 func (s *Store) clone(src source, earlier entry) (e entry, err error) {
-	if err := s.network.allow(src.url); err != nil {
-		return e, err
-	}
 	if badRef.MatchString(src.ref) {
 		return e, fmt.Errorf("%q is not the name of a tag, branch or commit", src.ref)
 	}
@@ -68,7 +71,7 @@ func (s *Store) newRepository(src source, scratch string) (*repository, error) {
 		name, _, _ := strings.Cut(pair, "=")
 		return slices.Contains(own, name)
 	})
-	r.environ = append(r.environ, "GIT_DIR="+r.dir, "LC_ALL=C",
+	r.environ = append(r.environ, "GIT_DIR="+r.dir, "LC_ALL=C", "GIT_NO_LAZY_FETCH=1",
 		"GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never")
 	if src.sshKey != "" {
 		key, err := base64.StdEncoding.DecodeString(strings.ReplaceAll(src.sshKey, " ", "+"))
@@ -81,14 +84,23 @@ func (s *Store) newRepository(src source, scratch string) (*repository, error) {
 		}
 		r.environ = append(r.environ, "GIT_SSH_COMMAND="+cmp.Or(getenv(r.environ, "GIT_SSH_COMMAND"), "ssh")+" -i "+shellescape.Quote(filepath.ToSlash(file)))
 	}
-	_, err := r.git(nil, "init", "--quiet", "--bare", "--template=")
-	return r, err
+	remote, err := src.url, s.network.allow(src.url)
+	if r.strict = remote.Scheme == "file" && s.opts.Allows != nil; r.strict && err == nil {
+		remote, err = ownGitFolder(remote)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if _, err := r.git(nil, "init", "--quiet", "--bare", "--template="); err != nil {
+		return nil, err
+	}
+	return r, r.aim(remote)
 }
 
 // stillAt reports whether a branch has not moved from a commit.
 func (r *repository) stillAt(commit string) bool {
 	ref := cmp.Or(r.src.ref, "HEAD")
-	listed, _ := r.git(nil, "ls-remote", "--", r.src.url.String(), ref) // if it fails, so will the fetch
+	listed, _ := r.ask([]string{"ls-remote"}, ref) // if it fails, so will the fetch
 	return strings.Count(string(listed), "\n") == 1 && strings.HasPrefix(string(listed), commit)
 }
 
@@ -98,7 +110,7 @@ func (r *repository) fetch() (entry, error) {
 	fetch := func(depth []string, refs ...string) error {
 		// With --keep, Git shows its progress on a small pack too, which is how a slow server is told from a dead one.
 		options := []string{"fetch", "--progress", "--keep", "--no-tags", "--no-recurse-submodules"}
-		_, err := r.git(nil, slices.Concat(options, depth, []string{"--", r.src.url.String()}, refs)...)
+		_, err := r.ask(slices.Concat(options, depth), refs...)
 		return err
 	}
 	missing := fmt.Errorf("%s has no tag, branch or commit %q", r.src.address(), ref)
@@ -134,9 +146,10 @@ func (r *repository) git(stdin io.Reader, args ...string) ([]byte, error) {
 		"protocol.ext.allow=never", "core.hooksPath=" + os.DevNull, "core.fsmonitor=false", "credential.interactive=false", "gc.auto=0", "maintenance.auto=false",
 		// These end a Git that has outlived a killed tfknot.
 		"http.lowSpeedLimit=1", "http.lowSpeedTime=" + strconv.Itoa(int(r.total.Seconds())),
+		"http.followRedirects=false",
 	}
-	if len(r.hosts) > 0 {
-		settings = append(settings, "http.followRedirects=false")
+	if r.pin != "" {
+		settings = append(settings, r.pin)
 	}
 	for _, setting := range settings {
 		args = append([]string{"-c", setting}, args...)

@@ -30,7 +30,7 @@ func (g guard) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	if from := request.Response; from != nil && from.Request.URL.Scheme == "https" && u.Scheme != "https" {
-		return nil, refusal(from.Request.URL.Host + " redirected from HTTPS to HTTP")
+		return nil, downgrade(from.Request.URL)
 	}
 	dog := g.network.watch(request.Context(), u.Host)
 	request = request.Clone(dog.ctx)
@@ -55,6 +55,9 @@ func (g guard) RoundTrip(request *http.Request) (*http.Response, error) {
 
 // unreachable words an error without the numbers that differ from run to run.
 func unreachable(host string, err error) error {
+	if refused, ok := errors.AsType[refusal](err); ok {
+		return refused
+	}
 	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
 		return refusal(fmt.Sprintf("cannot look up %s: %s", host, lookup.Err))
 	}
@@ -108,10 +111,9 @@ func (g guard) get(u *url.URL) (*http.Response, error) {
 		HTTPClient: &http.Client{Transport: g}, RetryMax: retries, RetryWaitMin: g.network.pause, RetryWaitMax: longestPause * g.network.pause,
 		ErrorHandler: retryablehttp.PassthroughErrorHandler,
 		CheckRetry: func(ctx context.Context, response *http.Response, err error) (bool, error) {
-			_, refused := errors.AsType[refusal](err)
 			_, stalled := errors.AsType[stall](err)
 			again, _ := retryablehttp.DefaultRetryPolicy(ctx, response, err)
-			return again && !refused && !stalled, nil
+			return again && !isRefusal(err) && !stalled, nil
 		},
 		Backoff: func(least, most time.Duration, attempt int, response *http.Response) time.Duration {
 			return min(retryablehttp.DefaultBackoff(least, most, attempt, response), most) // whatever Retry-After asks for

@@ -26,6 +26,8 @@ type Options struct {
 	Fetch bool
 	// Hosts, unless empty, are the only ones that are asked. Each may have a port.
 	Hosts []string
+	// Allows says whether a repository on this machine may be read, by its absolute path. Nil allows all.
+	Allows func(path string) bool
 }
 
 // Request is what a call asks for.
@@ -34,6 +36,8 @@ type Request struct {
 	Source, Version string
 	// Registry is the host of a registry address that names none.
 	Registry string
+	// Fetched is true if the call is itself in fetched code.
+	Fetched bool
 }
 
 // Package is the configuration files of a repository or an archive, in the cache.
@@ -98,21 +102,15 @@ func (l limits) tooLarge(host string) error {
 
 // New returns a store. It touches neither the disk nor the network until it is asked.
 func New(opts Options) *Store {
-	return &Store{opts: opts, cache: cache{cacheFolder(opts.Environ)}, network: newNetwork(opts.Hosts)}
+	return &Store{opts: opts, cache: cache{cacheFolder(opts.Environ)}, network: newNetwork(opts)}
 }
 
 // cacheFolder returns where packages are kept, or the empty string if the user has no folder for caches.
 func cacheFolder(environ []string) string {
-	dir := getenv(environ, "TFKNOT_CACHE_DIR")
-	if dir == "" {
-		caches, err := os.UserCacheDir()
-		if err != nil {
-			return ""
-		}
-		dir = filepath.Join(caches, "tfknot")
+	if dir := workspace.CacheFolder(getenv(environ, "TFKNOT_CACHE_DIR")); dir != "" {
+		return filepath.Join(dir, "modules")
 	}
-	dir, _ = filepath.Abs(filepath.Join(dir, "modules")) // empty without a working folder
-	return dir
+	return ""
 }
 
 func getenv(environ []string, name string) string {
@@ -150,6 +148,9 @@ func (s *Store) Find(r Request) (wait func() (Package, error)) {
 
 func (s *Store) find(r Request) (Package, error) {
 	src, err := parseSource(r.Source, r.Registry)
+	if err == nil {
+		err = s.admit(src, r)
+	}
 	if err != nil {
 		return Package{}, err
 	}

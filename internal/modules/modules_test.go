@@ -41,6 +41,13 @@ func TestSources(t *testing.T) {
 		"hg::https://hg.test/net":                        ErrUnsupported.Error(),
 		"oci://images.test/net":                          ErrUnsupported.Error(),
 		"/an/absolute/path":                              ErrUnsupported.Error(),
+		"git::file://localhost/srv/a/../net//a":          "git file:///srv/net a",
+		"git::file://git.test/net":                       errAddress.Error(),
+		"git::file:///srv/a?/../../net":                  errAddress.Error(),
+		"git::https:///srv/net":                          errAddress.Error(),
+		"git::ssh://other.test%2F@git.test/net":          errAddress.Error(),
+		"git::ssh://git.test/@[other.test]/net":          errAddress.Error(),
+		"git::ssh://git.test?@other.test/net":            errAddress.Error(),
 		"git::ssh://-oProxyCommand=x/net":                errAddress.Error(),
 		"git::https://git.test/net.git//../../elsewhere": "the folder after // lies outside the package",
 	} {

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
@@ -18,7 +20,11 @@ const Parallel = 8
 // network decides who may be asked, and for how long.
 type network struct {
 	limits
-	hosts     []string
+	hosts []string
+	// named lists the other hosts and ports that the user has named.
+	named     func() []string
+	proxyFor  func(*url.URL) (*url.URL, error)
+	lookup    func(ctx context.Context, protocol, host string) ([]netip.Addr, error)
 	transport http.RoundTripper
 	slots     chan struct{}
 
@@ -28,8 +34,14 @@ type network struct {
 	stalls  map[string]int
 }
 
-func newNetwork(hosts []string) *network {
-	return &network{limits: standard, hosts: hosts, transport: http.DefaultTransport, slots: make(chan struct{}, Parallel), stalls: map[string]int{}}
+func newNetwork(opts Options) *network {
+	n := &network{
+		limits: standard, hosts: opts.Hosts, slots: make(chan struct{}, Parallel), stalls: map[string]int{},
+		named:    sync.OnceValue(func() []string { return namedEndpoints(opts.Environ) }),
+		proxyFor: proxySettings(opts.Environ).ProxyFunc(), lookup: net.DefaultResolver.LookupNetIP,
+	}
+	n.transport = n.newTransport()
+	return n
 }
 
 func (n *network) busy() []string {
@@ -43,8 +55,18 @@ type refusal string
 
 func (r refusal) Error() string { return string(r) }
 
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[refusal](err)
+	return refused
+}
+
+func downgrade(from *url.URL) error { return refusal(from.Host + " redirected from HTTPS to HTTP") }
+
+// allow judges an address as it is written. What its name resolves to is judged later.
 func (n *network) allow(u *url.URL) error {
 	switch {
+	case len(n.hosts) == 0 && isInwardName(u.Hostname()) && !n.isNamed(endpoint(u)):
+		return inward(u.Host)
 	case len(n.hosts) == 0:
 		return nil
 	case u.Host == "":

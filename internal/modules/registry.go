@@ -34,9 +34,13 @@ func (r *registry) serves(u *url.URL) bool {
 // configuredAt reports whether the user has said that the registry is at an address.
 func (r *registry) configuredAt(u *url.URL) bool { return r.serves(u) && r.configured }
 
-// trusts reports whether an address gets the registry's token.
+// trusts reports whether an address gets the registry's token. Only the user's own word sends it over plain HTTP.
 func (r *registry) trusts(u *url.URL) bool {
-	return r != nil && r.token != "" && (r.serves(u) || (u.Scheme == "https" && strings.EqualFold(u.Host, string(r.host))))
+	if r == nil || r.token == "" {
+		return false
+	}
+	isOwn := r.serves(u) || strings.EqualFold(u.Host, string(r.host))
+	return (isOwn && u.Scheme == "https") || r.configuredAt(u)
 }
 
 // nameFor returns what the user calls the host of an address.

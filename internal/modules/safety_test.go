@@ -3,9 +3,12 @@
 package modules
 
 import (
+	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"maps"
+	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -80,6 +83,24 @@ func TestATokenStaysWithItsHostAndService(t *testing.T) {
 	s.gives(true, stranger+"/acme/dns/aws", "", "")
 	s.asked("/v1/acme/dns/aws/versions", "/v1/acme/dns/aws/1.0.0/download", "/v1/acme/dns/aws/1.0.0/module.tar.gz")
 	other.asked("/.well-known/terraform.json")
+}
+
+func TestATokenIsNotSentOverPlainHTTP(t *testing.T) {
+	s := newSite(t)
+	host := s.secure()
+	s.home(files{".terraformrc": fmt.Sprintf("credentials %q { token = \"secret\" }\n", host)})
+	// The registry's own host and port speak plain HTTP as well.
+	dial := s.transport.DialContext
+	s.transport.DialTLSContext = (&tls.Dialer{Config: s.transport.TLSClientConfig}).DialContext
+	s.transport.DialContext = func(ctx context.Context, protocol, _ string) (net.Conn, error) {
+		return dial(ctx, protocol, s.host())
+	}
+	s.serve("/.well-known/terraform.json", fmt.Appendf(nil, `{"modules.v1": "%s/v1/"}`, s.URL), "Content-Type", "application/json")
+	s.Publish("acme/net/aws", "1.0.0", nil)
+	s.serve("/v1/acme/net/aws/1.0.0/download", fmt.Appendf(nil, `{"location": "http://%s/net.tgz", "use_registry_credentials": true}`, host))
+	s.serve("/net.tgz", modulestest.Archive(files{"main.tf": ""}))
+	s.gives(true, host+"/acme/net/aws", "", "")
+	s.asked("/.well-known/terraform.json Bearer secret", "/v1/acme/net/aws/versions", "/v1/acme/net/aws/1.0.0/download", "/net.tgz")
 }
 
 func TestDiscovery(t *testing.T) {
@@ -187,7 +208,7 @@ func TestOnlyAllowedHostsAreAsked(t *testing.T) {
 	for _, source := range []string{git, other.URL + "/net.tgz", other.URL + "/page", other.host() + "/acme/net/aws", "acme/dns/aws", s.URL + "/net.tgz"} {
 		s.fails(source, "", other.host()+" is not among the hosts of --fetch-host")
 	}
-	s.fails("git::"+s.URL+"/moved.git", "", "302")
+	s.fails("git::"+s.URL+"/moved.git", "", other.host()+" is not among the hosts of --fetch-host")
 	s.fails("git::file://"+repo.Dir, "", "no repository on this machine")
 	other.asked()
 }

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/cgi"
 	"net/http/httptest"
+	"net/netip"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -30,6 +31,10 @@ type site struct {
 	hosts     []string
 	limits    limits
 	transport *http.Transport
+	allows    func(path string) bool
+	// strict leaves the servers of other sites unnamed, and names are all that can be looked up.
+	strict bool
+	names  map[string]string
 }
 
 func newSite(t *testing.T) *site {
@@ -64,8 +69,17 @@ func (s *site) home(content files) string {
 
 // store stands for one run of tfknot.
 func (s *site) store(fetch bool) *Store {
-	store := New(Options{Environ: s.Environ, Fetch: fetch, Hosts: s.hosts})
+	store := New(Options{Environ: s.Environ, Fetch: fetch, Hosts: s.hosts, Allows: s.allows})
 	store.network.limits, store.network.transport = s.limits, s.transport
+	store.network.lookup = func(_ context.Context, _, host string) ([]netip.Addr, error) {
+		if ip, err := netip.ParseAddr(s.names[host]); err == nil {
+			return []netip.Addr{ip}, nil
+		}
+		return nil, &net.DNSError{Err: "no such host"}
+	}
+	if !s.strict {
+		store.network.named = func() []string { return []string{"127.0.0.1"} }
+	}
 	return store
 }
 

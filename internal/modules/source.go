@@ -102,7 +102,7 @@ func parseDirect(text string) (source, error) {
 	if !filepath.IsLocal(src.subdir) {
 		return source{}, errors.New("the folder after // lies outside the package")
 	}
-	switch web := u.Scheme == "https" || u.Scheme == "http"; {
+	switch web := isWeb(u); {
 	case u.Scheme == "git" || (forced == "git" && (web || u.Scheme == "ssh" || u.Scheme == "file")):
 		src.kind, src.ref, src.sshKey = fromGit, take(&query, "ref"), take(&query, "sshkey")
 		take(&query, "depth")
@@ -117,8 +117,32 @@ func parseDirect(text string) (source, error) {
 	default:
 		return source{}, ErrUnsupported
 	}
-	u.RawQuery = query
+	if u.RawQuery = query; !isPlain(u) {
+		return source{}, errAddress
+	}
+	if u.Scheme == "file" {
+		src.url = fileURL(localPath(u))
+	}
 	return src, nil
+}
+
+func isWeb(u *url.URL) bool { return u.Scheme == "https" || u.Scheme == "http" }
+
+// isPlain reports whether Git finds the same host and path in an address as package url, by which it is judged.
+// But for HTTP, Git knows no query, undoes escapes first, and takes a host from behind any "@[".
+func isPlain(u *url.URL) bool {
+	if isWeb(u) {
+		return u.Hostname() != ""
+	}
+	if u.RawQuery != "" || u.Fragment != "" || u.Opaque != "" {
+		return false
+	}
+	if u.Scheme == "file" {
+		return u.Host == "" || u.Host == "localhost" || filepath.VolumeName(u.Host) != ""
+	}
+	password, _ := u.User.Password()
+	hidesHost := strings.ContainsAny(u.User.Username()+password, "/[") || strings.Contains(u.Path, "@[")
+	return u.Hostname() != "" && !hidesHost
 }
 
 // expandShorthand returns the URL of a repository that is written as github.com/OWNER/REPO, the like for Bitbucket, or user@host:path.
