@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -111,6 +112,14 @@ func (d driver) shows(t *testing.T, texts ...string) {
 		if !strings.Contains(d.screen(), text) {
 			t.Fatalf("%q is not on the screen:\n%s", text, d.screen())
 		}
+	}
+}
+
+func (d driver) fillsWindow(t *testing.T) {
+	t.Helper()
+	lines := strings.Split(d.View(), "\n")
+	if len(lines) != d.height || slices.ContainsFunc(lines, func(line string) bool { return ansi.StringWidth(line) != d.width }) {
+		t.Fatalf("the screen does not fill %dx%d:\n%s", d.width, d.height, d.screen())
 	}
 }
 

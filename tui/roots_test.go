@@ -2,21 +2,27 @@ package tui
 
 import (
 	"context"
+	"fmt"
+	"regexp"
+	"slices"
 	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/tfknot/tfknot/internal/check"
 	"github.com/tfknot/tfknot/internal/testkit"
 )
 
+func loadRoots(ctx context.Context, request Request) *check.Checked {
+	if request.Entered {
+		return check.Open(request.Dir, check.Options{}.Entered())
+	}
+	return check.Between(ctx, request.Dir, check.Options{}, true)
+}
+
 func TestARepositoryOpensOnItsRoots(t *testing.T) {
 	t.Chdir(testkit.Write(t, testkit.Copy(t, "../examples/estate"), map[string]string{"knotted/main.tf": "locals {\n  a = local.b\n  b = local.a\n}\n"}))
-	load := func(ctx context.Context, request Request) *check.Checked {
-		if request.Entered {
-			return check.Open(request.Dir, check.Options{}.Entered())
-		}
-		return check.Between(ctx, request.Dir, check.Options{}, true)
-	}
-	d := drive(load(t.Context(), Request{Dir: "."}), 140, 40, Session{Dir: ".", Load: load})
+	d := drive(loadRoots(t.Context(), Request{Dir: "."}), 140, 40, Session{Dir: ".", Load: loadRoots})
 	d.shows(t, "2 cycles between roots, 1 root has its own", "aws_vpc_security_group_ingress_rule.from_app", "Inside roots")
 	d.keys("2").shows(t, "live/network ✓", "knotted ✗")
 	d.keys("s").shows(t, "matrix", "live/network ✓")
@@ -24,4 +30,40 @@ func TestARepositoryOpensOnItsRoots(t *testing.T) {
 	d.keys("0 1 n n").shows(t, "Press enter to go into this root.")
 	d.keys("enter").shows(t, "local.a", "0 roots")
 	d.keys("0 N a y").shows(t, "The cycle is gone.", "1 cycle between roots")
+}
+
+func TestEveryKeyInEveryViewWithARootAtTheTop(t *testing.T) {
+	waitingFor := func(dir string) string { return fmt.Sprintf("dependencies {\n  paths = [%q]\n}\n", dir) }
+	for name, files := range map[string]map[string]string{
+		"apart": {"main.tf": "", "a/main.tf": "", "module./main.tf": ""},
+		"in a cycle": {
+			"terragrunt.hcl": waitingFor("a"), "a/terragrunt.hcl": waitingFor(".."), "b/terragrunt.hcl": waitingFor(".."),
+			"main.tf": "", "a/main.tf": "", "b/main.tf": "",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Chdir(testkit.Write(t, t.TempDir(), files))
+			session := Session{Dir: ".", Load: loadRoots}
+			roots := loadRoots(t.Context(), Request{Dir: "."})
+			if d := drive(roots, 80, 24, session).keys("2").as(matrixShape); !topRow.MatchString(d.screen()) {
+				t.Errorf("the root at the top has no name:\n%s", d.screen())
+			}
+			for _, view := range []string{"1", "2", "2 t", "2 s", "2 s t", "2 s end", "2 / . enter"} {
+				for _, key := range slices.Compact(slices.Clone(harmlessKeys)) {
+					d := drive(roots, 60, 24, session).keys(view + " " + key)
+					for _, size := range [][2]int{{1, 1}, {8, 5}, {24, 8}, {40, 13}} {
+						d.send(tea.WindowSizeMsg{Width: size[0], Height: size[1]})
+						d.fillsWindow(t)
+					}
+				}
+			}
+		})
+	}
+}
+
+// topRow is the name of the root at the top, with its verdict.
+var topRow = regexp.MustCompile(` \. [✓✗]`)
+
+func TestAWarningIsOnTheFirstScreen(t *testing.T) {
+	drive(check.Open(shop, check.Options{}), 80, 24, Session{Warning: "Left half done."}).shows(t, "Left half done.")
 }

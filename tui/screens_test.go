@@ -42,6 +42,10 @@ func withError(t testing.TB, name string) *check.Checked {
 }
 
 // Whatever is pressed, clicked, resized or reloaded, the screen has exactly the terminal's size and holds no secret.
+// The keys that write files, start programs or touch the clipboard are left to the tests in a terminal.
+var harmlessKeys = strings.Fields("up down down down left right enter enter enter esc esc tab shift+tab space home end " +
+	"pgup pgdown backspace 1 2 2 2 3 / ? ! [ ] + - a c d f g i m n N o p s t v w x z H J K L")
+
 func TestAnyInputAtAnySize(t *testing.T) {
 	roots := []*check.Checked{
 		check.Open(shop, check.Options{}),
@@ -57,9 +61,6 @@ func TestAnyInputAtAnySize(t *testing.T) {
 	} {
 		roots = append(roots, check.Open(filepath.Join(cases, name), check.Options{}))
 	}
-	// The keys that write files, start programs or touch the clipboard are left to the tests in a terminal.
-	keys := strings.Fields("up down down down left right enter enter enter esc esc tab shift+tab space home end pgup pgdown backspace " +
-		"1 2 2 2 3 / ? ! [ ] + - a c d f g i m n N o p s t v w x z H J K L")
 	sizes := []int{1, 1, 2, 3, 5, 8, 13, 24, 40, 61, 80, 150}
 	steps := 600
 	if os.Getenv("LONG") != "" {
@@ -78,12 +79,9 @@ func TestAnyInputAtAnySize(t *testing.T) {
 				button := []tea.MouseButton{tea.MouseButtonLeft, tea.MouseButtonWheelUp, tea.MouseButtonWheelDown}[random.IntN(3)]
 				d.send(tea.MouseMsg{X: random.IntN(d.width), Y: random.IntN(d.height - 1), Button: button, Action: tea.MouseAction(random.IntN(3))})
 			default:
-				d.send(keyMsg(keys[random.IntN(len(keys))]))
+				d.send(keyMsg(harmlessKeys[random.IntN(len(harmlessKeys))]))
 			}
-			lines := strings.Split(d.View(), "\n")
-			if len(lines) != d.height || slices.ContainsFunc(lines, func(line string) bool { return ansi.StringWidth(line) != d.width }) {
-				t.Fatalf("root %d does not fill %dx%d:\n%s", seed, d.width, d.height, d.screen())
-			}
+			d.fillsWindow(t)
 			if strings.Contains(d.View(), "hunter2") || strings.Contains(d.View(), "\x1b[2J") {
 				t.Fatalf("root %d shows what it must not:\n%q", seed, d.View())
 			}

@@ -145,7 +145,7 @@ func TestAFixIsRefusedWhenItsFileHasChanged(t *testing.T) {
 	broken := u.read() + "resource \"half\" {\n"
 	u.save(broken)
 	u.press("", "good view")
-	if u.press("fay", "Nothing was written"); u.read() != broken {
+	if u.press("fay", "Not applied"); u.read() != broken {
 		t.Fatalf("the file became:\n%s", u.read())
 	}
 }

@@ -60,7 +60,7 @@ func Call(n *graph.Node) string {
 
 // Within returns an address as it reads inside the module at path.
 func Within(path, address string) string {
-	if len(address) > len(path) && address[len(path)] == '.' && strings.HasPrefix(address, path) {
+	if path != "" && len(address) > len(path) && address[len(path)] == '.' && strings.HasPrefix(address, path) {
 		return address[len(path)+1:]
 	}
 	return address

@@ -13,7 +13,7 @@ import (
 // Abridge fits an address to a width by leaving out whole words, the least telling first.
 // It keeps the words that tell the address from some others.
 func Abridge(name string, width int, ellipsis string, others ...string) string {
-	if ansi.StringWidth(name) <= width {
+	if width = max(width, 0); ansi.StringWidth(name) <= width {
 		return name
 	}
 	words := wordsOf(name)
@@ -63,8 +63,9 @@ func wordsOf(name string) []word {
 			words, text = append(words, word{text[:end], rest}), text[end:]
 		}
 	}
-	for strings.HasPrefix(name, "module.") {
-		call := address.Calls(name)[0]
+	// A root's folder may have any name, so one that starts with "module." need not be a call.
+	for calls := address.Calls(name); len(calls) > 0; calls = address.Calls(name) {
+		call := calls[0]
 		if !strings.HasPrefix(name[len(call):], ".") {
 			add(name[len("module."):], inName, telling)
 			return words
@@ -112,7 +113,7 @@ func squeeze(words []word, width int, ellipsis string) string {
 			}
 		}
 	}
-	return ansi.Truncate(text, max(width, 0), ellipsis)
+	return ansi.Truncate(text, width, ellipsis)
 }
 
 // Paths returns the ways to write a path, the fullest first. The shortest keeps the last folder, as most files are a main.tf.

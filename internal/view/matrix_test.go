@@ -97,6 +97,9 @@ func TestAbridge(t *testing.T) {
 		{`aws_instance.web["a.b"] (destroy)`, 22, nil, `…web["a.b"] (destroy)`},
 		{"local.日本語の名前", 9, nil, "…日本語…"},
 		{"aws_instance.web", 0, nil, ""},
+		{"", -1, nil, ""},
+		{".", -1, []string{""}, ""},
+		{"module.", 3, nil, "…"},
 	} {
 		if got := view.Abridge(c.name, c.width, "…", c.others...); got != c.want {
 			t.Errorf("%s in %d: got %s, want %s", c.name, c.width, got, c.want)
