@@ -81,7 +81,7 @@ func (q *question) draw(body canvas.Area) {
 // apply writes at once, and not in the background, so that quitting cannot come in between.
 func (f *fixer) apply(fix *result.Fix) tea.Cmd {
 	if err := fix.Changes.Write(f.loader.ctx); err != nil {
-		f.say(bad, "Nothing was written: "+err.Error())
+		f.say(bad, "Not applied: "+err.Error())
 		return nil
 	}
 	f.applied, f.at.page, f.loader.cause = append(f.applied, fix), nil, fixed
@@ -92,7 +92,7 @@ func (f *fixer) apply(fix *result.Fix) tea.Cmd {
 func (f *fixer) undo() tea.Cmd {
 	last := len(f.applied) - 1
 	if err := f.applied[last].Changes.Reverse().Write(f.loader.ctx); err != nil {
-		f.say(bad, "Nothing was undone: "+err.Error())
+		f.say(bad, "Not undone: "+err.Error())
 		return nil
 	}
 	f.applied = f.applied[:last]

@@ -121,6 +121,9 @@ func (l *loader) loaded(m *model, doc *document) tea.Cmd {
 			l.at.tab = graphTab
 			l.greet()
 		}
+		if m.session.Warning != "" && !l.entered {
+			l.say(caution, m.session.Warning)
+		}
 	case doc.Verdict == result.Failed && l.doc.Verdict != result.Failed:
 		l.broken = doc.Root
 	default:

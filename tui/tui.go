@@ -32,6 +32,8 @@ type Session struct {
 	Inputs []string
 	// Color allows colours, and ASCII restricts the drawing to those characters.
 	Color, ASCII bool
+	// Warning, unless it is empty, is shown on the first screen.
+	Warning string
 }
 
 // Request is one load.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"io"
 	"os"
@@ -16,7 +17,7 @@ import (
 
 func newFixCommand(a *app) *cobra.Command {
 	var choice check.Choice
-	var write bool
+	var write, finish, undo bool
 	var base string
 	cmd := &cobra.Command{
 		Use:   "fix [DIR]",
@@ -29,12 +30,18 @@ With --write it changes all the files or none. An edit that is not proved to
 be safe is written only when --cycle or --option chooses it.
 So is the edit of a provider finding, or of a cycle on replace or destroy.
 
+If a write is killed halfway, --finish writes the rest of it and --undo takes
+it back. Neither overwrites a file that has changed since.
+
 The exit code is 1 while a cycle is left on disk.`,
 		Example: `  tfknot fix                                      # look at the diff
   tfknot fix --write                              # apply it
   tfknot fix --cycle 3f9a1c0e --option 2 --write  # one cycle's second fix`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if finish || undo {
+				return a.settle(cmd.Context(), folder(args, 0), undo)
+			}
 			if cmd.Flags().Changed("option") && choice.Option < 1 {
 				return errors.New("--option counts from 1")
 			}
@@ -60,7 +67,12 @@ The exit code is 1 while a cycle is left on disk.`,
 	cmd.Flags().StringVar(&choice.Finding, "finding", "", "fix the provider finding with this `ID`, and no cycle")
 	cmd.Flags().StringVar(&a.errorFile, "error", "", "take the cycles from the engine's output in `FILE`")
 	cmd.Flags().StringVar(&base, "base", "", "number the fixes as a report against the Git commit `REF` does")
+	cmd.Flags().BoolVar(&finish, "finish", false, "write the rest of a write that was left half done")
+	cmd.Flags().BoolVar(&undo, "undo", false, "take back a write that was left half done")
 	cmd.MarkFlagsMutuallyExclusive("cycle", "finding")
+	for _, other := range []string{"write", "cycle", "option", "finding", "error", "base"} {
+		cmd.MarkFlagsMutuallyExclusive("finish", "undo", other)
+	}
 	return cmd
 }
 
@@ -75,8 +87,7 @@ func (a *app) fix(cmd *cobra.Command, dir string, opts check.Options, choice che
 	}
 	cyclic := repair.Root.Verdict == result.Cyclic
 	if write {
-		// An interrupt must not end the process between one file and the next.
-		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		ctx, stop := holdSignals(cmd.Context())
 		err := repair.Changes.Write(ctx)
 		if stop(); err != nil {
 			return err
@@ -94,4 +105,9 @@ func (a *app) fix(cmd *cobra.Command, dir string, opts check.Options, choice che
 		return err
 	}
 	return exitCode(result.ExitFound)
+}
+
+// holdSignals keeps an interrupt from ending the process between one file and the next.
+func holdSignals(ctx context.Context) (_ context.Context, stop func()) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }

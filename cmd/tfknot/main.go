@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"github.com/tfknot/tfknot/internal/result"
-	"github.com/tfknot/tfknot/internal/workspace"
 )
 
 func main() {
@@ -39,9 +38,6 @@ type exitCode int
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
 func run() int {
-	for _, sentence := range workspace.Recover() {
-		fmt.Fprintln(os.Stderr, "tfknot:", result.CleanLines(sentence))
-	}
 	err := newRootCommand().ExecuteContext(context.Background())
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -88,7 +89,7 @@ func (a *app) open(cmd *cobra.Command, dir string, opts check.Options) error {
 	}
 	unshown, err := tui.Run(cmd.Context(), tui.Session{
 		Dir: dir, Inputs: a.inputs(),
-		Color: a.terminal(os.Stdout).Color, ASCII: a.ascii,
+		Color: a.terminal(os.Stdout).Color, ASCII: a.ascii, Warning: strings.Join(a.halfWrites(cmd.Context(), dir), " "),
 		Load: func(ctx context.Context, request tui.Request) *check.Checked {
 			if request.Fetch {
 				fetching.Store(new(a.access([]string{dir}, true)))

@@ -10,6 +10,7 @@ func newRootCommand() *cobra.Command {
 	root.Version = buildVersion()
 	root.SetVersionTemplate("tfknot {{.Version}}\n")
 	root.Flags().Bool("version", false, "print tfknot's version") // cobra's own would take -v too
+	root.PersistentPreRun = a.tellHalfWrites
 	a.addFlags(root)
 	root.AddCommand(
 		newCheckCommand(a),

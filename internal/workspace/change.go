@@ -44,3 +44,10 @@ func (s Changes) Texts() map[string][]byte {
 	}
 	return texts
 }
+
+func (s Changes) paths() (paths []string) {
+	for _, change := range s {
+		paths = append(paths, change.Path)
+	}
+	return paths
+}

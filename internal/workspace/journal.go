@@ -7,91 +7,113 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/rogpeppe/go-internal/lockedfile"
 )
 
-// A journal holds the changes of a write while that lasts. It lies in the user's cache and not beside the files,
-// so that it is never committed, and no repository can bring one along.
-
-func journals() (string, error) {
-	caches, err := os.UserCacheDir()
-	return filepath.Join(caches, "tfknot", "writes"), err
+// A journal holds the changes of a write while that lasts. It lies in a folder of the user's own and not beside
+// the files, so that it is never committed, and no repository can bring one along.
+type journal struct {
+	// file is empty if there was no place for one.
+	file    string
+	changes Changes
 }
 
-func lock(dir string) (unlock func(), err error) { return lockedfile.MutexAt(dir + ".lock").Lock() }
-
-// record keeps a journal of some changes until done is called. A user who has no cache folder gets none.
-func (s Changes) record() (done func()) {
-	dir, err := journals()
-	if err != nil || os.MkdirAll(dir, 0o700) != nil {
-		return func() {}
+// CacheFolder returns tfknot's cache, or the empty string if the user has none. named is TFKNOT_CACHE_DIR.
+func CacheFolder(named string) string {
+	if named == "" {
+		caches, err := os.UserCacheDir()
+		if err != nil {
+			return ""
+		}
+		named = filepath.Join(caches, "tfknot")
 	}
-	unlock, err := lock(dir)
-	if err != nil {
-		return func() {}
-	}
-	f, err := os.CreateTemp(dir, "*.json")
-	if err != nil {
-		return unlock
-	}
-	_ = errors.Join(json.NewEncoder(f).Encode(s), f.Sync(), f.Close()) // a journal that is not whole is passed over
-	return func() {
-		_ = os.Remove(f.Name()) // one that stays finds every file written
-		unlock()
-	}
+	dir, _ := filepath.Abs(named) // empty without a working folder
+	return dir
 }
 
-// Recover undoes any write that was killed halfway, and returns a sentence about each.
-// Where one of its files has been edited since, it leaves them all as they are.
-func Recover() (said []string) {
-	dir, err := journals()
-	if entries, _ := os.ReadDir(dir); err != nil || len(entries) == 0 {
-		return nil
+// journalFolders returns where journals may be, the best place first.
+func journalFolders() []string {
+	spare := filepath.Join(os.TempDir(), fmt.Sprintf("tfknot-writes-%d", os.Geteuid()))
+	if cache := CacheFolder(os.Getenv("TFKNOT_CACHE_DIR")); cache != "" {
+		return []string{filepath.Join(cache, "writes"), spare}
 	}
-	unlock, err := lock(dir) // a write that is still going on ends first
-	if err != nil {
-		return nil
+	return []string{spare}
+}
+
+// isOwnFolder rules out a folder that another user has made, or that came with a checkout.
+func isOwnFolder(dir string) bool {
+	info, err := os.Lstat(dir)
+	return err == nil && info.IsDir() && isPrivate(info)
+}
+
+// record keeps a journal of some changes in the first place that takes it.
+func (s Changes) record() journal {
+	for _, dir := range journalFolders() {
+		if os.MkdirAll(dir, 0o700) != nil || !isOwnFolder(dir) {
+			continue
+		}
+		f, err := os.CreateTemp(dir, "*.json")
+		if err != nil {
+			continue
+		}
+		if errors.Join(json.NewEncoder(f).Encode(s), f.Sync(), f.Close()) == nil {
+			flush(dir, os.O_RDONLY)
+			return journal{f.Name(), s}
+		}
+		_ = os.Remove(f.Name()) // a journal that is not whole is passed over
 	}
-	defer unlock()
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		var s Changes
-		journal := filepath.Join(dir, entry.Name())
-		if text, err := os.ReadFile(journal); err == nil && json.Unmarshal(text, &s) == nil {
-			if sentence := s.recover(); sentence != "" {
-				said = append(said, sentence)
+	return journal{changes: s}
+}
+
+// readJournals returns those of the writes that are going on, and of those that were killed.
+func readJournals() (found []journal) {
+	for _, dir := range slices.DeleteFunc(journalFolders(), func(dir string) bool { return !isOwnFolder(dir) }) {
+		entries, _ := os.ReadDir(dir) // what cannot be read holds none
+		for _, entry := range entries {
+			j := journal{file: filepath.Join(dir, entry.Name())}
+			if text, err := os.ReadFile(j.file); err == nil && json.Unmarshal(text, &j.changes) == nil {
+				found = append(found, j)
 			}
 		}
-		_ = os.Remove(journal) // if it stays, the next run finds nothing to undo
 	}
-	return said
+	return found
 }
 
-func (s Changes) recover() string {
-	touched := slices.DeleteFunc(slices.Clone(s), func(c Change) bool { return holds(c.Path, c.Before) })
-	if len(touched) == 0 || !slices.ContainsFunc(s, func(c Change) bool { return !holds(c.Path, c.After) }) {
-		return ""
-	}
-	stopped := fmt.Sprintf("an earlier write was stopped after %d of %d files, the first of them %s", len(touched), len(s), touched[0].Path)
-	if slices.ContainsFunc(touched, func(c Change) bool { return !c.isWritten() }) {
-		return stopped + ". Some have changed since, so all are left as they are: check that the fix is whole"
-	}
-	if err := touched.undo(); err != nil {
-		return stopped + ", and cannot be undone: " + err.Error()
-	}
-	return stopped + ". They are now as they were before it"
+func (j journal) exists() bool {
+	_, err := os.Lstat(j.file)
+	return err == nil
 }
 
-// isWritten reports whether a file holds the start of its new text, or all, over what is left of the old.
-func (c Change) isWritten() bool {
-	now, err := os.ReadFile(c.Path)
-	if err != nil {
-		return holds(c.Path, c.After)
+// discard removes all that a write keeps while it lasts.
+func (j journal) discard() {
+	j.changes.discardDrafts()
+	_ = os.Remove(j.file) // one that stays finds nothing left to do
+}
+
+// isHalfDone reports whether a write has begun, and has a file left to write.
+func (j journal) isHalfDone() bool {
+	isOld := func(c Change) bool { return holds(c.Path, c.Before) }
+	isNew := func(c Change) bool { return holds(c.Path, c.After) }
+	if !slices.ContainsFunc(j.changes, isOld) {
+		return false
 	}
-	written := 0
-	for written < min(len(now), len(c.After)) && now[written] == c.After[written] {
-		written++
+	// The first file is written first, and may have been edited since.
+	return slices.ContainsFunc(j.changes, isNew) || !isOld(j.changes[0])
+}
+
+// clearJournals makes way for s, whose lock is held. A half-done write of one of its files must be settled first,
+// as it no longer could be afterwards.
+func (s Changes) clearJournals() error {
+	for _, j := range readJournals() {
+		theirs := j.changes.paths()
+		at := slices.IndexFunc(s, func(c Change) bool { return slices.Contains(theirs, c.Path) })
+		switch {
+		case at < 0:
+		case j.isHalfDone():
+			return fmt.Errorf("an earlier write of %s was left half done, and needs tfknot fix --finish or --undo",
+				s[at].Path)
+		default:
+			j.discard()
+		}
 	}
-	return holds(c.Path, c.After) || string(now[written:]) == string(c.Before[min(written, len(c.Before)):])
+	return nil
 }
