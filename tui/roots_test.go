@@ -45,7 +45,7 @@ func TestEveryKeyInEveryViewWithARootAtTheTop(t *testing.T) {
 			t.Chdir(testkit.Write(t, t.TempDir(), files))
 			session := Session{Dir: ".", Load: loadRoots}
 			roots := loadRoots(t.Context(), Request{Dir: "."})
-			if d := drive(roots, 80, 24, session).keys("2").as(matrixShape); !topRow.MatchString(d.screen()) {
+			if d := drive(roots, 80, 24, session).keys("2").as(asMatrix); !topRow.MatchString(d.screen()) {
 				t.Errorf("the root at the top has no name:\n%s", d.screen())
 			}
 			for _, view := range []string{"1", "2", "2 t", "2 s", "2 s t", "2 s end", "2 / . enter"} {

@@ -30,7 +30,7 @@ func (a *app) access(dirs []string, fetch bool) access {
 	if granted.guarded {
 		granted.machine = granted.machine.Guarded(a.policy(dirs, granted.machine))
 	}
-	granted.modules = modules.New(modules.Options{Environ: environ, Fetch: fetch, Hosts: a.fetchHosts})
+	granted.modules = modules.New(modules.Options{Environ: environ, Fetch: fetch, Hosts: a.fetchHosts, Allows: granted.machine.Grants})
 	return granted
 }
 
@@ -46,7 +46,10 @@ func (a *app) policy(dirs []string, machine *workspace.Machine) workspace.Policy
 	if len(dirs) == 0 {
 		dirs = []string{"."}
 	}
-	paths := slices.Concat(a.paths, a.inputs(), []string{a.errorFile, modules.Folder(os.Environ())})
+	paths := append(slices.Clone(a.paths), modules.Folder(os.Environ()))
+	for _, v := range a.vars {
+		paths = append(paths, v.File)
+	}
 	if data := machine.Setting(workspace.DataDir); data != "" {
 		for _, dir := range dirs {
 			installed := config.DataDir(dir, data)
@@ -54,7 +57,7 @@ func (a *app) policy(dirs []string, machine *workspace.Machine) workspace.Policy
 		}
 	}
 	return workspace.Policy{
-		Folders: dirs, Paths: slices.DeleteFunc(paths, func(path string) bool { return path == "" }),
+		Folders: dirs, Paths: named(paths...), Private: named(a.state, a.plan, a.errorFile),
 		Variables: a.variables, HideUntracked: inCI(), Tracked: git.Tracked,
 	}
 }
@@ -65,7 +68,12 @@ func (a *app) inputs() []string {
 	for _, v := range a.vars {
 		files = append(files, v.File)
 	}
-	return slices.DeleteFunc(files, func(file string) bool { return file == "" })
+	return named(files...)
+}
+
+// named leaves out the paths that are empty.
+func named(paths ...string) []string {
+	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
 }
 
 func (a *app) allowVariable(glob string) error {

@@ -31,7 +31,7 @@ be safe is written only when --cycle or --option chooses it.
 So is the edit of a provider finding, or of a cycle on replace or destroy.
 
 If a write is killed halfway, --finish writes the rest of it and --undo takes
-it back. Neither overwrites a file that has changed since.
+it back. Neither writes anything if one of the files has changed since.
 
 The exit code is 1 while a cycle is left on disk.`,
 		Example: `  tfknot fix                                      # look at the diff

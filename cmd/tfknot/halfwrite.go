@@ -92,20 +92,14 @@ func (a *app) settle(ctx context.Context, dir string, undo bool) error {
 	}
 	ctx, stop := holdSignals(ctx)
 	defer stop()
-	var edited []string
 	for _, w := range found {
-		settled, err := do(w, ctx)
+		written, err := do(w, ctx)
 		if err != nil {
 			return err
 		}
-		if len(settled.Written) > 0 {
-			say(verb + " " + listFiles(settled.Written) + ".")
+		if len(written) > 0 {
+			say(verb + " " + listFiles(written) + ".")
 		}
-		edited = append(edited, settled.Edited...)
-	}
-	if len(edited) > 0 {
-		return fmt.Errorf("changed since, and so left alone: %s; check by hand that the files fit together",
-			listFiles(edited))
 	}
 	return nil
 }

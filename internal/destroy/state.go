@@ -66,7 +66,7 @@ func (r Root) localState() string {
 	path = filepath.Clean(path)
 	files := r.Tree.Files()
 	// A state is seldom tracked. But a backend can name any file, and the reader's error would tell of its text.
-	if filepath.Ext(path) != ".tfstate" && files.Withholds(path) {
+	if filepath.Ext(path) != ".tfstate" && files.AdmitNamed(path) != nil {
 		return ""
 	}
 	if info, err := files.Stat(path); err != nil || !info.Mode().IsRegular() {

@@ -23,12 +23,18 @@ var (
 	// A # alone starts a comment, and an indented command may be in a branch of a script that was not taken.
 	promptRE = regexp.MustCompile(
 		`^(?:.*\d(?:Z|\]) )?(?:|\++ |(?:##\[group\])?Run |\[command\]|[^#]*[$%❯] |\S+[#>] |PS .*> )$`)
+	// nextCommandRE is the prompt of any command, and endedRE what an engine prints when a run is over without an error.
+	nextCommandRE = regexp.MustCompile(`^(?:.*\d(?:Z|\]) )?(?:\++ |(?:##\[group\])?Run |\[command\]|[^#]*[$%❯] |\S+[#>] |PS .*> )\S`)
+	endedRE       = regexp.MustCompile(`cancell?ed|Saved the plan|Usage: |No changes\.|complete! Resources`)
 	// redirectionRE is the end of a command that only says where its output goes.
 	redirectionRE = regexp.MustCompile(` +(?:\d?>|\|).*`)
 )
 
 // read takes one line. failed is true if an error has come before it.
 func (c *commands) read(line string, failed bool) {
+	if c.destroy && !failed && (endedRE.MatchString(line) || nextCommandRE.MatchString(line)) {
+		c.destroy = false // unless this line starts another destroy
+	}
 	if strings.Contains(line, "Destroy complete!") {
 		c.doubt = true
 	}
@@ -53,7 +59,7 @@ func (c *commands) read(line string, failed bool) {
 func destroysAll(words []string) bool {
 	for i, word := range words[1:] {
 		isValue := slices.Contains([]string{"-var", "-var-file", "-out"}, words[i])
-		narrows := strings.Contains(word, "-target") || strings.Contains(word, "-exclude")
+		narrows := strings.Contains(word, "-target") || strings.Contains(word, "-exclude") || word == "-help"
 		// Any other word may be a variable that holds a target, a continued line, or prose.
 		if narrows || !isValue && !strings.HasPrefix(word, "-") {
 			return false

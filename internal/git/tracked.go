@@ -1,9 +1,15 @@
 package git
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
-// Tracked lists the files in the index of the repository at top and of its submodules. If Git cannot tell, it lists none.
-func Tracked(top string) []string {
-	listed, _ := Repo{Top: top}.output("ls-files", "-z", "--recurse-submodules")
-	return strings.Split(listed, "\x00")
+// Tracked lists the files in the index of the repository at top and of its submodules.
+func Tracked(top string) ([]string, error) {
+	listed, err := Repo{Top: top}.output("ls-files", "-z", "--recurse-submodules")
+	if err != nil {
+		return nil, fmt.Errorf("in CI, tfknot has to ask Git which files are tracked: %w", err)
+	}
+	return strings.Split(listed, "\x00"), nil
 }

@@ -102,11 +102,11 @@ func (l limits) tooLarge(host string) error {
 
 // New returns a store. It touches neither the disk nor the network until it is asked.
 func New(opts Options) *Store {
-	return &Store{opts: opts, cache: cache{cacheFolder(opts.Environ)}, network: newNetwork(opts)}
+	return &Store{opts: opts, cache: cache{Folder(opts.Environ)}, network: newNetwork(opts)}
 }
 
-// cacheFolder returns where packages are kept, or the empty string if the user has no folder for caches.
-func cacheFolder(environ []string) string {
+// Folder returns where packages are kept, or the empty string if the user has no folder for caches.
+func Folder(environ []string) string {
 	if dir := workspace.CacheFolder(getenv(environ, "TFKNOT_CACHE_DIR")); dir != "" {
 		return filepath.Join(dir, "modules")
 	}

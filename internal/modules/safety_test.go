@@ -172,7 +172,7 @@ func TestAPackageStaysInItsFolder(t *testing.T) {
 	if p := s.gives(true, source+"//good", "", "shared"); !maps.Equal(contents(t, p.Root), files{"good/main.tf": "shared", "good/other.tf": ""}) {
 		t.Errorf("the package holds %q", contents(t, p.Root))
 	}
-	if slices.Contains(slices.Collect(maps.Values(contents(t, cacheFolder(s.Environ)))), "secret") || len(contents(t, outside)) != 1 {
+	if slices.Contains(slices.Collect(maps.Values(contents(t, Folder(s.Environ)))), "secret") || len(contents(t, outside)) != 1 {
 		t.Error("a package reached outside its folder")
 	}
 }
@@ -226,7 +226,7 @@ func TestCredentialsInASourceAreMasked(t *testing.T) {
 		}
 	}
 	broken := "git::https://me:hunter2/x@git.test/net.git?sshkey=hunter2&ref=v1"
-	seen = append(seen, s.fails(broken, ""), Mask(broken), fmt.Sprint(contents(t, cacheFolder(s.Environ))))
+	seen = append(seen, s.fails(broken, ""), Mask(broken), fmt.Sprint(contents(t, Folder(s.Environ))))
 	for _, text := range seen {
 		if strings.Contains(text, "hunter2") {
 			t.Error(text)
@@ -282,8 +282,8 @@ func TestRunsSideBySideAndKilledRuns(t *testing.T) {
 	p := s.gives(false, s.URL+"/net.tgz", "", "whole")
 	testkit.Must(t, os.RemoveAll(p.Root))
 	whole(s.find(true, s.URL+"/net.tgz", ""))
-	for name := range contents(t, filepath.Join(cacheFolder(s.Environ), "index")) {
-		testkit.Write(t, cacheFolder(s.Environ), files{"index/" + name: `{"package": "../`})
+	for name := range contents(t, filepath.Join(Folder(s.Environ), "index")) {
+		testkit.Write(t, Folder(s.Environ), files{"index/" + name: `{"package": "../`})
 	}
 	whole(s.find(true, s.URL+"/net.tgz", ""))
 }

@@ -110,7 +110,7 @@ func (s *site) fails(source, version string, parts ...string) string {
 	if _, cached := s.find(false, source, version); !errors.Is(cached, ErrNotCached) && cached.Error() != err.Error() {
 		s.t.Errorf("%s: after %q the cache says %v", source, err, cached)
 	}
-	if left, _ := os.ReadDir(filepath.Join(cacheFolder(s.Environ), scratchFolder)); len(left) > 0 {
+	if left, _ := os.ReadDir(filepath.Join(Folder(s.Environ), scratchFolder)); len(left) > 0 {
 		s.t.Errorf("%s left %v", source, left)
 	}
 	return err.Error()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -55,10 +56,14 @@ func (s *scope) callOnFile(function, from, name string, second cty.Value) (cty.V
 
 // withholds reports whether a guarded run keeps a file from the functions and includes that name it, and says so.
 func (s *session) withholds(path string) (why doubt, withheld bool) {
-	if !s.files.Withholds(s.onDisk(path)) {
+	switch err := s.files.AdmitNamed(s.onDisk(path)); {
+	case err == nil:
 		return doubt{}, false
+	case errors.Is(err, workspace.ErrWithheld):
+		return withheldFile(filepath.Base(path)), true
+	default:
+		return doubt{fault: err.Error()}, true
 	}
-	return withheldFile(filepath.Base(path)), true
 }
 
 func withheldFile(name string) doubt {
@@ -91,8 +96,10 @@ func (s *scope) findAbove(name string, fallback cty.Value) (cty.Value, error) {
 	if path := s.above(s.dir, name); path != "" {
 		return cty.StringVal(filepath.ToSlash(path)), nil
 	}
-	// A guarded run does not look above the repository. A file that has a fallback is taken not to be there.
+	// A guarded run does not look above the repository. It assumes that a file which has a fallback is not there.
 	switch _, outsideUnseen := s.withholds(filepath.Join(filepath.VolumeName(s.dir), "/", name)); {
+	case fallback != cty.NilVal && outsideUnseen:
+		return fallback.Mark(assumption("find_in_parent_folders(" + strconv.Quote(name) + ")")), nil
 	case fallback != cty.NilVal:
 		return fallback, nil
 	case outsideUnseen:

@@ -34,6 +34,9 @@ func (r *Repository) Judge(t *Trial) *Verdict {
 	if v.Weight() == Harm {
 		return v
 	}
+	if slices.ContainsFunc(t.Tree.Modules(), func(m *config.Module) bool { return len(m.Withheld) > 0 }) {
+		v.add(Unproved, say("A linked file was not read, and may override or read what the edit changes."))
+	}
 	r.noteCallers(t, v)
 	files := slices.Sorted(maps.Keys(t.Changes.Texts()))
 	trees, complete := r.Reading(files)

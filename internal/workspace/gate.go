@@ -59,8 +59,8 @@ func (g *gate) admit(path string) error {
 		return ErrWithheld
 	}
 	leavesItsPackage := func(link string) bool { return !installedTogether(link, place) }
-	if slices.ContainsFunc(links, leavesItsPackage) && g.guard.hidesUntracked(place) {
-		return ErrWithheld
+	if slices.ContainsFunc(links, leavesItsPackage) {
+		return g.guard.admitNamed(place)
 	}
 	return nil
 }

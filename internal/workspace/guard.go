@@ -18,12 +18,14 @@ type Policy struct {
 	Folders []string
 	// Paths are readable too, with all that is below them.
 	Paths []string
+	// Private are files that Machine.Open may read, and no function, include or link.
+	Private []string
 	// Variables are globs of the environment variables that a configuration may read.
 	Variables []string
 	// HideUntracked keeps functions, includes and links from the files that Git does not track.
 	HideUntracked bool
 	// Tracked lists the files that Git tracks below the top of a repository, by relative paths with slashes.
-	Tracked func(top string) []string
+	Tracked func(top string) ([]string, error)
 }
 
 // guard is a Policy with its paths worked out.
@@ -33,10 +35,11 @@ type guard struct {
 	files *Snapshot
 	// repositories and open are the readable areas, without links in their paths. No file in open counts as untracked.
 	repositories, open []string
+	private            []string
 	// ways has the folders and links that lead to an area. They may be passed, but not read.
 	ways map[string]bool
 	// tracked has, for the top of a repository, the files that Git tracks and the folders that hold any.
-	tracked Once[string, map[string]bool]
+	tracked Once[string, answer[map[string]bool]]
 }
 
 func newGuard(policy Policy) *guard {
@@ -55,6 +58,11 @@ func newGuard(policy Policy) *guard {
 			g.open = append(g.open, place)
 		}
 	}
+	for _, named := range policy.Private {
+		if place, arrived := g.approach(named); arrived {
+			g.private = append(g.private, place)
+		}
+	}
 	return g
 }
 
@@ -67,8 +75,10 @@ func (g *guard) approach(named string) (place string, arrived bool) {
 	}
 	place, err = follow(abs, func(step string) (string, error) {
 		target := System.Link(step)
-		if top := g.files.Top(filepath.Dir(step)); target != "" && top != "" && g.tracks(top, step) {
-			return "", ErrWithheld
+		if top := g.files.Top(filepath.Dir(step)); target != "" && top != "" {
+			if tracked, err := g.tracks(top, step); tracked || err != nil {
+				return "", ErrWithheld
+			}
 		}
 		g.ways[step] = true
 		return target, nil
@@ -85,7 +95,7 @@ func (g *guard) grants(variable string) bool {
 
 // covers reports whether a path without links lies in a readable area.
 func (g *guard) covers(path string) bool {
-	return areaOf(g.open, path) != "" || areaOf(g.repositories, path) != ""
+	return areaOf(g.open, path) != "" || areaOf(g.repositories, path) != "" || slices.Contains(g.private, path)
 }
 
 // areaOf returns the first area that holds a path outside any .git, or the empty string.
@@ -101,27 +111,33 @@ func areaOf(areas []string, path string) string {
 // isGitFolder ignores case, as some file systems do.
 func isGitFolder(name string) bool { return strings.EqualFold(name, ".git") }
 
-// hidesUntracked reports whether something is at a path that the job has put there, and that is not the stranger's to ask for.
-func (g *guard) hidesUntracked(path string) bool {
-	if !g.HideUntracked || areaOf(g.open, path) != "" {
-		return false
-	}
+// admitNamed returns ErrWithheld for a covered path that is not for a function, an include or a link to lead to:
+// a private file, or one that the job has put there.
+func (g *guard) admitNamed(path string) error {
 	top := areaOf(g.repositories, path)
-	if top == "" || g.tracks(top, path) {
-		return false
+	switch _, absent := os.Lstat(path); {
+	case slices.Contains(g.private, path):
+		return ErrWithheld
+	case !g.HideUntracked || top == "" || absent != nil || areaOf(g.open, path) != "":
+		return nil
 	}
-	_, err := os.Lstat(path)
-	return err == nil
+	tracked, err := g.tracks(top, path)
+	if err == nil && !tracked {
+		return ErrWithheld
+	}
+	return err
 }
 
-func (g *guard) tracks(top, path string) bool {
-	return g.tracked.Get(top, func() map[string]bool {
+func (g *guard) tracks(top, path string) (bool, error) {
+	tracked, err := ask(&g.tracked, top, func(top string) (map[string]bool, error) {
+		names, err := g.Tracked(top)
 		tracked := map[string]bool{top: true}
-		for _, name := range g.Tracked(top) {
+		for _, name := range names {
 			for at := filepath.Join(top, name); !tracked[at]; at = filepath.Dir(at) {
 				tracked[at] = true
 			}
 		}
-		return tracked
-	})[path]
+		return tracked, err
+	})
+	return tracked[path], err
 }

@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 )
 
@@ -25,45 +26,35 @@ func HalfWrites() (found []HalfWrite) {
 // Paths returns all the files of the write.
 func (w HalfWrite) Paths() []string { return w.journal.changes.paths() }
 
-// Settled says what finishing or undoing a write came to.
-type Settled struct {
-	// Written are the files that it wrote, and Edited those that it left alone, as they have changed since the kill.
-	Written, Edited []string
-}
-
-// Finish gives the new text to each file that still has the old.
-func (w HalfWrite) Finish(ctx context.Context) (Settled, error) {
+// Finish gives the new text to each file that still has the old, and returns those.
+func (w HalfWrite) Finish(ctx context.Context) (written []string, err error) {
 	return w.settle(ctx, w.journal.changes)
 }
 
-// Undo gives the old text to each file that still has the new.
-func (w HalfWrite) Undo(ctx context.Context) (Settled, error) {
+// Undo gives the old text to each file that still has the new, and returns those.
+func (w HalfWrite) Undo(ctx context.Context) (written []string, err error) {
 	return w.settle(ctx, w.journal.changes.Reverse())
 }
 
-// settle keeps the journal until it is done, so that it can be killed and asked for again.
-func (w HalfWrite) settle(ctx context.Context, wanted Changes) (Settled, error) {
+// settle keeps the journal until it is done, so that it can be killed and asked for again. If any file has been edited
+// since, it writes none: a block that was moving between two files could end up in neither.
+func (w HalfWrite) settle(ctx context.Context, wanted Changes) (written []string, err error) {
 	unlock, err := wanted.lock(ctx)
 	if err != nil {
-		return Settled{}, err
+		return nil, err
 	}
 	defer unlock()
 	if !w.journal.exists() {
-		return Settled{}, errors.New("another run has finished or undone the write meanwhile")
+		return nil, errors.New("another run has finished or undone the write meanwhile")
 	}
-	var due, edited Changes
-	for _, change := range wanted {
-		switch {
-		case holds(change.Path, change.After):
-		case holds(change.Path, change.Before):
-			due = append(due, change)
-		default:
-			edited = append(edited, change)
-		}
+	due := slices.DeleteFunc(slices.Clone(wanted), func(c Change) bool { return holds(c.Path, c.After) })
+	if at := slices.IndexFunc(due, func(c Change) bool { return !holds(c.Path, c.Before) }); at >= 0 {
+		return nil, fmt.Errorf("%s has changed since, so nothing was written. Take that change back and try again, "+
+			"or make the files fit together by hand and delete %s", due[at].Path, w.journal.file)
 	}
 	if _, err := due.replace(ctx, func() {}); err != nil {
-		return Settled{}, err
+		return nil, err
 	}
 	w.journal.discard()
-	return Settled{Written: due.paths(), Edited: edited.paths()}, nil
+	return due.paths(), nil
 }

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -51,7 +50,7 @@ func filesIn(t *testing.T, dir string) map[string]string {
 func TestAKillAtAnyStepLeavesWholeFilesThatCanBeFinishedOrUndone(t *testing.T) {
 	for step := 1; step <= lastStep; step++ {
 		for _, way := range []struct {
-			settle func(HalfWrite, context.Context) (Settled, error)
+			settle func(HalfWrite, context.Context) ([]string, error)
 			want   map[string]string
 		}{{HalfWrite.Finish, allNew}, {HalfWrite.Undo, allOld}} {
 			dir, set := threeChanges(t)
@@ -93,17 +92,15 @@ func TestAJournalNeedsNoHome(t *testing.T) {
 	}
 }
 
-func TestSettlingLeavesAnEditedFileAlone(t *testing.T) {
+func TestSettlingWritesNothingOnceAFileIsEdited(t *testing.T) {
 	dir, set := threeChanges(t)
 	kill(t, set, firstRename+1)
 	testkit.Write(t, dir, map[string]string{"a.tf": "mine"})
-	settled, err := HalfWrites()[0].Undo(t.Context())
-	testkit.Must(t, err)
-	if got := filesIn(t, dir); !maps.Equal(got, map[string]string{"a.tf": "mine", "z.tf": "z"}) {
-		t.Errorf("the folder holds %q", got)
-	}
-	if !slices.Equal(settled.Edited, set[:1].paths()) || !slices.Equal(settled.Written, set[1:2].paths()) {
-		t.Errorf("got %+v", settled)
+	left := filesIn(t, dir)
+	for _, settle := range []func(HalfWrite, context.Context) ([]string, error){HalfWrite.Finish, HalfWrite.Undo} {
+		if _, err := settle(HalfWrites()[0], t.Context()); err == nil || !maps.Equal(filesIn(t, dir), left) {
+			t.Errorf("%v, and the folder holds %q", err, filesIn(t, dir))
+		}
 	}
 }
 

@@ -44,14 +44,21 @@ func (m *Machine) Snapshot(disk Disk) *Snapshot {
 
 // Open opens a file that may be too large for a snapshot, or may be a pipe. Its path may be relative.
 func (m *Machine) Open(path string) (fs.File, error) {
-	if !m.Allows(path) {
+	if !m.allows(path) {
 		return nil, &fs.PathError{Op: "open", Path: path, Err: ErrWithheld}
 	}
 	return os.Open(path)
 }
 
-// Allows reports whether the file or folder at a path, which may be relative, is not withheld.
-func (m *Machine) Allows(path string) bool {
+// Grants reports whether the user has allowed all of a folder, with its history and its untracked files.
+func (m *Machine) Grants(dir string) bool {
+	if m == nil || m.guard == nil {
+		return true
+	}
+	return m.allows(dir) && areaOf(m.guard.open, m.Snapshot(System).Real(dir)) != ""
+}
+
+func (m *Machine) allows(path string) bool {
 	if m == nil || m.guard == nil {
 		return true
 	}

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -132,13 +131,17 @@ func (s *Snapshot) Resolve(path string) (string, error) {
 	return resolved, err
 }
 
-// Withholds reports whether a guarded run keeps a path from a function, an include or an argument that names it.
-// That is more than Read refuses, since the files that an engine reads unasked are often made by the job.
-func (s *Snapshot) Withholds(path string) bool {
+// AdmitNamed returns ErrWithheld if a guarded run keeps a path from a function, an include or an argument that names
+// it. That is more than Read refuses, since the files that an engine reads unasked are often made by the job.
+// Any other error means that it cannot tell.
+func (s *Snapshot) AdmitNamed(path string) error {
 	if s.gate == nil {
-		return false
+		return nil
 	}
-	return errors.Is(s.gate.admit(path), ErrWithheld) || s.gate.guard.hidesUntracked(s.Real(path))
+	if err := s.gate.admit(path); err != nil {
+		return err
+	}
+	return s.gate.guard.admitNamed(s.Real(path))
 }
 
 // Top returns the top of the Git repository that holds a folder, or the empty string.
