@@ -97,7 +97,7 @@ func TestActionFetchesWithTfknotFromTheNamedHostsOnly(t *testing.T) {
 	if p.expect(p.act(0), "Cannot fetch module.m"); requests.Load() != 0 {
 		t.Error("a host that was not named got a request")
 	}
-	p.env["INPUT_FETCH_HOSTS"] = ""
+	p.env["INPUT_FETCH_HOSTS"] = "127.0.0.1"
 	p.expect(p.act(0), "404")
 }
 
