@@ -8,18 +8,20 @@ import (
 	"time"
 
 	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/check/checktest"
+	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/testkit"
 	"github.com/tfknot/tfknot/internal/testkit/synth"
 )
 
 // benchRoot loads the configuration in $TFKNOT_BENCH_DIR, or else the given one.
-func benchRoot(b *testing.B, config synth.Config) *check.Checked {
+func benchRoot(b *testing.B, config synth.Config) *query.Subject {
 	dir := os.Getenv("TFKNOT_BENCH_DIR")
 	if dir == "" {
 		dir = b.TempDir()
 		testkit.Must(b, config.Write(dir))
 	}
-	root := check.Open(dir, check.Options{})
+	root := checktest.Open(dir, check.Options{})
 	if len(root.Cycles) == 0 {
 		b.Fatalf("%s has no cycle to explore", dir)
 	}

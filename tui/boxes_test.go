@@ -8,13 +8,15 @@ import (
 	"testing"
 
 	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/check/checktest"
+	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/testkit"
 )
 
 var stackNames = strings.Fields("network account_request_framework database customizations iam_roles provisioning_pipeline dns monitoring_and_alarms")
 
 // modules writes a root in which each call reads those that reads gives for it.
-func modules(t testing.TB, names []string, reads func(i int) []int) *check.Checked {
+func modules(t testing.TB, names []string, reads func(i int) []int) *query.Subject {
 	var text strings.Builder
 	for i, name := range names {
 		var inputs []string
@@ -23,7 +25,7 @@ func modules(t testing.TB, names []string, reads func(i int) []int) *check.Check
 		}
 		fmt.Fprintf(&text, "module %q {\n  source = \"./part\"\n  needs  = [%s]\n}\n", name, strings.Join(inputs, ", "))
 	}
-	return check.Open(testkit.Write(t, t.TempDir(), map[string]string{
+	return checktest.Open(testkit.Write(t, t.TempDir(), map[string]string{
 		"main.tf":      text.String(),
 		"part/main.tf": "variable \"needs\" {}\nresource \"x_thing\" \"this\" {\n  needs = var.needs\n}\noutput \"id\" {\n  value = x_thing.this.id\n}\n",
 	}), check.Options{})

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/address"
-	"github.com/tfknot/tfknot/internal/check"
 	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/view"
@@ -15,7 +14,7 @@ import (
 
 // A document is one load of a root, with what the screens need worked out in the background.
 type document struct {
-	*check.Checked
+	*query.Subject
 	telling
 	index []entry
 	// ctx ends when a later load takes the document's place.
@@ -41,9 +40,9 @@ func newTelling(cycles []*result.Cycle, atlas *view.Atlas) telling {
 	return telling{cycles, atlas, atlas.View(view.Options{Open: view.EveryModule})}
 }
 
-func newDocument(ctx context.Context, root *check.Checked) *document {
+func newDocument(ctx context.Context, root *query.Subject) *document {
 	doc := &document{
-		Checked: root, telling: newTelling(root.Cycles, view.New(root.Root)),
+		Subject: root, telling: newTelling(root.Cycles, view.New(root.Root)),
 		files: onDemand[string, []string]{}, impacts: onDemand[impactKey, *query.Tree]{}, wiring: onDemand[struct{}, wiring]{},
 	}
 	doc.index = newIndex(doc.atlas)

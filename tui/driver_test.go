@@ -12,7 +12,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/muesli/termenv"
 
-	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/query"
 )
 
 const (
@@ -27,14 +27,14 @@ const (
 // A driver runs the model with no terminal, and finishes its background work before it returns.
 type driver struct{ *model }
 
-func drive(root *check.Checked, w, h int, session Session) driver {
+func drive(root *query.Subject, w, h int, session Session) driver {
 	d := driver{newModel(context.Background(), session, termenv.ANSI256)}
 	d.send(tea.WindowSizeMsg{Width: w, Height: h})
 	d.reload(root)
 	return d
 }
 
-func (d driver) reload(root *check.Checked) {
+func (d driver) reload(root *query.Subject) {
 	d.send(event(func(m *model) tea.Cmd { return m.loader.loaded(m, newDocument(m.ctx, root)) }))
 }
 

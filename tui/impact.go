@@ -21,7 +21,7 @@ func impactOf(d *desk, key impactKey) (tree *query.Tree, ready bool) {
 	if _, asked := d.doc.impacts[key]; !asked && len(d.doc.impacts) >= mostKept {
 		d.doc.impacts = onDemand[impactKey, *query.Tree]{}
 	}
-	subject := d.doc.Subject
+	subject := *d.doc.Subject
 	made := d.doc.impacts.get(d.window, key, func() *query.Tree {
 		if impact, err := query.Reach(subject, key.address, key.upstream); err == nil {
 			return impact.Tree()

@@ -9,7 +9,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/tfknot/tfknot/internal/check"
 	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/tui/internal/canvas"
@@ -19,7 +18,7 @@ import (
 type loader struct {
 	*desk
 	dir  string
-	open func(context.Context, Request) *check.Checked
+	open func(context.Context, Request) *query.Subject
 	ctx  context.Context
 	stop context.CancelFunc
 
@@ -63,7 +62,11 @@ func (l *loader) load() tea.Cmd {
 	l.serial++
 	request := Request{Dir: l.dir, Entered: l.entered, Fetch: l.cause == fetched, Progress: func(now string) { l.stage.Store(&now) }}
 	return tea.Batch(func() tea.Msg {
-		doc := newDocument(l.ctx, l.open(l.ctx, request))
+		subject := l.open(l.ctx, request)
+		if subject == nil {
+			return nil // the user has left
+		}
+		doc := newDocument(l.ctx, subject)
 		return event(func(m *model) tea.Cmd { return l.loaded(m, doc) })
 	}, l.tick(l.serial))
 }

@@ -195,7 +195,7 @@ func (m *matrixPane) actions() []action {
 			bind("o", "", "go to the row of this column", do(func() { m.leave(); m.put(cell.Column, cell.Column) })))
 	}
 	return slices.Concat(actions, panActions(m.explorer, m.body),
-		cutActions(m.desk, step, func() (query.WhatIf, error) { return m.cuts.Toggle(m.doc.Subject, m.doc.cycles[cell.Cycle-1], step) }))
+		cutActions(m.desk, step, func() (query.WhatIf, error) { return m.cuts.Toggle(*m.doc.Subject, m.doc.cycles[cell.Cycle-1], step) }))
 }
 
 // referencesPage lists the references behind a mark, each with its line.

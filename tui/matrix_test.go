@@ -10,11 +10,12 @@ import (
 	"github.com/muesli/termenv"
 
 	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/check/checktest"
 	"github.com/tfknot/tfknot/internal/testkit"
 )
 
 func TestGoldenMatrix(t *testing.T) {
-	root := check.Open(platform, check.Options{})
+	root := checktest.Open(platform, check.Options{})
 	for name, session := range map[string]Session{"matrix": {}, "matrix-ascii": {ASCII: true}} {
 		var got strings.Builder
 		for _, keys := range []string{"2", "2 x", "2 o left enter", "2 down space", "2 c", "2 down i", "2 tab z", "2 v end"} {
@@ -31,8 +32,8 @@ func TestGoldenMatrix(t *testing.T) {
 }
 
 func TestTheGraphOpensAsWhatFits(t *testing.T) {
-	drive(check.Open(shop, check.Options{}), 120, 40, Session{}).keys("2").shows(t, "· boxes")
-	d := drive(check.Open(platform, check.Options{}), 80, 24, Session{}).keys("2")
+	drive(checktest.Open(shop, check.Options{}), 120, 40, Session{}).keys("2").shows(t, "· boxes")
+	d := drive(checktest.Open(platform, check.Options{}), 80, 24, Session{}).keys("2")
 	d.shows(t, "· matrix", "module.network waits for module.monitoring: depends_on")
 	d.keys("down s").shows(t, "· boxes")
 	selected := d.at.graph.selected
@@ -42,7 +43,7 @@ func TestTheGraphOpensAsWhatFits(t *testing.T) {
 }
 
 func TestWhatIfInTheMatrix(t *testing.T) {
-	d := drive(check.Open(platform, check.Options{}), 80, 24, Session{}).keys("2")
+	d := drive(checktest.Open(platform, check.Options{}), 80, 24, Session{}).keys("2")
 	d.keys("x").shows(t, "the cycle is gone", "✓", "✗ as if cut")
 	d.keys("x").shows(t, "✂ cut here")
 	d.keys("/ module.ingress enter left x").shows(t, "members are still caught", "①")
@@ -52,7 +53,7 @@ func TestWhatIfInTheMatrix(t *testing.T) {
 }
 
 func TestTheMouseInTheMatrix(t *testing.T) {
-	d := drive(check.Open(platform, check.Options{}), 80, 24, Session{}).keys("2 home")
+	d := drive(checktest.Open(platform, check.Options{}), 80, 24, Session{}).keys("2 home")
 	d.clickOn(t, "✂")
 	d.clickOn(t, "✂")
 	d.shows(t, "References", "depends_on = [module.monitoring]")
@@ -67,7 +68,7 @@ func TestTheMatrixScrollsUnderItsHeadings(t *testing.T) {
 	for i := range 300 {
 		fmt.Fprintf(&text, "resource \"a_b\" \"r%d\" {\n  c = [a_b.r1.id, a_b.r%d.id]\n}\n", i+2, i+1)
 	}
-	d := drive(check.Open(configuration(t, `resource "a_b" "r1" {}`+"\n"+text.String()), check.Options{}), 80, 24, Session{})
+	d := drive(checktest.Open(configuration(t, `resource "a_b" "r1" {}`+"\n"+text.String()), check.Options{}), 80, 24, Session{})
 	d.keys("end").shows(t, "300 301", "301   a_b.r301")
 	d.keys("left left").shows(t, "  1   2   3", "301   a_b.r301", "a_b.r301 waits for a_b.r1: 1 reference")
 	d.send(tea.MouseMsg{X: 60, Y: 10, Button: tea.MouseButtonWheelUp})
@@ -77,7 +78,7 @@ func TestTheMatrixScrollsUnderItsHeadings(t *testing.T) {
 }
 
 func TestImpactInTheUI(t *testing.T) {
-	d := drive(check.Open(platform, check.Options{}), 100, 30, Session{}).keys("/ module.budgets enter i")
+	d := drive(checktest.Open(platform, check.Options{}), 100, 30, Session{}).keys("/ module.budgets enter i")
 	d.shows(t, "module.budgets reaches no resource.")
 	d.keys("d").shows(t, "module.budgets waits for 1 resource in 1 module", "terraform_data.main")
 	if d.keys("down enter"); d.at.graph.selected != "module.accounts.terraform_data.main" {

@@ -10,14 +10,16 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/check/checktest"
+	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/testkit"
 )
 
-func loadRoots(ctx context.Context, request Request) *check.Checked {
+func loadRoots(ctx context.Context, request Request) *query.Subject {
 	if request.Entered {
-		return check.Open(request.Dir, check.Options{}.Entered())
+		return checktest.Analyze(check.AsMember, request.Dir, check.Options{}).Subject()
 	}
-	return check.Between(ctx, request.Dir, check.Options{}, true)
+	return checktest.Analyze(check.AsEstate, request.Dir, check.Options{}).Subject()
 }
 
 func TestARepositoryOpensOnItsRoots(t *testing.T) {
@@ -65,5 +67,5 @@ func TestEveryKeyInEveryViewWithARootAtTheTop(t *testing.T) {
 var topRow = regexp.MustCompile(` \. [✓✗]`)
 
 func TestAWarningIsOnTheFirstScreen(t *testing.T) {
-	drive(check.Open(shop, check.Options{}), 80, 24, Session{Warning: "Left half done."}).shows(t, "Left half done.")
+	drive(checktest.Open(shop, check.Options{}), 80, 24, Session{Warning: "Left half done."}).shows(t, "Left half done.")
 }

@@ -15,14 +15,16 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/check/checktest"
 	"github.com/tfknot/tfknot/internal/engineio"
+	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/testkit"
 	"github.com/tfknot/tfknot/tui/internal/canvas"
 )
 
 func TestGoldenScreens(t *testing.T) {
-	root := check.Open(example, check.Options{})
+	root := checktest.Open(example, check.Options{})
 	for _, size := range [][2]int{{80, 24}, {160, 50}, {50, 14}} {
 		var got strings.Builder
 		for _, keys := range []string{
@@ -34,11 +36,11 @@ func TestGoldenScreens(t *testing.T) {
 	}
 }
 
-func withError(t testing.TB, name string) *check.Checked {
+func withError(t testing.TB, name string) *query.Subject {
 	dir := filepath.Join(cases, "apply", name)
 	log, err := engineio.ReadLogFile(nil, filepath.Join(dir, "terraform.error.txt"))
 	testkit.Must(t, err)
-	return check.Open(dir, check.Options{Stateful: check.Stateful{Log: log}})
+	return checktest.Open(dir, check.Options{Stateful: check.Stateful{Log: log}})
 }
 
 // Whatever is pressed, clicked, resized or reloaded, the screen has exactly the terminal's size and holds no secret.
@@ -47,19 +49,19 @@ var harmlessKeys = strings.Fields("up down down down left right enter enter ente
 	"pgup pgdown backspace 1 2 2 2 3 / ? ! [ ] + - a c d f g i m n N o p s t v w x z H J K L")
 
 func TestAnyInputAtAnySize(t *testing.T) {
-	roots := []*check.Checked{
-		check.Open(shop, check.Options{}),
+	roots := []*query.Subject{
+		checktest.Open(shop, check.Options{}),
 		withError(t, "awkward-keys-cycle"),
 		withError(t, "orphan-in-module-cycle"),
-		check.Open(configuration(t, ""), check.Options{}),
-		check.Open(configuration(t, `resource "a" "b" { c = `), check.Options{}),
-		check.Open(configuration(t, "locals {\n  日本語 = local.é # \x1b[2J\n  é = [local.日本語, local.gone]\n}\nmodule \"m\" {\n  source = \"a/b/c\"\n  x = module.m.y\n}\n"), check.Options{}),
+		checktest.Open(configuration(t, ""), check.Options{}),
+		checktest.Open(configuration(t, `resource "a" "b" { c = `), check.Options{}),
+		checktest.Open(configuration(t, "locals {\n  日本語 = local.é # \x1b[2J\n  é = [local.日本語, local.gone]\n}\nmodule \"m\" {\n  source = \"a/b/c\"\n  x = module.m.y\n}\n"), check.Options{}),
 	}
 	for _, name := range []string{
 		"rules/module-nested-cycle", "rules/module-depends-on-itself-cycle", "rules/self-reference-acyclic", "rules/json-syntax-cycle",
 		"field/eks-kubernetes-provider", "providers/aliases-through-module", "providers/cluster-feeds-providers", "providers/for-each-shared",
 	} {
-		roots = append(roots, check.Open(filepath.Join(cases, name), check.Options{}))
+		roots = append(roots, checktest.Open(filepath.Join(cases, name), check.Options{}))
 	}
 	sizes := []int{1, 1, 2, 3, 5, 8, 13, 24, 40, 61, 80, 150}
 	steps := 600
@@ -74,7 +76,7 @@ func TestAnyInputAtAnySize(t *testing.T) {
 			case roll < 5:
 				d.send(tea.WindowSizeMsg{Width: sizes[random.IntN(len(sizes))], Height: sizes[random.IntN(len(sizes)-3)]})
 			case roll < 6:
-				d.reload([]*check.Checked{root, roots[random.IntN(len(roots))]}[random.IntN(2)])
+				d.reload([]*query.Subject{root, roots[random.IntN(len(roots))]}[random.IntN(2)])
 			case roll < 20 && d.height > 1:
 				button := []tea.MouseButton{tea.MouseButtonLeft, tea.MouseButtonWheelUp, tea.MouseButtonWheelDown}[random.IntN(3)]
 				d.send(tea.MouseMsg{X: random.IntN(d.width), Y: random.IntN(d.height - 1), Button: button, Action: tea.MouseAction(random.IntN(3))})
@@ -90,7 +92,7 @@ func TestAnyInputAtAnySize(t *testing.T) {
 }
 
 func TestASCIIDrawsNothingElse(t *testing.T) {
-	root := check.Open(shop, check.Options{})
+	root := checktest.Open(shop, check.Options{})
 	for _, keys := range []string{"", "x", "f", "f a", "end", "2", "2 enter", "2 enter enter", "2 ? end", "2 ?", "3", "w"} {
 		if screen := drive(root, 70, 24, Session{ASCII: true}).keys(keys).screen(); strings.ContainsFunc(screen, func(r rune) bool { return r > 127 }) {
 			t.Errorf("after %q:\n%s", keys, screen)
@@ -111,7 +113,7 @@ func TestColoursReadOnLightAndDark(t *testing.T) {
 
 func TestOpensOnTheGraphWithoutACycle(t *testing.T) {
 	// These modules feed each other on separate lanes, which folds into a loop that is no cycle.
-	d := drive(check.Open(cases+"/rules/module-separate-lanes-acyclic", check.Options{}), 100, 30, Session{})
+	d := drive(checktest.Open(cases+"/rules/module-separate-lanes-acyclic", check.Options{}), 100, 30, Session{})
 	d.shows(t, "[2 Graph]", "no cycles", "▲", "▼")
 	if strings.ContainsAny(d.screen(), "①━") {
 		t.Errorf("a loop of folded modules is drawn as a cycle:\n%s", d.screen())
@@ -119,7 +121,7 @@ func TestOpensOnTheGraphWithoutACycle(t *testing.T) {
 }
 
 func TestSearchTakesANameFromAnError(t *testing.T) {
-	root := check.Open(shop, check.Options{})
+	root := checktest.Open(shop, check.Options{})
 	for pasted, want := range map[string]string{
 		"module.network.var.app_address (expand, input),": "module.network.var.app_address",
 		`provider["registry.terraform.io/hashicorp/aws"]`: "provider.aws",
@@ -137,7 +139,7 @@ func TestSearchTakesANameFromAnError(t *testing.T) {
 
 func TestWhatIfShowsTheLoopThatIsLeft(t *testing.T) {
 	dir := configuration(t, "locals {\n  a = [local.b, local.c]\n  b = local.a\n  c = local.a\n}\n")
-	d := drive(check.Open(dir, check.Options{}), 100, 60, Session{}).keys("x")
+	d := drive(checktest.Open(dir, check.Options{}), 100, 60, Session{}).keys("x")
 	d.shows(t, "2 of 3 members are still caught", "What if")
 	d.keys("down down x").shows(t, "Without 2 steps, the cycle is gone")
 	if d.keys("esc"); strings.Contains(d.screen(), "What if") {
@@ -146,10 +148,10 @@ func TestWhatIfShowsTheLoopThatIsLeft(t *testing.T) {
 }
 
 func TestFoldedStepsOpenAndMembersSayWhyTheyAreCaught(t *testing.T) {
-	d := drive(check.Open(shop, check.Options{}), 100, 40, Session{})
+	d := drive(checktest.Open(shop, check.Options{}), 100, 40, Session{})
 	d.keys("m route53 enter").shows(t, "ends up waiting for itself", "closes the loop")
 
-	d = drive(check.Open(cases+"/rules/module-nested-cycle", check.Options{}), 100, 60, Session{})
+	d = drive(checktest.Open(cases+"/rules/module-nested-cycle", check.Options{}), 100, 60, Session{})
 	var steps []result.Step
 	for _, name := range strings.Split("abcdefgh", "") {
 		steps = append(steps, result.Step{From: name, Subject: "var." + name, To: "z", Phrase: "is passed on", Relay: true})
@@ -160,7 +162,7 @@ func TestFoldedStepsOpenAndMembersSayWhyTheyAreCaught(t *testing.T) {
 }
 
 func TestBackAndForward(t *testing.T) {
-	d := drive(check.Open(shop, check.Options{}), 80, 24, Session{}).keys("down")
+	d := drive(checktest.Open(shop, check.Options{}), 80, 24, Session{}).keys("down")
 	start := d.screen()
 	d.keys("/ vpc enter").shows(t, "root › module.network")
 	if d.keys("["); !strings.HasPrefix(d.screen(), start[:strings.LastIndexByte(start, '\n')]) {
@@ -170,7 +172,7 @@ func TestBackAndForward(t *testing.T) {
 }
 
 func TestTheMouse(t *testing.T) {
-	d := drive(check.Open(shop, check.Options{}), 120, 40, Session{})
+	d := drive(checktest.Open(shop, check.Options{}), 120, 40, Session{})
 	d.clickOn(t, "2 Graph")
 	d.clickOn(t, "module.network 3")
 	d.clickOn(t, "module.network 3")
@@ -183,7 +185,7 @@ func TestTheMouse(t *testing.T) {
 }
 
 func TestArrowKeysReachEveryBox(t *testing.T) {
-	d := drive(check.Open(shop, check.Options{}), 80, 24, Session{}).keys("2").as(asBoxes).keys("v space")
+	d := drive(checktest.Open(shop, check.Options{}), 80, 24, Session{}).keys("2").as(asBoxes).keys("v space")
 	s := d.boxes(t)
 	reached := []int{0}
 	for i := 0; i < len(reached); i++ {
@@ -203,7 +205,7 @@ func TestALargeLevelSaysWhatIsHidden(t *testing.T) {
 	for i := range 100 {
 		fmt.Fprintf(&text, "resource \"a_b\" \"r%d\" {\n  c = a_b.r%d.id\n}\n", i+1, i)
 	}
-	d := drive(check.Open(configuration(t, text.String()), check.Options{}), 100, 30, Session{}).keys("/ r50 enter s")
+	d := drive(checktest.Open(configuration(t, text.String()), check.Options{}), 100, 30, Session{}).keys("/ r50 enter s")
 	d.shows(t, "more are in the matrix", "▸a_b.r50")
 	d.keys("enter d +").shows(t, "Upstream of a_b.r50 · depth 2")
 	if boxes := d.boxes(t).Boxes; len(boxes) != 3 {
@@ -236,20 +238,20 @@ func TestAVeryLongLoopUnfoldsInStretches(t *testing.T) {
 	for i := range 200 {
 		fmt.Fprintf(&text, "resource \"a_b\" \"r%d\" {\n  c = a_b.r%d.id\n}\n", i, (i+1)%200)
 	}
-	d := drive(check.Open(configuration(t, text.String()), check.Options{}), 100, 40, Session{})
+	d := drive(checktest.Open(configuration(t, text.String()), check.Options{}), 100, 40, Session{})
 	d.keys(strings.Repeat("down ", stepsAtOnce)).shows(t, "155 more steps")
 	d.keys("enter "+strings.Repeat("down ", stepsAtOnce)).shows(t, "115 more steps")
 }
 
 func TestAReloadKeepsThePlaceInACycleThatGainsAMember(t *testing.T) {
 	const two = "locals {\n  a = local.b\n  b = local.a\n  x = local.y\n  y = %s\n  z = local.x\n}\n"
-	d := drive(check.Open(configuration(t, fmt.Sprintf(two, "local.x")), check.Options{}), 100, 40, Session{}).keys("n")
-	d.reload(check.Open(configuration(t, fmt.Sprintf(two, "local.z")), check.Options{}))
+	d := drive(checktest.Open(configuration(t, fmt.Sprintf(two, "local.x")), check.Options{}), 100, 40, Session{}).keys("n")
+	d.reload(checktest.Open(configuration(t, fmt.Sprintf(two, "local.z")), check.Options{}))
 	d.shows(t, "Cycle 2 of 2", "local.z", "Reloaded.")
 }
 
 func TestStrayTypingCancelsTheQuestion(t *testing.T) {
-	d := drive(check.Open(shop, check.Options{}), 80, 24, Session{}).keys("a")
+	d := drive(checktest.Open(shop, check.Options{}), 80, 24, Session{}).keys("a")
 	d.shows(t, "Apply this fix?", "-  depends_on = [module.network]")
 	if d.keys("s"); d.dialog != nil {
 		t.Errorf("the question stayed:\n%s", d.screen())
@@ -257,7 +259,7 @@ func TestStrayTypingCancelsTheQuestion(t *testing.T) {
 }
 
 func TestFromAResourceToItsProviderAndRoute(t *testing.T) {
-	d := drive(check.Open(example, check.Options{}), 120, 30, Session{}).keys("/ replication enter p")
+	d := drive(checktest.Open(example, check.Options{}), 120, 30, Session{}).keys("/ replication enter p")
 	d.shows(t, "[3 Providers]", "provider.aws.backup", `region = "eu-north-1"`, "module.database passed as aws.backup")
 	if key := d.visit.screen().current().key; key != "module.database.aws_db_instance_automated_backups_replication.orders" {
 		t.Errorf("the cursor is on %q", key)
@@ -265,7 +267,7 @@ func TestFromAResourceToItsProviderAndRoute(t *testing.T) {
 }
 
 func TestFindingsOpenLikeCycles(t *testing.T) {
-	d := drive(check.Open(cases+"/providers/cluster-feeds-providers", check.Options{}), 100, 50, Session{})
+	d := drive(checktest.Open(cases+"/providers/cluster-feeds-providers", check.Options{}), 100, 50, Session{})
 	d.shows(t, "[2 Graph]", "3 provider findings")
 	d.keys("1").shows(t, "provider-from-resource", "╭── provider.helm", "What to do")
 	d.keys("3 down enter down enter").shows(t, "[1 Cycles]", "╭── provider.helm")

@@ -7,13 +7,14 @@ import (
 	"testing"
 
 	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/check/checktest"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/testkit"
 )
 
 func TestTheFirstScreenHasTheCauseTheLineAndTheFix(t *testing.T) {
 	for _, c := range testkit.Cases(t, "cases/field") {
-		root := check.Open(c.Dir, check.Options{Options: config.Options{Engine: config.Tofu}})
+		root := checktest.Open(c.Dir, check.Options{Options: config.Options{Engine: config.Tofu}})
 		if len(root.Cycles) == 0 {
 			continue
 		}
@@ -34,7 +35,7 @@ func TestTheFirstScreenHasTheCauseTheLineAndTheFix(t *testing.T) {
 }
 
 func TestZoomGivesOneListTheWindow(t *testing.T) {
-	d := drive(check.Open(platform, check.Options{}), 80, 24, Session{}).keys("2 tab tab z")
+	d := drive(checktest.Open(platform, check.Options{}), 80, 24, Session{}).keys("2 tab tab z")
 	if d.shows(t, "Needed by"); strings.Contains(d.screen(), "Waits for") || strings.Contains(d.screen(), "matrix") {
 		t.Errorf("other panes are left:\n%s", d.screen())
 	}
@@ -42,7 +43,7 @@ func TestZoomGivesOneListTheWindow(t *testing.T) {
 
 func TestAShortenedPathSaysWhoseCodeItIs(t *testing.T) {
 	const dir = ".terraform/modules/cluster/modules/managed-node-group"
-	d := drive(check.Open(testkit.Write(t, t.TempDir(), map[string]string{
+	d := drive(checktest.Open(testkit.Write(t, t.TempDir(), map[string]string{
 		"main.tf":                         "module \"cluster\" {\n  source = \"acme/cluster/aws//modules/managed-node-group\"\n}\n",
 		".terraform/modules/modules.json": `{"Modules": [{"Key": "cluster", "Source": "registry.terraform.io/acme/cluster/aws//modules/managed-node-group", "Version": "1.0.0", "Dir": "` + dir + `"}]}`,
 		dir + "/main.tf":                  "resource \"x_a\" \"a\" {\n  b = x_b.b.id\n}\nresource \"x_b\" \"b\" {\n  a = x_a.a.id\n}\n",

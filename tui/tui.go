@@ -15,7 +15,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/muesli/termenv"
 
-	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/tui/internal/noquery"
 )
@@ -25,8 +25,8 @@ func init() { noquery.Restore() }
 // Session says what to show. It names internal types, so it and Run are for the tfknot command alone.
 type Session struct {
 	// Load checks a root without its fixes, or gives the graph between the roots below a folder. It is called again
-	// whenever a file is saved, and must be safe for concurrent use.
-	Load func(context.Context, Request) *check.Checked
+	// whenever a file is saved, and must be safe for concurrent use. It returns nil once its context has ended.
+	Load func(context.Context, Request) *query.Subject
 	// Dir is the root's folder. Inputs are further files whose change calls for a new load, such as a state.
 	Dir    string
 	Inputs []string

@@ -43,7 +43,7 @@ func askWhy(d *desk, n *graph.Node) {
 
 func whyPage(from, to string) *page {
 	answer := perLoad(func(doc *document) *query.Answer {
-		answer, _ := query.Waits(doc.Subject, from, to)
+		answer, _ := query.Waits(*doc.Subject, from, to)
 		return answer
 	})
 	return &page{title: "Why", sourced: true, tell: func(s *sheet) {
@@ -79,7 +79,7 @@ func caughtPage(member string) *page {
 		if n == nil || doc.atlas.CycleOf(n) == 0 {
 			return nil
 		}
-		steps := query.Caught(doc.Subject, n)
+		steps := query.Caught(*doc.Subject, n)
 		for i := range steps {
 			steps[i].Guilty = doc.atlas.IsCut(steps[i].Edge)
 		}

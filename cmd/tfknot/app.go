@@ -85,9 +85,8 @@ func (a *app) addRecursive(cmd *cobra.Command) {
 // options returns what the flags ask of a check of some folders. It has no cache, so each check reads the files afresh.
 func (a *app) options(dirs ...string) check.Options {
 	opts := check.Options{
-		Options:   config.Options{Engine: a.engine, EngineVersion: a.release, Vars: a.vars},
-		Stateful:  check.Stateful{State: a.state, Plan: a.plan},
-		Recursive: a.recursive,
+		Options:  config.Options{Engine: a.engine, EngineVersion: a.release, Vars: a.vars},
+		Stateful: check.Stateful{State: a.state, Plan: a.plan},
 	}
 	return a.access(dirs, a.fetch).applyTo(opts)
 }
@@ -101,13 +100,20 @@ func (a *app) terminal(f *os.File) report.Terminal {
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
-// load checks one root, or the graph between the roots below a folder that is none, for a command whose answer
-// is not a report, and so shows no fixes. Diagnostics go to stderr, and a root that could not be read ends the command.
-func (a *app) load(ctx context.Context, dir string, opts check.Options) (*check.Checked, error) {
-	done := showProgress(&opts)
-	root := check.Look(ctx, dir, opts)
-	done()
-	return root, a.diagnose(root.Root)
+// about returns the request for an analysis of one folder.
+func (a *app) about(want check.Want, dir string, opts check.Options) check.Request {
+	return check.Request{Selection: check.Selection{Dirs: []string{dir}, Recursive: a.recursive}, Options: opts, Want: want}
+}
+
+// load analyzes one folder for a command whose answer is not a report.
+// Diagnostics go to stderr, and a root that could not be read ends the command.
+func (a *app) load(ctx context.Context, request check.Request) (*check.Analysis, error) {
+	done := showProgress(&request.Options)
+	analysis, err := check.Analyze(ctx, request)
+	if done(); err != nil {
+		return nil, err
+	}
+	return analysis, a.diagnose(analysis.Subject().Root)
 }
 
 // diagnose writes a root's diagnostics to stderr, and returns an error if it could not be read.

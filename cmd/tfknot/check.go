@@ -87,13 +87,16 @@ func checkRoots(cmd *cobra.Command, dirs []string, opts check.Options, flags rep
 	if len(dirs) == 0 {
 		dirs = []string{"."}
 	}
-	sel = check.Selection{Dirs: dirs, Recursive: flags.recursive, Exclude: flags.exclude, Shows: flags.format.Shows}
+	sel = check.Selection{Dirs: dirs, Recursive: flags.recursive, Exclude: flags.exclude}
 	if flags.base != "" {
 		if sel.Base, err = check.FindBase(dirs[0], flags.base); err != nil {
 			return nil, sel, err
 		}
 	}
 	defer showProgress(&opts)()
-	found, err = check.Roots(cmd.Context(), sel, opts)
-	return found, sel, err
+	analysis, err := check.Analyze(cmd.Context(), check.Request{Selection: sel, Options: opts})
+	if err != nil {
+		return nil, sel, err
+	}
+	return analysis.Report(cmd.Context(), flags.format.Shows), sel, analysis.Close()
 }

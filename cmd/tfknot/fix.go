@@ -11,12 +11,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/fix"
 	"github.com/tfknot/tfknot/internal/report"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
 func newFixCommand(a *app) *cobra.Command {
-	var choice check.Choice
+	var choice fix.Choice
 	var write, finish, undo bool
 	var base string
 	cmd := &cobra.Command{
@@ -46,19 +47,23 @@ The exit code is 1 while a cycle is left on disk.`,
 				return errors.New("--option counts from 1")
 			}
 			choice.OnlySafe = write
-			opts := a.options(folder(args, 0))
+			dir := folder(args, 0)
+			request := a.about(check.OneGraph, dir, a.options(dir))
+			if choice.Finding != "" {
+				request.Want = check.AsRoot
+			}
 			if base != "" {
 				var err error
-				if choice.Base, err = check.FindBase(folder(args, 0), base); err != nil {
+				if request.Base, err = check.FindBase(dir, base); err != nil {
 					return err
 				}
 			}
 			if a.errorFile != "" {
-				if err := useLog(&opts, a.errorFile); err != nil {
+				if err := useLog(&request.Options, a.errorFile); err != nil {
 					return err
 				}
 			}
-			return a.fix(cmd, folder(args, 0), opts, choice, write)
+			return a.fix(cmd, request, choice, write)
 		},
 	}
 	cmd.Flags().BoolVar(&write, "write", false, "apply the diff")
@@ -76,10 +81,19 @@ The exit code is 1 while a cycle is left on disk.`,
 	return cmd
 }
 
-func (a *app) fix(cmd *cobra.Command, dir string, opts check.Options, choice check.Choice, write bool) error {
-	done := showProgress(&opts)
-	repair, err := check.RepairAny(cmd.Context(), dir, opts, choice)
-	if done(); err != nil {
+func findRepair(ctx context.Context, request check.Request, choice fix.Choice) (*result.Repair, error) {
+	defer showProgress(&request.Options)()
+	analysis, err := check.Analyze(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	repair, err := analysis.Repair(ctx, choice)
+	return repair, errors.Join(err, analysis.Close())
+}
+
+func (a *app) fix(cmd *cobra.Command, request check.Request, choice fix.Choice, write bool) error {
+	repair, err := findRepair(cmd.Context(), request, choice)
+	if err != nil {
 		return err
 	}
 	if err := a.diagnose(repair.Root); err != nil {

@@ -67,7 +67,10 @@ func (a *app) findHalfWrites(ctx context.Context, dirs []string) []workspace.Hal
 		if top, err := config.Resolve(dir); err == nil { // else the command says what is wrong with it
 			opts := a.options(dir)
 			opts.Modules, opts.Stateful = nil, check.Stateful{}
-			tops, read = append(tops, top), append(read, check.Look(ctx, dir, opts).Folders...)
+			tops = append(tops, top)
+			if analysis, err := check.Analyze(ctx, a.about(check.OneGraph, dir, opts)); err == nil {
+				read = append(read, analysis.Subject().Folders...)
+			}
 		}
 	}
 	concerns := func(path string) bool {

@@ -37,8 +37,8 @@ In a folder that only holds roots, the addresses are their folders.`,
 			case f.base == "" && len(args) == 0:
 				return errors.New("impact needs an ADDRESS, or --base REF for all that has changed")
 			case f.base == "":
-				return a.impact(cmd, folder(args, 1), f, func(root *check.Checked) (*query.Impact, error) {
-					return query.Reach(root.Subject, args[0], f.upstream)
+				return a.impact(cmd, folder(args, 1), f, func(root *check.Analysis) (*query.Impact, error) {
+					return query.Reach(*root.Subject(), args[0], f.upstream)
 				})
 			case len(args) == 2:
 				return errors.New("impact takes an ADDRESS or --base, not both")
@@ -47,7 +47,9 @@ In a folder that only holds roots, the addresses are their folders.`,
 			if err != nil {
 				return err
 			}
-			return a.impact(cmd, folder(args, 0), f, func(root *check.Checked) (*query.Impact, error) { return base.Impact(root, f.upstream) })
+			return a.impact(cmd, folder(args, 0), f, func(root *check.Analysis) (*query.Impact, error) {
+				return root.Impact(cmd.Context(), base, f.upstream)
+			})
 		},
 	}
 	flags := cmd.Flags()
@@ -59,10 +61,10 @@ In a folder that only holds roots, the addresses are their folders.`,
 	return cmd
 }
 
-func (a *app) impact(cmd *cobra.Command, dir string, f impactFlags, ask func(*check.Checked) (*query.Impact, error)) error {
+func (a *app) impact(cmd *cobra.Command, dir string, f impactFlags, ask func(*check.Analysis) (*query.Impact, error)) error {
 	opts := a.options(dir)
 	opts.Published = opts.Published || f.format.Hosted()
-	root, err := a.load(cmd.Context(), dir, opts)
+	root, err := a.load(cmd.Context(), a.about(check.OneGraph, dir, opts))
 	if err != nil {
 		return err
 	}
@@ -76,5 +78,5 @@ func (a *app) impact(cmd *cobra.Command, dir string, f impactFlags, ask func(*ch
 		target, _ := forge.Locate(forge.Target{}, os.Getenv)
 		drawing.Host = a.host(cmd, check.Selection{Dirs: []string{dir}}, target)
 	}
-	return report.Impact(os.Stdout, f.format, root.Root, impact, drawing)
+	return report.Impact(os.Stdout, f.format, root.Subject().Root, impact, drawing)
 }

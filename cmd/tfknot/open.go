@@ -7,13 +7,13 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tfknot/tfknot/internal/check"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/report"
 	"github.com/tfknot/tfknot/internal/view"
 	"github.com/tfknot/tfknot/tui"
@@ -77,32 +77,34 @@ Without a terminal, or with CI set, it prints the report of "tfknot check".`,
 
 func (a *app) open(cmd *cobra.Command, dir string, opts check.Options) error {
 	parsed := config.NewCache(opts.Machine) // so that a save parses one file
-	// This is asked once, so that the view does not change when a fix ends the cycle.
-	between := sync.OnceValue(func() bool {
-		opts := opts
-		opts.Cache = parsed
-		return check.OpensBetween(cmd.Context(), dir, opts)
-	})
-	var fetching atomic.Pointer[access] // kept, so that a save asks no server again, and the run stays guarded
+	var decided atomic.Pointer[check.Want]  // decided once, so that it does not change when a fix ends the cycle
+	var fetching atomic.Pointer[access]     // kept, so that a save asks no server again, and the run stays guarded
 	if a.fetch {
 		fetching.Store(new(a.access([]string{dir}, true)))
 	}
 	unshown, err := tui.Run(cmd.Context(), tui.Session{
 		Dir: dir, Inputs: a.inputs(),
 		Color: a.terminal(os.Stdout).Color, ASCII: a.ascii, Warning: strings.Join(a.halfWrites(cmd.Context(), dir), " "),
-		Load: func(ctx context.Context, request tui.Request) *check.Checked {
+		Load: func(ctx context.Context, request tui.Request) *query.Subject {
 			if request.Fetch {
 				fetching.Store(new(a.access([]string{dir}, true)))
 			}
 			opts := cmp.Or(fetching.Load(), new(a.access([]string{dir}, false))).applyTo(opts)
 			opts.Cache, opts.Progress = parsed.Fresh(opts.Machine), request.Progress
-			if !request.Entered && between() {
-				return check.Between(ctx, request.Dir, opts, true)
-			}
+			want := *cmp.Or(decided.Load(), new(check.Overview))
 			if request.Entered {
-				opts = opts.Entered()
+				want = check.AsMember
 			}
-			return check.Open(request.Dir, opts)
+			analysis, err := check.Analyze(ctx, a.about(want, request.Dir, opts))
+			if err != nil {
+				return nil // with no base and no globs, only the context can have failed
+			}
+			if want == check.Overview && analysis.IsEstate() {
+				decided.Store(new(check.AsEstate))
+			} else if want == check.Overview {
+				decided.Store(new(check.AsRoot))
+			}
+			return analysis.Subject()
 		},
 	})
 	if err == nil && unshown != nil {
@@ -111,16 +113,12 @@ func (a *app) open(cmd *cobra.Command, dir string, opts check.Options) error {
 	return err
 }
 
-// mostSolved is for how many cycles a drawing waits to learn the first fix, so that its cut is the one that reports give.
-const mostSolved = 20
-
 func (a *app) drawDOT(ctx context.Context, dir string, opts check.Options, drawing view.SketchOptions) error {
-	root, err := a.load(ctx, dir, opts)
+	analysis, err := a.load(ctx, a.about(check.OneGraph, dir, opts))
 	if err != nil {
 		return err
 	}
-	root.AddFixes(ctx, root.Cycles[:min(len(root.Cycles), mostSolved)])
-	hint, err := report.DOT(os.Stdout, root.Root, drawing)
+	hint, err := report.DOT(os.Stdout, analysis.Drawn(ctx), drawing)
 	if hint != "" {
 		say(hint)
 	}

@@ -22,14 +22,13 @@ be known is null in JSON, and is never guessed.`,
 		Example: `  tfknot providers envs/prod --var-file prod.tfvars
   tfknot providers --format json | jq '.resources[] | select(.region != "eu-west-1")'`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			opts := a.options(folder(args, 0))
-			done := showProgress(&opts)
-			root := check.Open(folder(args, 0), opts)
-			done()
-			if err := a.diagnose(root.Root); err != nil {
+		RunE: func(cmd *cobra.Command, args []string) error {
+			dir := folder(args, 0)
+			analysis, err := a.load(cmd.Context(), a.about(check.AsRoot, dir, a.options(dir)))
+			if err != nil {
 				return err
 			}
+			root := analysis.Subject()
 			return report.Providers(os.Stdout, format, root.Root, root.Wiring(), a.terminal(os.Stdout))
 		},
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tfknot/tfknot/internal/check"
 	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/report"
 )
@@ -23,11 +24,13 @@ they are the folders of two of those.`,
   tfknot why 'module.app (expand)' aws_vpc.main envs/prod --format json`,
 		Args: cobra.RangeArgs(2, 3),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			root, err := a.load(cmd.Context(), folder(args, 2), a.options(folder(args, 2)))
+			dir := folder(args, 2)
+			analysis, err := a.load(cmd.Context(), a.about(check.OneGraph, dir, a.options(dir)))
 			if err != nil {
 				return err
 			}
-			answer, err := query.Waits(root.Subject, args[0], args[1])
+			root := analysis.Subject()
+			answer, err := query.Waits(*root, args[0], args[1])
 			if err != nil {
 				return err
 			}

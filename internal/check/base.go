@@ -1,15 +1,18 @@
 package check
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/fix"
 	"github.com/tfknot/tfknot/internal/git"
 	"github.com/tfknot/tfknot/internal/modules"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/units"
 	"github.com/tfknot/tfknot/internal/workspace"
 )
 
@@ -58,10 +61,9 @@ func (b *Base) open(opts Options) (*snapshot, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the base commit: %w", err)
 	}
-	if opts.Cache == nil {
-		opts.Cache = config.NewCache(opts.Machine)
-	}
-	return &snapshot{top: b.repo.Top, commit: b.Commit, disk: disk, now: opts.Cache, then: opts.Cache.On(disk)}, nil
+	s := &snapshot{top: b.repo.Top, commit: b.Commit, disk: disk, now: opts.Cache, then: opts.Cache.On(disk)}
+	s.options(opts).reader() // now, or it would keep the engine of whichever root asks first
+	return s, nil
 }
 
 // close returns an error if some of the commit could not be read. It may be called again.
@@ -79,29 +81,29 @@ func (s *snapshot) options(opts Options) Options {
 	return opts
 }
 
-// check reads a root as it was, by today's engine.
-func (s *snapshot) check(now *Checked) *Checked {
-	opts := s.options(now.run.opts)
-	opts.Engine = now.Engine
-	return Open(now.Path, opts)
+// earlier analyzes a root as it was, by today's engine.
+func (s *snapshot) earlier(ctx context.Context, now *root) *root {
+	opts := s.options(now.opts)
+	opts.Engine = now.result.Engine
+	return analyzeRoot(ctx, now.result.Path, opts, nil)
 }
 
 // review marks what a root has against the base commit, and lets its fixes see the files as they were.
-func (s *snapshot) review(now *Checked) {
+func (s *snapshot) review(ctx context.Context, r *root) {
+	now := r.result
 	if !workspace.Within(s.top, now.Path) {
 		now.Notes = append(now.Notes, "This root is outside the repository of the base commit, so all that it has counts as new.")
-		s.mark(now.Root, newRoot(now.Path, now.Engine))
+		s.mark(now, newRoot(now.Path, now.Engine), nil)
 		return
 	}
-	now.run.baseCommit = s.commit
-	now.run.baseText = func(path string) []byte {
-		text, _ := s.then.Files().Read(path)
-		return text
+	if r.fixer != nil {
+		r.fixer.Base = &fix.Base{Commit: s.commit, Files: s.then.Files()}
 	}
-	before := s.check(now).Root
-	s.markIn(now.Root, before, now.run.Tree)
-	now.Untouched = s.untouched(now.Root, before)
+	before := s.earlier(ctx, r).result
+	s.mark(now, before, r.tree)
+	now.Untouched = s.untouched(originsOf(now), originsOf(before))
 }
 
-// mark is markIn for a graph that has no module calls.
-func (s *snapshot) mark(now, before *result.Root) { s.markIn(now, before, nil) }
+func originsOf(root *result.Root) units.Origins {
+	return units.Origins{Folders: root.Folders, Files: root.Inputs}
+}

@@ -10,14 +10,15 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/units"
 )
 
 // untouched reports whether all that was read of a root is as the base commit has it.
-func (s *snapshot) untouched(now, before *result.Root) bool {
-	if len(now.Folders) == 0 || !slices.Equal(now.Folders, before.Folders) || !slices.Equal(now.Inputs, before.Inputs) {
+func (s *snapshot) untouched(now, before units.Origins) bool {
+	if len(now.Folders) == 0 || !slices.Equal(now.Folders, before.Folders) || !slices.Equal(now.Files, before.Files) {
 		return false
 	}
-	paths := slices.Clone(now.Inputs)
+	paths := slices.Clone(now.Files)
 	for _, dir := range now.Folders {
 		today, _ := s.now.Files().List(dir) // a folder that cannot be listed is an error of the root's
 		earlier, _ := s.then.Files().List(dir)

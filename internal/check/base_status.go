@@ -9,9 +9,9 @@ import (
 	"github.com/tfknot/tfknot/internal/result"
 )
 
-// markIn gives each of a root's cycles, findings and diagnostics its status, and lists those that have ended.
-// Whatever cannot be shown to have been there counts as new, so that doubt never passes a build.
-func (s *snapshot) markIn(now, before *result.Root, tree *config.Tree) {
+// mark gives each of a root's cycles, findings and diagnostics its status, and lists those that have ended.
+// Whatever cannot be shown to have been there counts as new, so that doubt never passes a build. tree may be nil.
+func (s *snapshot) mark(now, before *result.Root, tree *config.Tree) {
 	lasting := map[string]bool{}
 	markCycles(now, before, lasting)
 	markFindings(now, before, lasting)

@@ -66,7 +66,7 @@ func TestBase(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			report, err := Roots(t.Context(), Selection{Dirs: []string{"."}, Recursive: true, Base: base}, Options{})
+			report, err := reported(t.Context(), Selection{Dirs: []string{"."}, Recursive: true, Base: base}, Options{})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -101,7 +101,7 @@ func TestASparseCloneFetchesItsBaseInOneBatch(t *testing.T) {
 
 	base, err := FindBase(".", "HEAD^")
 	testkit.Must(t, err)
-	report, err := Roots(t.Context(), Selection{Dirs: []string{"root0"}, Base: base}, Options{})
+	report, err := reported(t.Context(), Selection{Dirs: []string{"root0"}, Base: base}, Options{})
 	testkit.Must(t, err)
 	if root := report.Roots[0]; len(root.Fixed) != 5 || root.Cycles[0].Status != result.New {
 		t.Errorf("got %v", outline(report))

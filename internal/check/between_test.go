@@ -20,7 +20,7 @@ import (
 // everything checks all below the working folder.
 func everything(t *testing.T, environ ...string) *result.Report {
 	t.Helper()
-	report, err := Roots(t.Context(), Selection{Dirs: []string{"."}, Recursive: true}, Options{Options: config.Options{Machine: workspace.NewMachine(environ)}})
+	report, err := reported(t.Context(), Selection{Dirs: []string{"."}, Recursive: true}, Options{Options: config.Options{Machine: workspace.NewMachine(environ)}})
 	testkit.Must(t, err)
 	return report
 }
@@ -120,7 +120,7 @@ const (
 )
 
 // reading is a unit's file that takes the id of another.
-func reading(name string) string {
+func readingState(name string) string {
 	return depends(name) + "inputs = {\n  in = dependency." + name + ".outputs.id\n}\n"
 }
 
@@ -157,7 +157,7 @@ func TestNoEditLosesAValue(t *testing.T) {
 		"shared, without mocks": {map[string]string{"a/terragrunt.hcl": included, "root.hcl": fmt.Sprintf(shared, "", "other")}, "unit-shared-include"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			dir := testkit.Write(t, t.TempDir(), map[string]string{"a/main.tf": relay, "b/main.tf": relay, "b/terragrunt.hcl": reading("a")})
+			dir := testkit.Write(t, t.TempDir(), map[string]string{"a/main.tf": relay, "b/main.tf": relay, "b/terragrunt.hcl": readingState("a")})
 			inRepository(t, testkit.Write(t, dir, c.files))
 			if got := cause(everything(t).Between.Cycles[0]); got != c.want {
 				t.Errorf("got %s, want %s", got, c.want)
@@ -191,7 +191,7 @@ func TestWhatIsUnknownSpoilsOnlyWhatReadsIt(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			inRepository(t, testkit.Write(t, t.TempDir(), map[string]string{
-				"a/main.tf": relay, "a/terragrunt.hcl": c.unit, "b/main.tf": relay, "b/terragrunt.hcl": reading("a"),
+				"a/main.tf": relay, "a/terragrunt.hcl": c.unit, "b/main.tf": relay, "b/terragrunt.hcl": readingState("a"),
 			}))
 			report := everything(t, c.environ)
 			unit, between := report.Roots[0], report.Between.Root

@@ -13,7 +13,7 @@ import (
 )
 
 func checkAs(t testing.TB, dir, engine string) *result.Root {
-	return Root(t.Context(), dir, Options{Options: config.Options{Engine: config.Engine(engine)}})
+	return solved(t.Context(), dir, Options{Options: config.Options{Engine: config.Engine(engine)}})
 }
 
 var (

@@ -1,194 +1,192 @@
-// Package check is the one pipeline: it loads a root, finds its cycles, explains them, tries each fix,
-// and applies the provider rules. Every command and the terminal UI start here.
+// Package check is the one pipeline. Analyze decides what a folder is, reads it, and finds its cycles and findings.
+// The Analysis that it returns never changes, and works out fixes on demand.
 package check
 
 import (
-	"cmp"
 	"context"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
+	"fmt"
+	"runtime"
+	"sync/atomic"
 
-	"github.com/tfknot/tfknot/graph"
+	"golang.org/x/sync/errgroup"
+
 	"github.com/tfknot/tfknot/internal/config"
-	"github.com/tfknot/tfknot/internal/destroy"
-	"github.com/tfknot/tfknot/internal/edit"
-	"github.com/tfknot/tfknot/internal/fix"
-	"github.com/tfknot/tfknot/internal/loop"
-	"github.com/tfknot/tfknot/internal/pattern"
-	"github.com/tfknot/tfknot/internal/providers"
-	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/modules"
 	"github.com/tfknot/tfknot/internal/units"
-	"github.com/tfknot/tfknot/internal/verify"
-	"github.com/tfknot/tfknot/loader"
 )
 
-// Options says what to check.
+// Request says what to analyze.
+type Request struct {
+	Selection
+	Options
+	Want Want
+}
+
+// Want is what a command needs. All but EachRoot are about one folder.
+type Want int
+
+const (
+	// EachRoot is every selected root, and the graph between them.
+	EachRoot Want = iota
+	// OneGraph is the folder's root, or the graph between the roots of a folder that only holds roots.
+	OneGraph
+	// Overview is OneGraph with the verdict of each root. A unit that is in a cycle with others gives that graph too.
+	Overview
+	// AsEstate is the Overview of the graph between roots, whatever the folder holds.
+	AsEstate
+	// AsRoot is the folder's own root, and AsMember the same for one that was found in a graph between roots.
+	AsRoot
+	AsMember
+)
+
+// Options says how to read.
 type Options struct {
 	config.Options
 	Stateful
 	// Progress, if set, is told what is being done. It may be called from several goroutines.
 	Progress func(stage string)
-	// Recursive makes Look and Between take the roots below a folder even if it is a root itself.
-	Recursive bool
 
 	units *units.Reader
-	// surveyed is true for a root that a search has found, and everyCycle to keep the cycles that pass through no selected root.
-	surveyed, everyCycle bool
+	// surveyed is true for a root that a search has found.
+	surveyed bool
 }
 
-// run is the state of checking one root.
-type run struct {
-	opts Options
-	// unit is set for a Terragrunt unit. found and estate are set for the graph between roots, which has no tree.
-	unit   *units.Unit
-	found  *selected
-	estate *units.Estate
-	// Config has the loaded tree, and graph is its graph. The root's may be another, once a state is added.
-	loop.Config
-	graph    *graph.Graph
-	dangling []config.Dangling
-	baseline *verify.Root
-	// onDisk looks for fixes to the files as they are.
-	onDisk   func() *fix.Finder
-	isSparse func() bool
-	differ   edit.Differ
-	root     *result.Root
-	// baseText gives a file as the base commit has it. It is nil without a base.
-	baseText   func(path string) []byte
-	baseCommit string
-	// narrate puts an edge of the root's graph into words.
-	narrate func(*graph.Edge) result.Step
-	// searches holds the search for the fixes of each cycle of the configuration, and fixes that of each other cycle.
-	searches map[*result.Cycle]func(context.Context) (pattern.Account, []fix.Offer)
-	fixes    map[*result.Cycle]func(context.Context) []result.Fix
-	// edits holds the same for the findings that an edit may end.
-	edits map[*result.Finding]providers.Editing
-}
-
-func start(dir string, opts Options) *run {
-	if opts.Log != nil && opts.EngineVersion == "" {
-		opts.EngineVersion = opts.Log.Since
-	}
-	r := &run{opts: opts, root: newRoot(dir, opts.Engine), fixes: map[*result.Cycle]func(context.Context) []result.Fix{}}
-	if r.load(dir) {
-		r.findCycles()
-		r.addState()
-		r.noteFetched()
-		r.noteWithheld()
-		r.addFindings()
-	} else if opts.Log != nil {
-		r.root.Diagnostics = append(r.root.Diagnostics, destroy.FromNames(opts.Log)...)
-	}
-	r.root.Verdict = verdict(r.root)
-	return r
-}
-
-func newRoot(dir string, engine config.Engine) *result.Root {
-	flags := []string{"--engine", string(engine)}
-	if engine != config.Tofu && engine != config.Terraform {
-		engine, flags = config.Terraform, nil
-	}
-	path, _ := filepath.Abs(dir) // if there is no working folder, loading says so
-	return &result.Root{
-		Dir: displayDir(dir), Engine: engine, Flags: flags, BaseDir: ".", Path: path, BasePath: path,
-		Unread: []string{}, Modules: []result.Module{}, Cycles: []*result.Cycle{}, Fixed: []result.Ended{},
-		Findings: []*result.Finding{}, Diagnostics: []result.Diagnostic{},
-		Graph: &graph.Graph{}, Sources: result.NewSources(path, nil, true),
+func (o Options) progress(stage string) {
+	if o.Progress != nil {
+		o.Progress(stage)
 	}
 }
 
-// displayDir keeps the user's spelling of a folder, but makes it relative if it lies in the working folder.
-func displayDir(dir string) string {
-	if cwd, err := os.Getwd(); err == nil && filepath.IsAbs(dir) {
-		if relative, err := filepath.Rel(cwd, dir); err == nil && filepath.IsLocal(relative) {
-			dir = relative
+// reader returns the reader of the units that o.Cache sees.
+func (o Options) reader() *units.Reader { return o.units.For(o.Options) }
+
+// Analyze reads what a request names. Trouble in a root is in its result. An error means that nothing was analyzed.
+// The caller closes the analysis.
+func Analyze(ctx context.Context, q Request) (*Analysis, error) {
+	if q.Cache == nil {
+		q.Cache = config.NewCache(q.Machine)
+	}
+	q.units = q.reader()
+	a := &Analysis{request: q}
+	if q.Base != nil {
+		var err error
+		if a.base, err = q.Base.open(q.Options); err != nil {
+			return nil, err
 		}
 	}
-	return filepath.ToSlash(filepath.Clean(dir))
+	if err := a.fill(ctx); err != nil {
+		_ = a.Close() // the first error says more
+		return nil, err
+	}
+	return a, nil
 }
 
-func (r *run) progress(stage string) {
-	if r.opts.Progress != nil {
-		r.opts.Progress(stage)
+// fill decides what the request is about, and analyzes that.
+func (a *Analysis) fill(ctx context.Context) (err error) {
+	q := a.request
+	if q.Want == EachRoot && !blamesUnits(q.Log) {
+		return a.fillEach(ctx)
 	}
-}
-
-// load reads the configuration and builds its graph. It reports false if there is none.
-func (r *run) load(dir string) bool {
-	r.progress("Reading files")
-	tree, err := r.read(dir)
-	if err != nil {
-		r.fail(err)
-		return false
-	}
-	root, modules := r.root, tree.Modules()
-	r.Config = loop.Config{Tree: tree, Sources: result.SourcesOf(tree)}
-	root.Engine, root.Path, root.Sources = tree.Engine, tree.Dir, r.Sources
-	for _, m := range modules {
-		root.Folders = append(root.Folders, m.Dir)
-	}
-	for _, v := range r.opts.Vars {
-		if v.File != "" || tree.Root.Module.Block("var."+v.Name) != nil {
-			root.Flags = append(root.Flags, v.Flag()...)
+	if q.wantsEstate(ctx) {
+		if a.estate, err = estateAround(ctx, q); a.estate != nil || err != nil {
+			return err
 		}
 	}
-	root.BasePath = basePath(tree)
-	root.BaseDir = r.Sources.Relative(root.BasePath)
-	r.narrate = r.Step
-
-	r.progress("Building the graph")
-	r.graph, r.dangling = loader.Link(tree)
-	root.Graph = r.graph
-	r.diagnose(slices.Concat(tree.Diagnostics, undeclared(r.dangling)))
-	if tree.TooLarge {
-		return false
+	if q.Want == AsMember {
+		q.surveyed, q.VarsShared, q.Stateful = true, true, Stateful{}
 	}
-	r.count()
-	r.listModules()
-	r.noteUnread()
-	r.noteUnit()
-	r.noteEngine()
+	a.roots = []*root{analyzeRoot(ctx, q.Dirs[0], q.Options, a.base)}
+	return context.Cause(ctx)
+}
+
+// wantsEstate reports whether a request about one folder is about the graph between roots.
+func (q Request) wantsEstate(ctx context.Context) bool {
+	dir := q.units.Locate(q.Dirs[0])
+	switch q.Want {
+	case AsRoot, AsMember:
+		return false
+	case OneGraph:
+		return q.Recursive || q.units.IsTop(dir)
+	case Overview:
+		if q.Recursive || q.Log != nil {
+			return q.Recursive || blamesUnits(q.Log)
+		}
+		return q.units.IsTop(dir) || (q.units.Unit(dir) != nil && q.inCycleWithOthers(ctx))
+	}
 	return true
 }
 
-func (r *run) count() {
-	r.root.Calls = len(r.Tree.Scopes) - 1
-	for _, n := range r.graph.All() {
-		if n.Kind == graph.Resource || n.Kind == graph.Data || n.Kind == graph.Ephemeral {
-			r.root.Resources++
-		}
-	}
+func (q Request) inCycleWithOthers(ctx context.Context) bool {
+	q.Want = OneGraph
+	e, _ := estateAround(ctx, q) // an ended context is seen again by the caller
+	return e != nil && len(e.result.Cycles) > 0
 }
 
-// basePath returns the top of the Git repository, or else the nearest folder that holds every file that may be edited.
-func basePath(tree *config.Tree) string {
-	base := cmp.Or(tree.Files().Top(tree.Dir), tree.Dir)
-	seen := map[*config.Module]bool{nil: true}
-	for _, s := range tree.Scopes {
-		if seen[s.Module] || s.Installed {
-			continue
+// fillEach analyzes the selected roots, parsing what they share a single time, and then the graph between them.
+func (a *Analysis) fillEach(ctx context.Context) error {
+	opts := a.request.Options
+	found, err := a.request.find(opts)
+	if err != nil {
+		return err
+	}
+	if len(found.dirs) > 1 && opts.Stateful != (Stateful{}) {
+		return fmt.Errorf("a state or a plan belongs to one root, and %d were selected", len(found.dirs))
+	}
+	opts.VarsShared = found.Recursive || len(found.dirs) > 1
+	if a.roots, err = found.analyze(ctx, opts, a.base); err != nil {
+		return err
+	}
+	a.stacks = found.stacks
+	share(a.roots)
+	if found.related && opts.Log == nil {
+		a.estate = found.estate(opts, a.roots, selectedCycles)
+		if a.base != nil {
+			a.base.reviewEstate(a.estate)
 		}
-		seen[s.Module] = true
-		for _, f := range s.Module.Files {
-			for !strings.HasPrefix(f.Path, base+string(filepath.Separator)) && base != filepath.Dir(base) {
-				base = filepath.Dir(base)
+	}
+	return nil
+}
+
+// analyze checks each root, and compares it with the base commit unless that is nil.
+func (found *selected) analyze(ctx context.Context, opts Options, base *snapshot) ([]*root, error) {
+	several, each := len(found.dirs) > 1, opts
+	each.surveyed = found.Recursive
+	if several {
+		each.Progress = nil // the stages of many at once would tell nothing
+	}
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	if opts.Modules.Fetches() { // a root that waits for a server needs no core
+		workers.SetLimit(runtime.GOMAXPROCS(0) + modules.Parallel)
+	}
+	var begun atomic.Int64
+	roots := make([]*root, len(found.dirs))
+	for i, dir := range found.dirs {
+		workers.Go(func() error {
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
 			}
-		}
+			if several {
+				opts.progress(fmt.Sprintf("Checking root %d of %d", begun.Add(1), len(found.dirs)))
+			}
+			if roots[i] = analyzeRoot(ctx, dir, each, base); several {
+				roots[i] = roots[i].slimmed()
+			}
+			return context.Cause(ctx)
+		})
 	}
-	return base
+	return roots, workers.Wait()
 }
 
-func verdict(root *result.Root) result.Verdict {
-	switch {
-	case slices.ContainsFunc(root.Diagnostics, func(d result.Diagnostic) bool { return d.Severity == result.Error }):
-		return result.Failed
-	case slices.ContainsFunc(root.Cycles, func(c *result.Cycle) bool { return c.Certain }):
-		return result.Cyclic
-	case len(root.Cycles) > 0 || len(root.Unread) > 0:
-		return result.Incomplete
-	default:
-		return result.Acyclic
+// inParallel calls a function for each index below n, on all cores.
+func inParallel(n int, do func(i int)) {
+	var work errgroup.Group
+	work.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range n {
+		work.Go(func() error {
+			do(i)
+			return nil
+		})
 	}
+	_ = work.Wait() // no goroutine returns an error
 }

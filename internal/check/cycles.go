@@ -1,95 +1,100 @@
 package check
 
 import (
-	"context"
-	"runtime"
+	"fmt"
+	"maps"
 	"slices"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
+	"strings"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/fix"
-	"github.com/tfknot/tfknot/internal/git"
 	"github.com/tfknot/tfknot/internal/knot"
+	"github.com/tfknot/tfknot/internal/loop"
 	"github.com/tfknot/tfknot/internal/pattern"
 	"github.com/tfknot/tfknot/internal/result"
-	"github.com/tfknot/tfknot/internal/verify"
 )
 
-// possibleCycleRule is the name by which a comment silences a possible cycle.
-const possibleCycleRule = "possible-cycle"
-
-// findCycles adds the cycles of the configuration graph, each explained.
-func (r *run) findCycles() {
-	r.progress("Finding cycles")
-	sets := r.graph.Cycles()
-	r.baseline = verify.NewRoot(r.Tree, r.graph, sets, r.dangling)
-	r.searches = map[*result.Cycle]func(context.Context) (pattern.Account, []fix.Offer){}
-	r.isSparse = sync.OnceValue(func() bool {
-		return r.Tree.Files().Top(r.root.BasePath) != "" && git.IsSparse(r.root.BasePath)
-	})
-	r.onDisk = sync.OnceValue(func() *fix.Finder { return r.finder(r.baseline, nil) })
-	sets = slices.DeleteFunc(sets, r.ignored)
-	if len(sets) > 0 {
-		r.progress("Explaining cycles")
+// addCycles adds the cycles of the configuration's graph, each explained. Twins come after all the others.
+func (r *root) addCycles(sets []*graph.Cycle) {
+	groups := byLines(slices.DeleteFunc(sets, r.ignored))
+	if len(groups) > 0 {
+		r.opts.progress("Explaining cycles")
 	}
-	groups := families(sets)
-	r.root.Cycles = make([]*result.Cycle, len(groups))
-	accounts := make([][]pattern.Account, len(groups))
-	var work errgroup.Group
-	work.SetLimit(runtime.GOMAXPROCS(0))
-	for i, family := range groups {
-		work.Go(func() error {
-			r.root.Cycles[i], accounts[i] = r.explain(family)
-			return nil
-		})
-	}
-	_ = work.Wait() // no goroutine returns an error
-	for i, first := range r.root.Cycles {
-		r.deferFixes(first, accounts[i])
-		r.root.Cycles = append(r.root.Cycles, first.Twins...)
-	}
-}
-
-// explain returns the first cycle of a family, with the others as its twins.
-func (r *run) explain(family []*graph.Cycle) (*result.Cycle, []pattern.Account) {
-	cycles, accounts := make([]*result.Cycle, len(family)), make([]pattern.Account, len(family))
-	for i, set := range family {
-		accounts[i] = pattern.Explain(r.Config, set)
-		if cycles[i] = r.newCycle(set, result.Config, accounts[i].Knots, accounts[i].Cut); i > 0 {
-			cycles[i].TwinOf = cycles[0]
+	families := make([]*fix.Family, len(groups))
+	inParallel(len(groups), func(i int) { families[i] = r.explain(groups[i]) })
+	r.families = map[*result.Cycle]*fix.Family{}
+	var twins []*result.Cycle
+	for _, family := range families {
+		r.result.Cycles, twins = append(r.result.Cycles, family.Cycles[0]), append(twins, family.Cycles[1:]...)
+		for _, cycle := range family.Cycles {
+			r.families[cycle] = family
 		}
 	}
-	cycles[0].Twins = cycles[1:]
-	return cycles[0], accounts
+	r.result.Cycles = append(r.result.Cycles, twins...)
+}
+
+func (r *root) explain(sets []*graph.Cycle) *fix.Family {
+	family, sources := &fix.Family{}, r.result.Sources
+	for i, set := range sets {
+		account := pattern.Explain(loop.Config{Tree: r.tree, Sources: sources}, set)
+		cycle := newCycle(sources, set, result.Config, account.Knots, account.Cut)
+		if i > 0 {
+			cycle.TwinOf = family.Cycles[0]
+		}
+		family.Cycles, family.Accounts = append(family.Cycles, cycle), append(family.Accounts, account)
+	}
+	family.Cycles[0].Twins = family.Cycles[1:]
+	return family
 }
 
 // ignored reports whether a comment on one of its members silences a cycle. A certain one cannot be silenced.
-func (r *run) ignored(set *graph.Cycle) bool {
+func (r *root) ignored(set *graph.Cycle) bool {
 	return !set.Certain && slices.ContainsFunc(set.Members, func(n *graph.Node) bool {
-		d := r.Tree.Decl(n)
-		return d.Block != nil && d.Ignores(possibleCycleRule)
+		d := r.tree.Decl(n)
+		return d.Block != nil && d.Ignores("possible-cycle")
 	})
 }
 
-// newCycle returns a cycle with no fixes yet. knots is not empty.
-func (r *run) newCycle(set *graph.Cycle, stage result.Stage, knots []result.Knot, cut knot.Cut) *result.Cycle {
+// newCycle returns a cycle with no fixes. knots is not empty.
+func newCycle(sources *result.Sources, set *graph.Cycle, stage result.Stage, knots []result.Knot, cut knot.Cut) *result.Cycle {
 	cycle := &result.Cycle{
 		ID: set.ID, Stage: stage, Certain: set.Certain, Set: set, Members: make([]result.Member, len(set.Members)),
-		Knot: knots[0], MoreLoops: knots[1:], Cut: r.places(cut.References), CutExact: cut.Exact,
+		Knot: knots[0], MoreLoops: knots[1:], Cut: sources.LocateAll(cut.References), CutExact: cut.Exact,
 		Fixes: []result.Fix{},
 	}
 	for i, n := range set.Members {
-		cycle.Members[i] = result.Member{Address: n.Address, Kind: n.Kind, Source: n.Source, Range: r.Sources.Locate(n.Range)}
+		cycle.Members[i] = result.Member{Address: n.Address, Kind: n.Kind, Source: n.Source, Range: sources.Locate(n.Range)}
 	}
 	return cycle
 }
 
-func (r *run) places(references []*graph.Range) []*result.Range {
-	places := make([]*result.Range, len(references))
-	for i, reference := range references {
-		places[i] = r.Sources.Locate(reference)
+// linesOf identifies a cycle by the references that make it. It is empty if nobody wrote any.
+func linesOf(cycle *graph.Cycle) string {
+	places := map[string]bool{}
+	for _, edge := range cycle.Edges {
+		for _, why := range edge.Evidence {
+			if why.Kind.Written() && why.Range != nil {
+				places[fmt.Sprintln(why.Range.File, why.Range.Byte, cycle.Certain)] = true
+			}
+		}
 	}
-	return places
+	return strings.Join(slices.Sorted(maps.Keys(places)), "")
+}
+
+// byLines groups the cycles that the same lines make, and keeps their order.
+func byLines(cycles []*graph.Cycle) [][]*graph.Cycle {
+	const largest = 10_000 // edges; no larger cycle is worth comparing
+	var groups [][]*graph.Cycle
+	at := map[string]int{}
+	for _, cycle := range cycles {
+		key := cycle.ID
+		if len(cycle.Edges) <= largest {
+			key = fmt.Sprint(len(cycle.Members), len(cycle.Edges), linesOf(cycle))
+		}
+		if _, known := at[key]; !known {
+			at[key], groups = len(groups), append(groups, nil)
+		}
+		groups[at[key]] = append(groups[at[key]], cycle)
+	}
+	return groups
 }

@@ -19,7 +19,7 @@ import (
 const maxPerFile = 10
 
 // fail records that tfknot could not do its job for this root.
-func (r *run) fail(err error) {
+func (r *reading) fail(err error) {
 	d := result.Diagnostic{Severity: result.Error, Summary: result.Clean(err.Error())}
 	if empty, ok := errors.AsType[*config.EmptyError](err); ok {
 		d.Detail = result.Clean(r.hint(empty.Dir))
@@ -28,7 +28,7 @@ func (r *run) fail(err error) {
 }
 
 // diagnose adds diagnostics to the result: errors first, then by file and place.
-func (r *run) diagnose(diags hcl.Diagnostics) {
+func (r *reading) diagnose(diags hcl.Diagnostics) {
 	place := func(d *hcl.Diagnostic) hcl.Range { return *cmp.Or(d.Subject, &hcl.Range{}) }
 	slices.SortStableFunc(diags, func(a, b *hcl.Diagnostic) int {
 		x, y := place(a), place(b)
@@ -45,10 +45,10 @@ func (r *run) diagnose(diags hcl.Diagnostics) {
 			d.Severity, d.Detail = result.Error, mask.Audience(r.opts.Published).Message(d.Detail)
 		}
 		if at.Filename != "" {
-			d.File = r.Sources.Relative(at.Filename)
+			d.File = r.root.Sources.Relative(at.Filename)
 		}
 		if at.Start.Line > 0 {
-			d.Range = r.Sources.Locate(new(config.Place(at)))
+			d.Range = r.root.Sources.Locate(new(config.Place(at)))
 			d.File = d.Range.File // which for generated code is the file that generates it
 		}
 		shown[at.Filename]++

@@ -14,23 +14,23 @@ import (
 )
 
 // noteEngine says what the choice of engine and version rests on, where that matters.
-func (r *run) noteEngine() {
+func (r *reading) noteEngine() {
 	if r.opts.EngineVersion != "" {
 		r.root.Flags = append(r.root.Flags, "--engine-version", r.opts.EngineVersion)
 	}
 	r.diagnose(r.laterCycles())
-	if sign := r.Tree.TofuOnly; sign != "" {
+	if sign := r.tree.TofuOnly; sign != "" {
 		r.root.Notes = append(r.root.Notes, result.Say("Read as OpenTofu because of %s, which Terraform refuses or ignores.", sign))
 	}
 }
 
 // laterCycles warns of each cycle that only the engine's newest releases have, when nothing says which is in use.
-func (r *run) laterCycles() (diags hcl.Diagnostics) {
+func (r *reading) laterCycles() (diags hcl.Diagnostics) {
 	const membersShown = 4
-	if !r.Tree.ReleaseUnknown() {
+	if !r.tree.ReleaseUnknown() {
 		return nil
 	}
-	revised := loader.LinkRevised(r.Tree)
+	revised := loader.LinkRevised(r.tree)
 	if revised == nil {
 		return nil
 	}
@@ -40,7 +40,7 @@ func (r *run) laterCycles() (diags hcl.Diagnostics) {
 			caught[n.Address] = cycle.Certain
 		}
 	}
-	since := r.Tree.Engine.Revised().Since
+	since := r.tree.Engine.Revised().Since
 	for _, cycle := range revised.Cycles() {
 		if !cycle.Certain || !slices.ContainsFunc(cycle.Members, func(n *graph.Node) bool { return !caught[n.Address] }) {
 			continue
@@ -53,14 +53,14 @@ func (r *run) laterCycles() (diags hcl.Diagnostics) {
 			names = append(names, fmt.Sprintf("and %d more", more))
 		}
 		diags = append(diags, config.Warning(r.addedLine(cycle),
-			fmt.Sprintf("%s %s and later find a cycle here: %s", r.Tree.Engine.Title(), since, strings.Join(names, ", ")),
+			fmt.Sprintf("%s %s and later find a cycle here: %s", r.tree.Engine.Title(), since, strings.Join(names, ", ")),
 			fmt.Sprintf("Nothing says which version you run, so the verdict is for earlier ones. To see the cycle and its fixes, pass --engine-version %s.", since)))
 	}
 	return diags
 }
 
 // addedLine returns the place of an edge in a cycle that the root's own graph lacks.
-func (r *run) addedLine(cycle *graph.Cycle) hcl.Range {
+func (r *reading) addedLine(cycle *graph.Cycle) hcl.Range {
 	for _, edge := range cycle.Edges {
 		from, to := r.graph.Lookup(edge.Dependent.Address), r.graph.Lookup(edge.Dependency.Address)
 		if at := edge.Evidence[0].Range; at != nil && (from == nil || to == nil || !r.graph.HasEdgeFromTo(from.ID(), to.ID())) {

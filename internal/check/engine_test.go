@@ -37,7 +37,7 @@ func agreesWithError(t *testing.T, dir, engine, recorded string) {
 		return n.Kind == engineio.KindUnknown || n.Kind == engineio.KindTrigger
 	})
 	want := asSets([][]engineio.Node{named}, engineio.Node.Block)
-	explained := Root(t.Context(), dir, Options{Options: config.Options{Engine: config.Engine(engine)}, Stateful: Stateful{Log: log}})
+	explained := solved(t.Context(), dir, Options{Options: config.Options{Engine: config.Engine(engine)}, Stateful: Stateful{Log: log}})
 	for _, root := range []*result.Root{checkAs(t, dir, engine), explained} {
 		if got := memberSets(root); !slices.Equal(got, want) || root.Verdict != result.Cyclic || len(root.Diagnostics) > 0 {
 			t.Fatalf("%s %v:\n got %q\nwant %q", root.Verdict, root.Diagnostics, got, want)
@@ -60,7 +60,7 @@ func TestCyclesOfLaterVersions(t *testing.T) {
 			dir := testkit.Copy(t, filepath.Join("../../testdata/cases/missed", c.name))
 			expect := func(when, version string, verdict result.Verdict, warned bool) {
 				t.Helper()
-				root := Root(t.Context(), dir, Options{Options: config.Options{Engine: config.Engine(c.engine), EngineVersion: version}})
+				root := solved(t.Context(), dir, Options{Options: config.Options{Engine: config.Engine(c.engine), EngineVersion: version}})
 				warning := slices.ContainsFunc(root.Diagnostics, func(d result.Diagnostic) bool {
 					return strings.HasSuffix(d.Summary, c.since+" and later find a cycle here: "+c.members) && d.Range != nil
 				})
@@ -92,7 +92,7 @@ func TestActionReferenceCycleIsExplained(t *testing.T) {
 	testkit.Must(t, err)
 	dir := testkit.Copy(t, "../../testdata/cases/missed/terraform-1.16-action-order")
 	testkit.Must(t, os.Remove(filepath.Join(dir, ".terraform-version"))) // the error itself tells the version
-	if root := Root(t.Context(), dir, Options{Stateful: Stateful{Log: log}}); root.Verdict != result.Cyclic || len(root.Cycles[0].Members) != 3 {
+	if root := solved(t.Context(), dir, Options{Stateful: Stateful{Log: log}}); root.Verdict != result.Cyclic || len(root.Cycles[0].Members) != 3 {
 		t.Errorf("%s: %v", root.Verdict, root.Diagnostics)
 	}
 }

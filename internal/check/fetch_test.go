@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"slices"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -55,14 +55,14 @@ func origins(root *result.Root) (lines []string) {
 func TestFetchedModulesAreRead(t *testing.T) {
 	registry := bucketRegistry(t)
 	dir := testkit.Folder(t, callingBucket("~> 2.0"))
-	if root := Root(t.Context(), dir, usingRegistry(registry, false)); root.Verdict != result.Incomplete || !strings.Contains(fmt.Sprint(root.Remarks()), "--fetch") {
+	if root := solved(t.Context(), dir, usingRegistry(registry, false)); root.Verdict != result.Incomplete || !strings.Contains(fmt.Sprint(root.Remarks()), "--fetch") {
 		t.Errorf("%s: %s", root.Verdict, root.Remarks())
 	}
 	for _, fetch := range []bool{true, false} {
 		if asked := registry.Requests(); (len(asked) > 0) == fetch {
 			t.Errorf("before a run with fetch=%t, the registry was asked %q", fetch, asked)
 		}
-		root := Root(t.Context(), dir, usingRegistry(registry, fetch))
+		root := solved(t.Context(), dir, usingRegistry(registry, fetch))
 		want := []string{"module.b acme/bucket/aws cache 2.0.0", "module.b.module.inner ./inner cache", "module.b.module.inner.module.key acme/key/aws cache 3.0.0"}
 		if diff := cmp.Diff(want, origins(root)); diff != "" || root.Verdict != result.Cyclic {
 			t.Fatal(root.Verdict, root.Diagnostics, diff)
@@ -85,7 +85,7 @@ func TestInstalledModulesComeFirstWhileTheyFit(t *testing.T) {
 	const installed = "-- .terraform/modules/b/main.tf --\nvariable \"policy\" {}\noutput \"id\" { value = 1 }\n-- .terraform/modules/modules.json --\n" +
 		`{"Modules": [{"Key": "b", "Source": "registry.terraform.io/acme/bucket/aws", "Version": "1.0.0", "Dir": ".terraform/modules/b"}]}`
 	for version, want := range map[string]string{">= 1": "installed 1.0.0", ">= 2": "cache 2.0.0"} {
-		root := Open(testkit.Folder(t, callingBucket(version)+installed), usingRegistry(registry, true)).Root
+		root := open(testkit.Folder(t, callingBucket(version)+installed), usingRegistry(registry, true)).Root
 		if got := origins(root)[0]; got != "module.b acme/bucket/aws "+want {
 			t.Errorf("%s: %s", version, got)
 		}
@@ -96,7 +96,7 @@ func TestAFailedFetchLeavesJustItsCallsUnread(t *testing.T) {
 	registry := bucketRegistry(t)
 	registry.Publish("acme/gaps/aws", "1.0.0", modulestest.Files{"main.tf": calling("submodule", "./vendor/x")})
 	private := "http://me:hunter2@" + registry.Listener.Addr().String() + "/x.zip?signature=hunter2"
-	root := Open(testkit.Folder(t, calling("x", "acme/none/aws")+calling("y", "acme/none/aws")+calling("z", private)+
+	root := open(testkit.Folder(t, calling("x", "acme/none/aws")+calling("y", "acme/none/aws")+calling("z", private)+
 		calling("s3", "s3::"+registry.URL+"/x.zip")+calling("gaps", "acme/gaps/aws")+calling("key", "acme/key/aws")), usingRegistry(registry, true)).Root
 	if want := []string{"module.gaps.module.submodule", "module.s3", "module.x", "module.y", "module.z"}; root.Verdict != result.Incomplete || !slices.Equal(root.Unread, want) {
 		t.Errorf("%s, unread %q", root.Verdict, root.Unread)
@@ -115,7 +115,7 @@ func TestAFailedFetchLeavesJustItsCallsUnread(t *testing.T) {
 func TestAFetchedModuleCannotCallOutOfItsPackage(t *testing.T) {
 	registry := modulestest.New(t)
 	registry.Publish("acme/out/aws", "1.0.0", modulestest.Files{"main.tf": calling("up", "../")})
-	root := Open(testkit.Folder(t, calling("m", "acme/out/aws")), usingRegistry(registry, true)).Root
+	root := open(testkit.Folder(t, calling("m", "acme/out/aws")), usingRegistry(registry, true)).Root
 	if root.Verdict != result.Failed || root.Diagnostics[0].Summary != "module.up leads out of its package" {
 		t.Error(root.Verdict, root.Diagnostics)
 	}
@@ -126,7 +126,7 @@ func TestAFetchedModuleCannotCallALocalRepository(t *testing.T) {
 	private.Commit(map[string]string{"main.tf": ""})
 	local := calling("local", "git::file://"+filepath.ToSlash(private.Dir))
 	registry.Publish("acme/out/aws", "1.0.0", modulestest.Files{"main.tf": local})
-	root := Open(testkit.Folder(t, local+calling("m", "acme/out/aws")), usingRegistry(registry, true)).Root
+	root := open(testkit.Folder(t, local+calling("m", "acme/out/aws")), usingRegistry(registry, true)).Root
 	if len(root.Unread) != 1 || root.Unread[0] != "module.m.module.local" {
 		t.Error(root.Unread, root.Diagnostics)
 	}
@@ -145,7 +145,7 @@ func TestTheBaseGetsItsOwnVersions(t *testing.T) {
 		repo.Write(map[string]string{"main.tf": callingBucket(c.after)})
 		base, err := FindBase(".", "HEAD")
 		testkit.Must(t, err)
-		report, err := Roots(t.Context(), Selection{Dirs: []string{"."}, Recursive: true, Base: base}, usingRegistry(registry, true))
+		report, err := reported(t.Context(), Selection{Dirs: []string{"."}, Recursive: true, Base: base}, usingRegistry(registry, true))
 		testkit.Must(t, err)
 		if diff := cmp.Diff([]string{c.want}, outline(report)); diff != "" {
 			t.Errorf("%s to %s: %s", c.before, c.after, diff)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/fix"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/testkit"
 	"github.com/tfknot/tfknot/internal/testkit/synth"
@@ -24,7 +25,7 @@ func editsHold(t testing.TB, dir, engine string) (edits int) {
 			}
 			edits++
 			testkit.Must(t, fix.Changes.Write(t.Context()))
-			after := Root(t.Context(), dir, Options{Options: config.Options{Engine: before.Engine}})
+			after := solved(t.Context(), dir, Options{Options: config.Options{Engine: before.Engine}})
 			if after.Verdict == result.Failed || slices.ContainsFunc(after.Diagnostics, func(d result.Diagnostic) bool {
 				return !slices.ContainsFunc(before.Diagnostics, func(old result.Diagnostic) bool { return old.Summary == d.Summary })
 			}) {
@@ -86,7 +87,7 @@ func TestEveryEditOfARandomConfigurationEndsItsCycle(t *testing.T) {
 }
 
 func repairAll(t testing.TB, dir string) *result.Repair {
-	repair, err := Repair(t.Context(), dir, Options{}, Choice{})
+	repair, err := analyzed(dir, Options{}).Repair(t.Context(), fix.Choice{})
 	testkit.Must(t, err)
 	testkit.Must(t, repair.Changes.Write(t.Context()))
 	return repair
@@ -144,8 +145,8 @@ func TestEditsKeepHowAFileWasSaved(t *testing.T) {
 }
 
 func TestManyCyclesAreRepairedInBatches(t *testing.T) {
-	dir := testkit.Write(t, t.TempDir(), synth.SmallCycles(2*batchSize+3, 0))
-	if repair := repairAll(t, dir); repair.Left > 0 || len(repair.Steps) != 2*batchSize+3 {
+	dir := testkit.Write(t, t.TempDir(), synth.SmallCycles(2*fix.BatchSize+3, 0))
+	if repair := repairAll(t, dir); repair.Left > 0 || len(repair.Steps) != 2*fix.BatchSize+3 {
 		t.Errorf("%d steps leave %d cycles", len(repair.Steps), repair.Left)
 	}
 	if after := checkAs(t, dir, "tofu"); after.Verdict != result.Acyclic || len(after.Diagnostics) > 0 {

@@ -38,7 +38,7 @@ func FuzzCheck(f *testing.F) {
 		}
 		engine := map[bool]string{true: "tofu", false: "terraform"}[tofu]
 		if root := checkAs(t, dir, engine); root.Verdict != result.Failed {
-			Open(dir, Options{}).Wiring()
+			open(dir, Options{}).Wiring()
 			editsHold(t, dir, engine)
 		}
 	})

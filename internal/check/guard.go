@@ -14,9 +14,9 @@ func grant(flag string) result.Prose {
 }
 
 // withheldVariables names the environment variables that would have given the root's variables a value, if there are any.
-func (r *run) withheldVariables() result.Prose {
+func (r *reading) withheldVariables() result.Prose {
 	const named = 3
-	withheld := r.Tree.WithheldVariables()
+	withheld := r.tree.WithheldVariables()
 	if len(withheld) == 0 {
 		return ""
 	}
@@ -24,7 +24,7 @@ func (r *run) withheldVariables() result.Prose {
 }
 
 // noteWithheld tells of withheld variables where they may be why a cycle is only possible.
-func (r *run) noteWithheld() {
+func (r *reading) noteWithheld() {
 	possible := slices.ContainsFunc(r.root.Cycles, func(c *result.Cycle) bool { return !c.Certain })
 	if note := r.withheldVariables(); possible && note != "" {
 		r.root.Notes = append(r.root.Notes, note)

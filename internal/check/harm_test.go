@@ -66,17 +66,15 @@ func matches(note, diff string) bool {
 	})
 }
 
-// The step that a report blames is the one that its first fix changes, and cutting what any advice names ends the loop.
+// Cutting what any advice names ends the loop.
 func TestAdviceIsTrue(t *testing.T) {
 	for _, c := range testkit.Cases(t, "cases/field", "variants") {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
-			checked := Open(testkit.Copy(t, c.Dir), Options{Options: config.Options{Engine: config.Engine(c.CyclicIn(t))}})
-			for _, cycle := range checked.Cycles {
-				account, offers := checked.run.searches[cycle](t.Context())
-				if blamed := checked.Solved(t.Context(), cycle).Blamed(); blamed.Edge != account.Loops[0].At(offers[0].Step).Edge {
-					t.Errorf("%s is blamed, but the first fix is %q", blamed.From, offers[0].Title.Plain())
-				}
+			checked := analyzed(testkit.Copy(t, c.Dir), Options{Options: config.Options{Engine: config.Engine(c.CyclicIn(t))}}).roots[0]
+			for _, cycle := range checked.result.Cycles {
+				family := checked.families[cycle]
+				account := family.Accounts[slices.Index(family.Cycles, cycle)]
 				for _, advice := range account.Advice(0) {
 					step := account.Loops[0].At(advice.Step)
 					if left := knot.Without(cycle.Set, knot.References(step.Edge)); len(account.Cut.References) == len(step.Refs) && len(left) > 0 {

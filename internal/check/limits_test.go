@@ -33,7 +33,7 @@ func TestFilesThatMultiplyEndAtALimit(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			report, err := Roots(t.Context(), Selection{Dirs: []string{testkit.Folder(t, c.archive)}, Recursive: true}, Options{})
+			report, err := reported(t.Context(), Selection{Dirs: []string{testkit.Folder(t, c.archive)}, Recursive: true}, Options{})
 			testkit.Must(t, err)
 			var said []string
 			for _, root := range report.Roots {

@@ -14,9 +14,9 @@ import (
 )
 
 // listModules says where the code of each call was found.
-func (r *run) listModules() {
-	r.root.Modules = make([]result.Module, len(r.Tree.Scopes)-1)
-	for i, s := range r.Tree.Scopes[1:] {
+func (r *reading) listModules() {
+	r.root.Modules = make([]result.Module, len(r.tree.Scopes)-1)
+	for i, s := range r.tree.Scopes[1:] {
 		r.root.Modules[i] = result.Module{Address: s.Path, Source: modules.Mask(s.Source), Origin: string(s.Origin())}
 		if s.Version != "" {
 			r.root.Modules[i].Version = &s.Version
@@ -25,29 +25,29 @@ func (r *run) listModules() {
 }
 
 // noteUnread lists the calls that were not read, and says what to do about each kind.
-func (r *run) noteUnread() {
+func (r *reading) noteUnread() {
 	calls := map[config.Reason][]string{}
-	for _, s := range r.Tree.Scopes {
+	for _, s := range r.tree.Scopes {
 		if s.Unread != "" {
 			name := callName(s)
 			r.root.Unread = append(r.root.Unread, name)
 			calls[s.Unread] = append(calls[s.Unread], name)
 		}
 	}
-	for _, m := range r.Tree.Modules() {
+	for _, m := range r.tree.Modules() {
 		for _, link := range m.Withheld {
-			name := r.Sources.Relative(link)
+			name := r.root.Sources.Relative(link)
 			r.root.Unread = append(r.root.Unread, name)
 			calls[config.Withheld] = append(calls[config.Withheld], name)
 		}
 	}
-	if r.Tree.Unit != nil {
-		r.root.Unread = append(r.root.Unread, r.Tree.Unit.Unread...)
+	if r.tree.Unit != nil {
+		r.root.Unread = append(r.root.Unread, r.tree.Unit.Unread...)
 	}
 	slices.Sort(r.root.Unread)
-	r.diagnose(notFetched(r.Tree))
-	install := result.Say("`%s get` installs it.", r.Tree.Engine)
-	if r.Tree.Root.Unread != "" {
+	r.diagnose(notFetched(r.tree))
+	install := result.Say("`%s get` installs it.", r.tree.Engine)
+	if r.tree.Root.Unread != "" {
 		install = "Only Terragrunt can get that source."
 	}
 	fetch := result.Say("`--fetch` gets modules, with no engine and no cloud credentials.")
@@ -97,11 +97,11 @@ func notFetched(tree *config.Tree) hcl.Diagnostics {
 }
 
 // noteFetched says whose code it is, when a loop shows lines from the cache.
-func (r *run) noteFetched() {
+func (r *reading) noteFetched() {
 	var names []string
 	for _, cycle := range r.root.Cycles {
 		for _, step := range cycle.Loop {
-			if name := r.Sources.Package(step.Range); name != "" && !slices.Contains(names, name) {
+			if name := r.root.Sources.Package(step.Range); name != "" && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}

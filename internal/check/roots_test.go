@@ -75,7 +75,7 @@ func TestRoots(t *testing.T) {
 		"named, excluded":  {Selection{Dirs: []string{"envs/dev", "envs/broken"}, Exclude: []string{"broken"}}, []string{"envs/dev cyclic, cycle"}},
 		"terragrunt alone": {Selection{Dirs: []string{"live"}, Recursive: true}, []string{"live/eu/app acyclic", "live/us/app acyclic"}},
 	} {
-		report, err := Roots(t.Context(), c.sel, Options{})
+		report, err := reported(t.Context(), c.sel, Options{})
 		if err != nil {
 			t.Fatal(name, err)
 		}
@@ -92,7 +92,7 @@ func TestRoots(t *testing.T) {
 		"no root is left":     {sel: Selection{Dirs: []string{"."}, Recursive: true, Exclude: []string{"*"}}},
 		"belongs to one root": {Selection{Dirs: []string{"envs"}, Recursive: true}, Options{Stateful: Stateful{Plan: "plan.json"}}},
 	} {
-		if _, err := Roots(t.Context(), c.sel, c.opts); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := reported(t.Context(), c.sel, c.opts); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

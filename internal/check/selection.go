@@ -23,8 +23,6 @@ type Selection struct {
 	Exclude []string
 	// Base may be nil.
 	Base *Base
-	// Shows says which cycles the output tells in full, and so need their fixes. If it is nil, all do.
-	Shows func(*result.Root, *result.Cycle) bool
 }
 
 // selected is what a Selection comes to.

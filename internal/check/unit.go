@@ -11,28 +11,9 @@ import (
 	"github.com/tfknot/tfknot/internal/units"
 )
 
-// shared returns options with which several checks read each file and unit once.
-func (o Options) shared() Options {
-	if o.Cache == nil {
-		o.Cache = config.NewCache(o.Machine)
-	}
-	o.units = o.reader()
-	return o
-}
-
-// reader returns the reader of the units that o.Cache sees.
-func (o Options) reader() *units.Reader { return o.units.For(o.Options) }
-
-// IsTop reports whether a folder is no root itself, but has roots below it.
-func IsTop(dir string, opts Options) bool {
-	reader := opts.shared().units
-	return reader.IsTop(reader.Locate(dir))
-}
-
 // read loads the root in a folder, which Terragrunt may have to put together first.
-func (r *run) read(dir string) (*config.Tree, error) {
-	r.opts = r.opts.shared()
-	reader := r.opts.units
+func (r *reading) read(dir string) (*config.Tree, error) {
+	reader := r.opts.reader()
 	path := reader.Locate(dir)
 	if r.unit = reader.Unit(path); r.unit == nil {
 		return config.Load(dir, r.opts.Options)
@@ -44,7 +25,7 @@ func (r *run) read(dir string) (*config.Tree, error) {
 }
 
 // hint says what to do about a folder without configuration, or nothing if there is none below it either.
-func (r *run) hint(dir string) string {
+func (r *reading) hint(dir string) string {
 	const shown = 10
 	reader := r.opts.reader()
 	roots, terragrunt := reader.Glance(reader.Locate(dir))
@@ -62,7 +43,7 @@ func (r *run) hint(dir string) string {
 }
 
 // noteUnit adds what is wrong with a unit's own files, and what could not be worked out from them.
-func (r *run) noteUnit() {
+func (r *reading) noteUnit() {
 	if r.unit == nil {
 		return
 	}
@@ -72,7 +53,7 @@ func (r *run) noteUnit() {
 }
 
 // noteGaps lists the parts of a unit or stack that could not be worked out, by cause.
-func (r *run) noteGaps(gaps []units.Gap) {
+func (r *reading) noteGaps(gaps []units.Gap) {
 	parts, remedies := map[string][]string{}, map[string]result.Prose{}
 	for _, gap := range gaps {
 		r.root.Unread = append(r.root.Unread, gap.Part)
@@ -99,10 +80,10 @@ func unitRemedy(gap units.Gap) result.Prose {
 
 // stackResult tells why a stack could not be followed in full.
 func stackResult(dir string, stack units.Stack, opts Options) *result.Root {
-	r := &run{opts: opts, root: newRoot(dir, opts.Engine)}
+	r := &reading{opts: opts, root: newRoot(dir, opts.Engine)}
 	r.root.Path = opts.reader().Locate(dir)
-	r.Sources = result.NewSources(r.root.Path, []*config.Module{{Files: stack.Files}}, opts.Published)
-	r.root.Sources, r.root.Folders = r.Sources, []string{r.root.Path}
+	r.root.Sources = result.NewSources(r.root.Path, []*config.Module{{Files: stack.Files}}, opts.Published)
+	r.root.Folders = []string{r.root.Path}
 	r.diagnose(slices.Clone(stack.Diagnostics))
 	if len(stack.Unread) > 0 {
 		r.root.Unread = slices.Clone(stack.Unread)

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/check/checktest"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/testkit"
 	"github.com/tfknot/tfknot/internal/testkit/synth"
@@ -71,7 +72,7 @@ func BenchmarkExplainLargeState(b *testing.B) {
 	writeLargeRoot(b, dir)
 	inputs := check.Stateful{State: filepath.Join(dir, "state.json"), Log: logOf(b, testkit.Read(b, dir, "error.txt"))}
 	for b.Loop() {
-		root := check.Root(b.Context(), dir, check.Options{Stateful: inputs})
+		root := checktest.Root(b.Context(), dir, check.Options{Stateful: inputs})
 		if root.Verdict != result.Cyclic || len(root.Cycles[0].Members) != 100 || !root.Cycles[0].Fixes[0].Checked {
 			b.Fatalf("got %s, %+v", root.Verdict, root.Diagnostics)
 		}
@@ -96,7 +97,7 @@ func BenchmarkExplainDenseCycle(b *testing.B) {
 		dir, opts := reversedChain(b, 450, providers)
 		b.Run(fmt.Sprintf("providers=%d", providers), func(b *testing.B) {
 			for b.Loop() {
-				if root := check.Root(b.Context(), dir, opts); len(root.Cycles) != 1 || !root.Cycles[0].Fixes[0].Checked {
+				if root := checktest.Root(b.Context(), dir, opts); len(root.Cycles) != 1 || !root.Cycles[0].Fixes[0].Checked {
 					b.Fatalf("got %s, %+v", root.Verdict, root.Diagnostics)
 				}
 			}

@@ -8,36 +8,55 @@ package destroy
 
 import (
 	"context"
-	"slices"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
-// Root is a configuration whose own cycles have been found. Its methods add what goes wrong to the result's diagnostics.
-type Root struct {
-	*result.Root
-	Tree *config.Tree
+// Files is a configuration whose own cycles have been found.
+type Files struct {
+	Tree    *config.Tree
+	Sources *result.Sources
+	Graph   *graph.Graph
+	Cycles  []*result.Cycle
+	// Broken is true if it was read only in part.
+	Broken bool
 	// Narrate puts an edge of the configuration into words.
 	Narrate  func(*graph.Edge) result.Step
 	Progress func(stage string)
 }
 
-// Outcome is the cycles that need the state.
+// Outcome is what a state, a plan or an error adds to a configuration.
 type Outcome struct {
+	// Searched is true when a plan or an error was looked at.
+	Searched bool
+	// Cycles are those that need the state. Kept are the files' own: all, or those that an error names.
 	Cycles []Told
-	// Narrate puts an edge of the root's graph into words.
-	Narrate func(*graph.Edge) result.Step
+	Kept   []*result.Cycle
+	// Graph has both kinds, and Narrate puts its edges into words.
+	Graph       *graph.Graph
+	Narrate     func(*graph.Edge) result.Step
+	Diagnostics []result.Diagnostic
+	Notes       []result.Prose
 }
+
+// inquiry is an Outcome in the making.
+type inquiry struct {
+	Files
+	found *Outcome
+}
+
+// Remedies works out the ways out of a cycle, best first.
+type Remedies func(context.Context) []proposal.Fix
 
 // Told is one cycle in the root's graph, with its cause.
 type Told struct {
-	Set  *graph.Cycle
-	Knot result.Knot
-	// Remedies works out the ways out, best first.
-	Remedies func(context.Context) []result.Fix
+	Set      *graph.Cycle
+	Knot     result.Knot
+	Remedies Remedies
 }
 
 // caught is a cycle with the run that has it.
@@ -48,43 +67,47 @@ type caught struct {
 	assumed bool
 }
 
-// Find returns the cycles that need the state, and gives the root a graph that has them. Each argument may be empty.
-// With a log, it finds only the cycles that the log names, and narrows the root's own to those too.
-func (r Root) Find(state *engineio.State, planFile string, log *engineio.Log) Outcome {
-	none := Outcome{Narrate: r.Narrate}
+// Find looks for the cycles that need the state. Each argument may be empty.
+// With a log, it finds only the cycles that the log names.
+func (f Files) Find(state *engineio.State, planFile string, log *engineio.Log) *Outcome {
+	r := inquiry{f, &Outcome{Kept: f.Cycles, Graph: f.Graph, Narrate: f.Narrate}}
 	var plan *engineio.Plan
 	if planFile != "" {
 		r.Progress("Reading the plan")
 		var err error
 		if plan, err = engineio.ReadPlan(r.Tree.Machine(), planFile); err != nil {
 			r.refuse(say("%s", err), "")
+			return r.found
 		}
 	}
-	if slices.ContainsFunc(r.Diagnostics, func(d result.Diagnostic) bool { return d.Severity == result.Error }) {
-		return none // in a configuration that was read in part, everything missing would look removed
+	if f.Broken { // everything missing would look removed
+		return r.found
 	}
-	if plan == nil && log == nil && (state == nil || !hasOrphans(r.Tree, r.Graph, state)) {
-		return none
+	r.found.Searched = plan != nil || log != nil
+	if !r.found.Searched && (state == nil || !hasOrphans(r.Tree, r.Graph, state)) {
+		return r.found
 	}
-
 	r.Progress("Ordering destroys")
-	r.Stateful = plan != nil || log != nil
 	var cycles []caught
 	if cfg := newConfig(r.Tree); log != nil {
 		cycles = r.explainLog(cfg, log, plan, state)
 	} else {
 		cycles = r.predict(cfg, plan, state)
 	}
-	if len(cycles) == 0 {
-		return none
+	if len(cycles) > 0 {
+		r.show(cycles)
 	}
-	return r.show(cycles)
+	return r.found
 }
 
-func (r Root) warn(summary, detail result.Prose) {
-	r.Diagnostics = append(r.Diagnostics, result.Diagnostic{Severity: result.Warning, Summary: summary.Plain(), Detail: detail.Plain()})
+func (r inquiry) warn(summary, detail result.Prose) {
+	r.found.Diagnostics = append(r.found.Diagnostics, diagnostic(result.Warning, summary, detail))
 }
 
-func (r Root) refuse(summary, detail result.Prose) {
-	r.Diagnostics = append(r.Diagnostics, result.Diagnostic{Severity: result.Error, Summary: summary.Plain(), Detail: detail.Plain()})
+func (r inquiry) refuse(summary, detail result.Prose) {
+	r.found.Diagnostics = append(r.found.Diagnostics, diagnostic(result.Error, summary, detail))
+}
+
+func diagnostic(severity result.Severity, summary, detail result.Prose) result.Diagnostic {
+	return result.Diagnostic{Severity: severity, Summary: summary.Plain(), Detail: detail.Plain()}
 }

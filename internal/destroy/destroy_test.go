@@ -13,6 +13,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/check/checktest"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/result"
@@ -70,7 +71,7 @@ func (c applyCase) file(suffix string) string {
 func (c applyCase) check(t testing.TB, inputs check.Stateful) *result.Root {
 	dir := t.TempDir()
 	testkit.Must(t, os.CopyFS(dir, os.DirFS(c.dir)))
-	return check.Root(t.Context(), dir, check.Options{Options: config.Options{Engine: c.engine, Machine: workspace.NewMachine([]string{"TF_WORKSPACE=other"})}, Stateful: inputs})
+	return checktest.Root(t.Context(), dir, check.Options{Options: config.Options{Engine: c.engine, Machine: workspace.NewMachine([]string{"TF_WORKSPACE=other"})}, Stateful: inputs})
 }
 
 // log returns the engine's error, or nil if it gave none.
@@ -217,7 +218,7 @@ func TestRemedies(t *testing.T) {
 
 func TestAFlagComesBeforeManyEdits(t *testing.T) {
 	dir, opts := reversedChain(t, 12, 1)
-	fixes := check.Root(t.Context(), dir, opts).Cycles[0].Fixes
+	fixes := checktest.Root(t.Context(), dir, opts).Cycles[0].Fixes
 	if !strings.Contains(fixes[0].Sketch, "-refresh=false") || strings.Count(fixes[len(fixes)-1].Sketch, "ignore_changes") != 12 {
 		t.Errorf("fixes: %+v", fixes)
 	}
@@ -263,7 +264,7 @@ func TestAnErrorFromAnUnreadModuleIsToldFromTheState(t *testing.T) {
 	if err := os.WriteFile(dir+"/main.tf", []byte(main), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	root := check.Root(t.Context(), dir, check.Options{Stateful: check.Stateful{State: c.file("tfstate"), Log: c.log(t)}})
+	root := checktest.Root(t.Context(), dir, check.Options{Stateful: check.Stateful{State: c.file("tfstate"), Log: c.log(t)}})
 	if len(root.Cycles) != 1 || root.Cycles[0].Pattern != "mixed-create-before-destroy" || len(root.Unread) != 1 {
 		t.Errorf("got %+v", root)
 	}
@@ -306,7 +307,7 @@ func TestWhichLocalStateIsUsed(t *testing.T) {
 		{`cloud {}`, "", ""},
 	} {
 		// Each state is cut short, so a warning names the one that was read.
-		root := check.Open(testkit.Write(t, t.TempDir(), map[string]string{
+		root := checktest.Open(testkit.Write(t, t.TempDir(), map[string]string{
 			"main.tf": "terraform {\n" + tt.settings + "\n}\n", ".terraform/environment": tt.selected,
 			"terraform.tfstate": "{", "terraform.tfstate.d/blue/terraform.tfstate": "{", "kept/state.json": "{",
 		}), check.Options{})

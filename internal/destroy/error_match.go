@@ -16,9 +16,9 @@ const (
 )
 
 // explainLog narrows the root's cycles to those that an engine's errors name, and returns the ones among them that need the state.
-func (r Root) explainLog(cfg *Config, log *engineio.Log, plan *engineio.Plan, state *engineio.State) []caught {
+func (r inquiry) explainLog(cfg *Config, log *engineio.Log, plan *engineio.Plan, state *engineio.State) []caught {
 	inFiles := r.Cycles
-	r.Cycles = []*result.Cycle{}
+	r.found.Kept = []*result.Cycle{}
 	var explainer *Explainer
 	var found []caught
 	var mismatches []result.Prose
@@ -52,25 +52,25 @@ func (r Root) explainLog(cfg *Config, log *engineio.Log, plan *engineio.Plan, st
 	}
 
 	report := r.warn
-	if len(found)+len(r.Cycles) == 0 {
+	if len(found)+len(r.found.Kept) == 0 {
 		report = r.refuse
 	}
 	for _, mismatch := range mismatches[:min(len(mismatches), maxMismatches)] {
 		report(say("The error does not match this folder"), mismatch)
 	}
 	if len(found) > 0 && state != nil && !explainer.Whole && !explainer.DestroyAll {
-		r.Notes = append(r.Notes, say("Remedies were checked against the changes that the error names. With all of the plan's output, or `--plan`, the checks cover the rest too."))
+		r.found.Notes = append(r.found.Notes, say("Remedies were checked against the changes that the error names. With all of the plan's output, or `--plan`, the checks cover the rest too."))
 	}
 	if len(log.Cycles) == 0 {
 		r.refuse(say("The input holds no cycle error"), r.noCycleHint(log))
 	}
-	if others := len(inFiles) - len(r.Cycles); others > 0 {
-		r.Notes = append(r.Notes, say("The files hold %s that the input does not name; see `tfknot check`.", result.Plural(others, "cycle", "cycles")))
+	if others := len(inFiles) - len(r.found.Kept); others > 0 {
+		r.found.Notes = append(r.found.Notes, say("The files hold %s that the input does not name; see `tfknot check`.", result.Plural(others, "cycle", "cycles")))
 	}
 	return found
 }
 
-func (r Root) noCycleHint(log *engineio.Log) result.Prose {
+func (r inquiry) noCycleHint(log *engineio.Log) result.Prose {
 	if log.OtherErrors > 0 {
 		return say("It has %s of another kind. tfknot explains \"Error: Cycle\" and \"Error: Self reference\".", result.Plural(log.OtherErrors, "error", "errors"))
 	}
@@ -78,7 +78,7 @@ func (r Root) noCycleHint(log *engineio.Log) result.Prose {
 }
 
 // explainerOf returns the run that failed. A plan says more than an error, if it is of the same run.
-func (r Root) explainerOf(cfg *Config, log *engineio.Log, plan *engineio.Plan, state *engineio.State) *Explainer {
+func (r inquiry) explainerOf(cfg *Config, log *engineio.Log, plan *engineio.Plan, state *engineio.State) *Explainer {
 	if plan != nil {
 		e := cfg.FromPlan(plan, state).Explainer()
 		if !slices.ContainsFunc(log.Cycles, func(failure engineio.Cycle) bool {
@@ -92,7 +92,7 @@ func (r Root) explainerOf(cfg *Config, log *engineio.Log, plan *engineio.Plan, s
 }
 
 // matchInFiles keeps the configuration's cycles that an error names. If there is none, it says why.
-func (r Root) matchInFiles(cfg *Config, failure engineio.Cycle, inFiles []*result.Cycle) result.Prose {
+func (r inquiry) matchInFiles(cfg *Config, failure engineio.Cycle, inFiles []*result.Cycle) result.Prose {
 	named := map[string]bool{}
 	var strangers []engineio.Node
 	for _, n := range failure.Members {
@@ -115,8 +115,8 @@ func (r Root) matchInFiles(cfg *Config, failure engineio.Cycle, inFiles []*resul
 		if shared < min(2, len(cycle.Members), len(named)+len(foreign)) || shared == 0 {
 			continue
 		}
-		if matched = true; !slices.Contains(r.Cycles, cycle) {
-			r.Cycles = append(r.Cycles, cycle)
+		if matched = true; !slices.Contains(r.found.Kept, cycle) {
+			r.found.Kept = append(r.found.Kept, cycle)
 		}
 	}
 	switch {
@@ -153,7 +153,7 @@ func notDeclared(names []string) result.Prose {
 }
 
 // matchInRun says why a cycle from an error cannot be one of this folder and state, or nothing if it can.
-func (r Root) matchInRun(s *Scenario, cycle *Cycle, strangers []engineio.Node) result.Prose {
+func (r inquiry) matchInRun(s *Scenario, cycle *Cycle, strangers []engineio.Node) result.Prose {
 	foreign, unread := sortStrangers(s.Config, strangers)
 	var unstored []string
 	recognised := false

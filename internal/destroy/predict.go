@@ -11,7 +11,7 @@ import (
 const maxAssumptions = 16
 
 // predict finds the cycles that the engine would report.
-func (r Root) predict(cfg *Config, plan *engineio.Plan, state *engineio.State) []caught {
+func (r inquiry) predict(cfg *Config, plan *engineio.Plan, state *engineio.State) []caught {
 	var found []caught
 	add := func(s *Scenario, assumed bool) {
 		for _, c := range s.Cycles() {
@@ -51,7 +51,7 @@ func (r Root) predict(cfg *Config, plan *engineio.Plan, state *engineio.State) [
 }
 
 // planFits reports whether a plan can have been made from these files and this state, and says so if not.
-func (r Root) planFits(s *Scenario, plan *engineio.Plan) bool {
+func (r inquiry) planFits(s *Scenario, plan *engineio.Plan) bool {
 	var undeclared, unstored []string
 	for _, c := range s.Changes {
 		if c.Writes() && s.Node(c.Block) == nil && s.Unread(c.Address.Module) == "" && c.Address.Mode == engineio.Managed {

@@ -11,6 +11,7 @@ import (
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/edit"
 	"github.com/tfknot/tfknot/internal/engineio"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -26,7 +27,7 @@ const (
 
 // remedy is a way out, and the runs that following it leads to.
 type remedy struct {
-	result.Fix
+	proposal.Fix
 	runs []*Scenario
 	cost cost
 	// edit, if set, makes the change to the files that the remedy starts with. It reports false if it cannot.
@@ -34,9 +35,9 @@ type remedy struct {
 }
 
 // Fixes returns the remedies for one of the run's cycles, best first. others are the rest of its cycles.
-func (r teller) Fixes(ctx context.Context, c *Cycle, others []*Cycle) []result.Fix {
+func (r teller) Fixes(ctx context.Context, c *Cycle, others []*Cycle) []proposal.Fix {
 	a := r.account(c)
-	var fixes []result.Fix
+	var fixes []proposal.Fix
 	if !r.HasState || !c.Proven() {
 		fixes = append(fixes, a.getState())
 	}
@@ -52,7 +53,11 @@ func (r teller) Fixes(ctx context.Context, c *Cycle, others []*Cycle) []result.F
 			}
 		}
 	}
-	return append(fixes, a.inOrder(remedies)...)
+	fixes = append(fixes, a.inOrder(remedies)...)
+	for i, steps := range fixes {
+		fixes[i].Otherwise = []proposal.Fix{steps} // without its edit, a remedy keeps its steps by hand
+	}
+	return fixes
 }
 
 // kinds lists the remedies worth trying for the cycle's cause, the least disruptive first.
@@ -84,7 +89,7 @@ func (a account) best(variants iter.Seq[remedy], others []*Cycle) (found remedy,
 			continue
 		}
 		// With no state, edges are missing from the graph, so their absence proves nothing.
-		variant.Checked = a.HasState
+		variant.Rehearsed = a.HasState
 		if found, ok = variant, true; !variant.lastResort() {
 			break
 		}
@@ -199,7 +204,7 @@ func (a account) inLifecycles(blocks []engineio.Block, verb, setting string) str
 	return lines(comments...)
 }
 
-func (a account) getState() result.Fix {
+func (a account) getState() proposal.Fix {
 	detail := say("The missing steps come from what the state remembers. Write it to a file, and give that to tfknot with the same input.")
 	switch {
 	case a.Proven():
@@ -212,15 +217,15 @@ func (a account) getState() result.Fix {
 		// The engine's output alone would not show the next run of tfknot what was asked for.
 		plan = "(echo " + destroy + "; " + destroy + " 2>&1)"
 	}
-	return result.Fix{
+	return proposal.Fix{
 		Title: say("get the state, and run tfknot again"), Detail: detail,
 		Effects: say("The file holds secrets, so delete it afterwards. tfknot reads no values from it."),
 		Sketch:  lines(a.command("state", "pull")+" > state.json", plan+" | tfknot explain --state state.json"),
 	}
 }
 
-func (a account) twoApplies() result.Fix {
-	return result.Fix{
+func (a account) twoApplies() proposal.Fix {
+	return proposal.Fix{
 		Title: say("spread the change over two applies"),
 		Detail: say("First apply the part that replaces nothing: removals, moves, changed references and `create_before_destroy` settings. " +
 			"That brings the state into line with the files. Then apply the replacements."),

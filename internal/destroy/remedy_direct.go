@@ -7,18 +7,18 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/knot"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
 // The remedies in this file take one apply.
 
 func (a account) noRefresh(yield func(remedy) bool) {
-	fix := result.Fix{
+	fix := proposal.Fix{
 		Title:   say("run with `-refresh=false`"),
 		Detail:  say("Refresh is what adds the new dependencies to the old. Without it, objects are destroyed in the order that they were made for."),
 		Effects: say("That run does not notice changes made outside %s.", a.Tree.Engine.Title()),
 		Sketch:  a.command("apply", "-refresh=false"),
-		Safe:    true,
 	}
 	switch destroy := a.command("destroy", "-refresh=false"); {
 	case a.AskedToDestroy:
@@ -44,14 +44,14 @@ func (a account) addFlag(yield func(remedy) bool) {
 	for blocks := range a.choices(a.editable(blocksOf(replaced))) {
 		blocks = a.withCopies(blocks)
 		run := a.WithFlags(blocks, true)
-		fix := result.Fix{
-			Title:   say("add `create_before_destroy` to %s", blockNames(blocks)),
-			Detail:  say("The old object is then destroyed last too, after all that used it."),
-			Effects: say("The old and the new exist side by side for a while, which fails if they need the same name."),
-			Sketch:  lines(a.inLifecycles(blocks, "set", "create_before_destroy = true"), a.command("apply")),
+		fix := proposal.Fix{
+			Title:  say("add `create_before_destroy` to %s", blockNames(blocks)),
+			Detail: say("The old object is then destroyed last too, after all that used it."),
+			Risk:   say("The old and the new exist side by side for a while, which fails if they need the same name."),
+			Sketch: lines(a.inLifecycles(blocks, "set", "create_before_destroy = true"), a.command("apply")),
 		}
 		if heirs := a.reordered(run, blocks); len(heirs) > 0 {
-			fix.Effects = result.Sentences(fix.Effects, say("The same goes for %s, since dependencies inherit the setting.", blockNames(heirs)))
+			fix.Risk = result.Sentences(fix.Risk, say("The same goes for %s, since dependencies inherit the setting.", blockNames(heirs)))
 		}
 		flagging := a.inEach(blocks, setting("create_before_destroy", "true"))
 		if !yield(remedy{Fix: fix, runs: []*Scenario{run}, cost: costOfEdits(len(blocks)), edit: flagging}) {
@@ -87,10 +87,10 @@ func (a account) dropFlag(yield func(remedy) bool) {
 			steps = append(steps, say("# In %s (%s), set for now: create_before_destroy = false", b, a.sources.Locate(cmp.Or(a.Flag(b), a.Node(b).Range))).Plain())
 		}
 		run := a.WithFlags(sources, false)
-		fix := result.Fix{
+		fix := proposal.Fix{
 			Title:     say("leave `create_before_destroy` out of %s for this apply", blockNames(sources)),
 			Detail:    say("Every destroy then comes first. Putting the setting back afterwards changes no object."),
-			Effects:   say("There is a gap in service: each old object of %s is gone before its replacement exists.", blockNames(a.reordered(run, nil))),
+			Risk:      say("There is a gap in service: each old object of %s is gone before its replacement exists.", blockNames(a.reordered(run, nil))),
 			Sketch:    lines(lines(steps...), a.command("apply"), "# Put the setting back", a.command("apply")),
 			Temporary: true,
 		}
@@ -109,12 +109,11 @@ func (a account) actionAfter(yield func(remedy) bool) {
 	if a.Node(block) == nil {
 		return
 	}
-	yield(remedy{Fix: result.Fix{
+	yield(remedy{Fix: proposal.Fix{
 		Title:   say("run `%s` after `%s` changes", action, block),
 		Detail:  say("Nothing waits for an action that runs afterwards. Terraform 1.16 is reported to end this cycle too."),
 		Effects: say("The action can no longer prepare for the change, or stop it."),
 		Sketch:  lines(say("# In the action_trigger of %s (%s), change the events from before_ to after_", block, a.sources.Locate(a.Node(block).Range)).Plain(), a.command("apply")),
-		Safe:    true,
 	}, runs: []*Scenario{a.WithoutActions(block)}, edit: a.inEach([]engineio.Block{block}, eventsAfter)})
 }
 
@@ -126,11 +125,11 @@ func (a account) readLastInChain(yield func(remedy) bool) {
 		knot.Path(base.Declared, provider, nil) != nil {
 		return
 	}
-	yield(remedy{Fix: result.Fix{
-		Title:   say("let `%s` read `%s`", provider.Address, base.Declared.Address),
-		Detail:  say("Take one of the provider's settings from `%s`, the last resource in the chain. Every run then orders the destroys alike.", base.Declared.Address),
-		Effects: say("%s is then destroyed through the provider's new settings, after the replacement.", capital(a.old(a.loop[0].From.Change))),
-		Sketch:  lines(say("# In %s (%s), read an attribute of %s", provider.Address, a.sources.Locate(provider.Range), base.Declared.Address).Plain(), a.command("apply")),
+	yield(remedy{Fix: proposal.Fix{
+		Title:  say("let `%s` read `%s`", provider.Address, base.Declared.Address),
+		Detail: say("Take one of the provider's settings from `%s`, the last resource in the chain. Every run then orders the destroys alike.", base.Declared.Address),
+		Risk:   say("%s is then destroyed through the provider's new settings, after the replacement.", capital(a.old(a.loop[0].From.Change))),
+		Sketch: lines(say("# In %s (%s), read an attribute of %s", provider.Address, a.sources.Locate(provider.Range), base.Declared.Address).Plain(), a.command("apply")),
 	}, runs: []*Scenario{a.WithReference(provider, base.Declared)}})
 }
 
@@ -151,12 +150,11 @@ func (a account) readOneOutput(yield func(remedy) bool) {
 	if len(outputs) > 0 {
 		detail = result.Sentences(detail, say("The module offers %s.", result.Names(outputs, named)))
 	}
-	yield(remedy{Fix: result.Fix{
+	yield(remedy{Fix: proposal.Fix{
 		Title: say("read single outputs of `%s`, not the whole module", module), Detail: detail,
 		Effects: say("The edit changes no object. What read the whole module stops waiting for the rest of it. "+
 			"The apply then removes `%s`, so if that was only renamed, give it a `moved` block instead.",
 			a.loop[0].To.Change.Address),
 		Sketch: lines(say("# At %s, name the outputs that are needed", result.Names(slices.Compact(places), len(places))).Plain(), a.command("apply")),
-		Safe:   true,
 	}, runs: []*Scenario{a.WithoutEdges(edges)}, edit: a.singleOutputs(edges)})
 }

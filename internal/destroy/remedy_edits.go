@@ -112,7 +112,7 @@ func (a account) singleOutputs(edges []*graph.Edge) func(*edit.Editor) bool {
 
 // drafted gives a checked remedy its edit, where the files can be edited. Its sketch keeps the steps by hand all the same.
 func (r remedy) drafted() remedy {
-	if e := edit.New(); r.Checked && r.edit != nil && r.edit(e) {
+	if e := edit.New(); r.Rehearsed && r.edit != nil && r.edit(e) {
 		r.Changes, _ = e.Changes() // with none, the sketch still says what to do
 	}
 	return r

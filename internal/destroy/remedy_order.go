@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/proposal"
 )
 
 // cost is the worst that a remedy does beyond what the failed run was to do. Remedies are listed by it.
@@ -35,11 +35,11 @@ func costOfEdits(blocks int) cost {
 
 func (r remedy) lastResort() bool { return r.cost >= destroysEarly }
 
-// inOrder lists remedies by their cost. Last resorts are left out if another is safe, and never come first:
+// inOrder lists remedies by their cost. Last resorts are left out if another has no risk, and never come first:
 // where nothing else is checked, the general advice goes before them.
-func (a account) inOrder(remedies []remedy) []result.Fix {
+func (a account) inOrder(remedies []remedy) []proposal.Fix {
 	slices.SortStableFunc(remedies, func(x, y remedy) int { return cmp.Compare(x.cost, y.cost) })
-	var fixes, lastResorts []result.Fix
+	var fixes, lastResorts []proposal.Fix
 	for _, r := range remedies {
 		if r.lastResort() {
 			lastResorts = append(lastResorts, r.Fix)
@@ -47,10 +47,10 @@ func (a account) inOrder(remedies []remedy) []result.Fix {
 			fixes = append(fixes, r.Fix)
 		}
 	}
-	if !slices.ContainsFunc(fixes, func(f result.Fix) bool { return f.Checked }) {
+	if !slices.ContainsFunc(fixes, func(f proposal.Fix) bool { return f.Rehearsed }) {
 		fixes = append(fixes, a.twoApplies())
 	}
-	if !slices.ContainsFunc(fixes, func(f result.Fix) bool { return f.Safe }) {
+	if !slices.ContainsFunc(remedies, func(r remedy) bool { return r.Risk == "" }) {
 		fixes = append(fixes, lastResorts...)
 	}
 	return fixes

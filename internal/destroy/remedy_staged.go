@@ -4,19 +4,19 @@ import (
 	"slices"
 
 	"github.com/tfknot/tfknot/internal/engineio"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
 // The remedies in this file take two steps, and leave the files as they are in the end.
 
 // staged completes a remedy that splits the run, with a warning if that changes the order of destroys.
-func (a account) staged(fix result.Fix, split Split) remedy {
+func (a account) staged(fix proposal.Fix, split Split) remedy {
 	r := remedy{Fix: fix, runs: []*Scenario{split.First, split.Second}}
-	destroyed, user := split.Early()
-	if r.Safe = destroyed == nil; !r.Safe {
+	if destroyed, user := split.Early(); destroyed != nil {
 		r.cost = destroysEarly
-		r.Effects = result.Sentences(r.Effects,
-			say("The first apply destroys %s while `%s` may still use it, which can fail or cause an outage.", a.old(destroyed), user.Address))
+		r.Risk = say("The first apply destroys %s while `%s` may still use it, which can fail or cause an outage.",
+			a.old(destroyed), user.Address)
 	}
 	return r
 }
@@ -51,7 +51,7 @@ func (a account) target(yield func(remedy) bool) {
 				words, names = append(words, "-target="+name), append(names, name)
 			}
 		}
-		fix := result.Fix{
+		fix := proposal.Fix{
 			Title:  say("apply %s first, then the rest", result.Names(names, 2)),
 			Detail: say("No file changes. The first apply leaves %s for the second.", changeNames(split.Deferred)),
 			Sketch: lines(a.command(words...), a.command("apply")),
@@ -71,8 +71,7 @@ func (a account) target(yield func(remedy) bool) {
 		}
 		r := a.staged(fix, split)
 		if a.pattern == providerOfDestroy && slices.ContainsFunc(along, (*Change).Writes) {
-			r.Safe = false
-			r.Effects = result.Sentences(r.Effects, say("The provider may then already point at the new object."))
+			r.Risk = result.Sentences(r.Risk, say("The provider may then already point at the new object."))
 		}
 		if !yield(r) {
 			return
@@ -86,11 +85,11 @@ func (a account) applyFirst(yield func(remedy) bool) {
 	if len(blocks) == 0 {
 		return
 	}
-	fix := result.Fix{
-		Title:   say("apply the files as they are first"),
-		Detail:  say("An apply stores the present dependencies of %s in place of the old ones.", blockNames(blocks)),
-		Effects: say("That apply makes every change that is pending, and may meet a cycle of its own, so read its plan first."),
-		Sketch:  lines(a.command("apply"), ifDestroying(a.command("destroy"))),
+	fix := proposal.Fix{
+		Title:  say("apply the files as they are first"),
+		Detail: say("An apply stores the present dependencies of %s in place of the old ones.", blockNames(blocks)),
+		Risk:   say("That apply makes every change that is pending, and may meet a cycle of its own, so read its plan first."),
+		Sketch: lines(a.command("apply"), ifDestroying(a.command("destroy"))),
 	}
 	if a.AskedToDestroy {
 		fix.Title = say("apply the files as they are, then destroy")
@@ -110,7 +109,7 @@ func (a account) hold(yield func(remedy) bool) {
 		case movedIntoOwn:
 			first = say("the moves")
 		}
-		fix := result.Fix{
+		fix := proposal.Fix{
 			Title: say("apply %s first, and change %s afterwards", first, blockNames(blocks)),
 			Detail: say("Hold back the change to %s for one apply, by undoing what causes it or with `ignore_changes`. "+
 				"That apply brings the state into line with the files, so the next has no cycle.", blockNames(blocks)),
@@ -139,7 +138,7 @@ func (a account) flagFirst(yield func(remedy) bool) {
 	if !late.Object.CreateBeforeDestroy && len(a.editable([]engineio.Block{late.Block})) == 0 {
 		return
 	}
-	fix := result.Fix{
+	fix := proposal.Fix{
 		Title: say("apply `create_before_destroy` on `%s` first, and the rest afterwards", before),
 		Detail: say("While `%s` is still in the files it inherits the setting. The state records that, and this change then destroys it last.",
 			early.Address),
@@ -147,7 +146,6 @@ func (a account) flagFirst(yield func(remedy) bool) {
 		Sketch: lines("# Go back to the files as they were last applied",
 			say("# In the lifecycle of %s, set: create_before_destroy = true", before).Plain(), a.command("apply"),
 			"# Return to the files as they are now", a.command("apply")),
-		Safe: true,
 	}
 	if late.Object.CreateBeforeDestroy {
 		fix.Title = say("apply the previous files once more, with `%s` still in place", early.Address)
@@ -167,14 +165,17 @@ func (a account) pinProvider(yield func(remedy) bool) {
 	}
 	places = slices.Compact(places)
 	gone := a.loop[0].From.Change
-	yield(remedy{Fix: result.Fix{
+	fix := proposal.Fix{
 		Title:   say("destroy %s while `%s` has fixed settings", a.old(gone), provider.Address),
 		Detail:  say("For one apply, give the provider the values that it had so far, in place of what it reads at %s.", result.Names(places, named)),
 		Effects: say("Everything else of that provider uses the fixed values in that apply too. Pass a secret as a variable."),
 		Sketch: lines(say("# At %s, put a fixed value in place of the reference", result.Names(places, len(places))).Plain(), a.command("apply"),
 			"# Restore the reference", a.command("apply")),
-		Safe: !slices.ContainsFunc(a.Changes, func(c *Change) bool { return c.Writes() && a.Uses(c, provider) }),
-	}, runs: []*Scenario{a.WithoutEdges(edges)}})
+	}
+	if slices.ContainsFunc(a.Changes, func(c *Change) bool { return c.Writes() && a.Uses(c, provider) }) {
+		fix.Risk, fix.Effects = fix.Effects, ""
+	}
+	yield(remedy{Fix: fix, runs: []*Scenario{a.WithoutEdges(edges)}})
 }
 
 // mayDrop reports whether `state rm` of a change's address takes no more than an object that is sure to leave.
@@ -199,16 +200,16 @@ func (a account) stateRm(yield func(remedy) bool) {
 			}
 			words = append(words, stored.String())
 		}
-		r := remedy{Fix: result.Fix{
-			Title:   say("take %s out of the state by hand", changeNames(gone)),
-			Detail:  say("With nothing left to destroy there, the rest applies in one run."),
-			Effects: say("The real object is not destroyed: it keeps running, and costing, until you delete it yourself. Keep the backup, which holds secrets, until then."),
-			Sketch:  lines(a.command("state", "pull")+" > backup.tfstate", a.command(words...), a.command("apply")),
+		r := remedy{Fix: proposal.Fix{
+			Title:  say("take %s out of the state by hand", changeNames(gone)),
+			Detail: say("With nothing left to destroy there, the rest applies in one run."),
+			Risk:   say("The real object is not destroyed: it keeps running, and costing, until you delete it yourself. Keep the backup, which holds secrets, until then."),
+			Sketch: lines(a.command("state", "pull")+" > backup.tfstate", a.command(words...), a.command("apply")),
 		}, runs: []*Scenario{a.Without(gone)}, cost: abandons}
 		if !slices.ContainsFunc(gone, (*Change).Destroys) {
 			r.Detail = say("That is what the `removed` block asks for, and the rest then applies in one run.")
 			r.Effects = say("The real object stays, and nothing manages it any more. `state rm` takes effect at once, with no plan to review.")
-			r.Safe, r.cost = true, harmless
+			r.Risk, r.cost = "", harmless
 		}
 		if !yield(r) {
 			return

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -29,8 +30,8 @@ func (g *shown) connect(dependent, dependency *graph.Node, evidence ...graph.Evi
 	return g.edges[key]
 }
 
-// show puts cycles into words, and gives the root a graph that has them.
-func (r Root) show(cycles []caught) Outcome {
+// show puts cycles into words, and gives the outcome a graph that has them.
+func (r inquiry) show(cycles []caught) {
 	size := 0
 	for _, c := range cycles {
 		size += len(c.Steps)
@@ -44,12 +45,11 @@ func (r Root) show(cycles []caught) Outcome {
 			g.connect(g.Add(*n), g.Add(*edge.Dependency), edge.Evidence...)
 		}
 	}
-	for _, cycle := range r.Cycles {
+	for _, cycle := range r.found.Kept {
 		g.adopt(cycle)
 	}
-	r.Graph = &g.Graph
-
-	outcome := Outcome{Narrate: func(edge *graph.Edge) result.Step {
+	r.found.Graph = &g.Graph
+	r.found.Narrate = func(edge *graph.Edge) result.Step {
 		words := g.words[edge]
 		if words == nil {
 			return r.Narrate(edge)
@@ -57,7 +57,7 @@ func (r Root) show(cycles []caught) Outcome {
 		step := words()
 		step.Edge = edge
 		return step
-	}}
+	}
 	all := make([]*Cycle, len(cycles))
 	for i, c := range cycles {
 		all[i] = c.Cycle
@@ -86,11 +86,10 @@ func (r Root) show(cycles []caught) Outcome {
 		for _, step := range steps {
 			include(step)
 		}
-		outcome.Cycles = append(outcome.Cycles, Told{Set: set, Knot: told, Remedies: func(ctx context.Context) []result.Fix {
+		r.found.Cycles = append(r.found.Cycles, Told{Set: set, Knot: told, Remedies: func(ctx context.Context) []proposal.Fix {
 			return teller.Fixes(ctx, c.Cycle, slices.Delete(slices.Clone(all), i, i+1))
 		}})
 	}
-	return outcome
 }
 
 func (g *shown) node(m *Member) *graph.Node {

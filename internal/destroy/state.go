@@ -9,32 +9,33 @@ import (
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/eval"
+	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/workspace"
 )
 
 // State reads the state in a file, or with no path the local one that the engine would use.
-// It returns nil if there is none, or if it could not be read, which it reports.
-func (r Root) State(named string) *engineio.State {
+// It returns nil if there is none, or with a diagnostic if it could not be read.
+func (r Files) State(named string) (*engineio.State, []result.Diagnostic) {
 	path := named
 	if path == "" {
 		if path = r.localState(); path == "" {
-			return nil
+			return nil, nil
 		}
 	}
 	r.Progress("Reading the state")
 	state, err := engineio.ReadState(r.Tree.Machine(), path)
 	switch {
-	case err == nil:
-	case named != "":
-		r.refuse(say("%s", err), "")
-	case !errors.Is(err, engineio.ErrEmpty):
-		r.warn(say("The local state was not read"), say("%s", strings.Replace(err.Error(), path, r.Sources.Relative(path), 1)))
+	case err != nil && named != "":
+		return nil, []result.Diagnostic{diagnostic(result.Error, say("%s", err), "")}
+	case err != nil && !errors.Is(err, engineio.ErrEmpty):
+		cause := strings.Replace(err.Error(), path, r.Sources.Relative(path), 1)
+		return nil, []result.Diagnostic{diagnostic(result.Warning, "The local state was not read", say("%s", cause))}
 	}
-	return state
+	return state, nil
 }
 
 // localState returns the file in which the engine keeps the root's state, if that is a local one and exists.
-func (r Root) localState() string {
+func (r Files) localState() string {
 	if r.Tree.Root.Unread != "" { // all that a state has would look removed from a unit whose source was not read
 		return ""
 	}
@@ -76,7 +77,7 @@ func (r Root) localState() string {
 }
 
 // workspace returns the name of the workspace that the engine would use.
-func (r Root) workspace() string {
+func (r Files) workspace() string {
 	machine := r.Tree.Machine()
 	data := config.DataDir(r.Tree.Dir, machine.Setting(workspace.DataDir))
 	selected, _ := r.Tree.Files().Read(filepath.Join(data, "environment")) // with no such file, it is the default one

@@ -1,66 +1,97 @@
 package fix
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
-	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/edit"
-	"github.com/tfknot/tfknot/internal/pattern"
+	"github.com/tfknot/tfknot/internal/proposal"
+	"github.com/tfknot/tfknot/internal/verify"
 )
 
-// rankOf returns the key by which fixes are put in order. The one that the author of the change would merge keeps every
-// ordering that is needed, is safe, leaves shared code alone, touches the line that the change added, and is small.
-func (s *search) rankOf(o Offer, closedBy *graph.Range) []int {
-	lines, inModule := 0, false
+// rank is what edits are put in order by.
+type rank struct {
+	weight verify.Weight
+	// shared is true if it reaches other calls or roots, and inModule if it changes a file outside the root.
+	shared, inModule bool
+	// onAddedLine is true if it changes the line that closed the loop. That is known only with a base.
+	onAddedLine bool
+	lines       int
+}
+
+func (s *search) rankOf(o offer) rank {
+	r := rank{weight: o.verdict.Weight(), shared: o.verdict.Shared}
 	for _, change := range o.Changes {
-		lines += edit.Size(change)
-		inModule = inModule || filepath.Dir(change.Path) != s.Root.Tree.Dir
+		r.lines += edit.Size(change)
+		r.inModule = r.inModule || filepath.Dir(change.Path) != s.root.Baseline.Tree.Dir
 	}
-	k := s.account.Loops[0].At(o.Step)
-	added := closedBy != nil && slices.ContainsFunc(k.Refs, func(ref *config.Ref) bool { return ref.Range.File == closedBy.File && ref.Range.Line == closedBy.Line })
-	return []int{
-		count(o.Move != pattern.Correct), int(o.verdict.Weight()), count(o.verdict.Shared), count(!added),
-		len(o.steps), count(o.steps[0].Later), count(o.Move >= pattern.Build), lines, count(inModule), int(o.Move), o.Step,
-	}
+	r.onAddedLine = s.closedBy != nil && slices.ContainsFunc(s.account.Loops[0].At(o.Step).Refs, func(ref *config.Ref) bool {
+		return ref.Range.File == s.closedBy.File && ref.Range.Line == s.closedBy.Line
+	})
+	return r
 }
 
-func count(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
+// byMerit puts first the edit that the author of the change would merge: it mends a mistake, keeps every ordering that
+// is needed, is safe, leaves shared code alone, touches the line that the change added, and is small.
+func byMerit(a, b offer) int {
+	return cmp.Or(
+		trueFirst(a.Move == proposal.Correct, b.Move == proposal.Correct),
+		cmp.Compare(a.rank.weight, b.rank.weight),
+		trueFirst(!a.rank.shared, !b.rank.shared),
+		trueFirst(a.rank.onAddedLine, b.rank.onAddedLine),
+		len(a.steps)-len(b.steps),
+		trueFirst(!a.steps[0].Later, !b.steps[0].Later),
+		trueFirst(a.Move < proposal.Build, b.Move < proposal.Build),
+		a.rank.lines-b.rank.lines,
+		trueFirst(!a.rank.inModule, !b.rank.inModule),
+		cmp.Compare(a.Move, b.Move),
+		a.Step-b.Step,
+	)
 }
 
-// byAddedLine is the position in a rank of the one criterion that needs a base.
-const byAddedLine = 3
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
 
-// best returns the first few edits, less those that only add to a better one.
-func best(edits []Offer) []Offer {
+// best returns the first few edits, and marks those that would not have their place without the base.
+func best(edits []offer) []offer {
 	without := slices.Clone(edits)
 	for i := range without {
-		without[i].rank = slices.Delete(slices.Clone(without[i].rank), byAddedLine, byAddedLine+1)
+		without[i].rank.onAddedLine = false
 	}
 	edits, without = leading(edits), leading(without)
 	for i := range edits {
-		edits[i].ByBase = i >= len(without) || without[i].verdict != edits[i].verdict
+		edits[i].byBase = i >= len(without) || without[i].verdict != edits[i].verdict
 	}
 	return edits
 }
 
-func leading(edits []Offer) []Offer {
-	slices.SortStableFunc(edits, func(a, b Offer) int { return slices.Compare(a.rank, b.rank) })
-	var kept []Offer
+// leading returns the first few edits, less those that only add to a better one.
+func leading(edits []offer) []offer {
+	slices.SortStableFunc(edits, byMerit)
+	var kept []offer
 	for _, o := range edits {
-		covers := func(better Offer) bool {
-			return !slices.ContainsFunc(better.steps, func(own proposal) bool {
-				return !slices.ContainsFunc(o.steps, func(p proposal) bool { return p.Title == own.Title })
-			})
-		}
-		if len(kept) < maxEdits && !slices.ContainsFunc(kept, covers) {
+		if len(kept) < maxEdits && !slices.ContainsFunc(kept, o.addsTo) {
 			kept = append(kept, o)
 		}
 	}
 	return kept
+}
+
+// addsTo reports whether an offer has every step of another.
+func (o offer) addsTo(other offer) bool {
+	for _, step := range other.steps {
+		if !slices.ContainsFunc(o.steps, func(own proposal.Fix) bool { return own.Title == step.Title }) {
+			return false
+		}
+	}
+	return true
 }

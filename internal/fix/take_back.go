@@ -1,40 +1,37 @@
 package fix
 
 import (
-	"slices"
-
-	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/edit"
-	"github.com/tfknot/tfknot/internal/pattern"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/verify"
 	"github.com/tfknot/tfknot/internal/workspace"
 )
 
-// takeBack offers to undo the changed lines that closed the loop, unless one of some edits does just that.
-func (s *search) takeBack(closedBy *graph.Range, edits []Offer) []Offer {
-	if s.Base == nil || closedBy == nil {
+// takeBack offers to undo the changed lines that closed the loop, unless one of the edits does just that.
+func (s *search) takeBack() []offer {
+	at := s.closedBy
+	if s.root.Base == nil || at == nil {
 		return nil
 	}
-	now, err := s.Root.Tree.Files().Read(closedBy.File)
-	was := s.Base(closedBy.File)
+	now, err := s.root.Baseline.Tree.Files().Read(at.File)
+	was, _ := s.root.Base.Files.Read(at.File) // a new file has nothing to go back to
 	if err != nil || was == nil {
 		return nil
 	}
-	changes := workspace.Changes{{Path: closedBy.File, Before: now, After: edit.Revert(was, now, closedBy.Byte)}}
-	t := s.Root.Try(changes, s.cycle)
-	if t == nil || len(t.Left(s.cycle)) > 0 || slices.ContainsFunc(edits, func(o Offer) bool { return sameChanges(o.Changes, changes) }) {
+	changes := workspace.Changes{{Path: at.File, Before: now, After: edit.Revert(was, now, at.Byte)}}
+	t := s.root.Baseline.Try(changes, s.cycle)
+	if t == nil || len(t.Left(s.cycle)) > 0 || s.knows(changes) {
 		return nil
 	}
-	first := s.account.Loops[0]
-	o := s.offer([]proposal{{
-		Title:  say("take back the change at `%s`", first.Sources.Locate(closedBy)),
+	o := s.offer(attempt{trial: t, steps: []proposal.Fix{{
+		Title:  say("take back the change at `%s`", s.root.Sources.Locate(at)),
 		Detail: say("Those lines are then as the base commit has them."),
-		Guess:  say("Whatever the change was for goes with it."),
-		Move:   pattern.TakeBack,
-	}}, t, closedBy)
-	if o.verdict.Weight() == verify.Harm {
+		Risk:   say("Whatever the change was for goes with it."),
+		Move:   proposal.TakeBack,
+	}}})
+	if o.rank.weight == verify.Harm {
 		return nil
 	}
-	o.ByBase = true
-	return []Offer{o}
+	o.byBase = true
+	return []offer{o}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tfknot/tfknot/internal/catalog"
 	"github.com/tfknot/tfknot/internal/knot"
 	"github.com/tfknot/tfknot/internal/loop"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/trace"
 )
@@ -48,14 +49,14 @@ func Explain(c loop.Config, cycle *graph.Cycle) Account {
 }
 
 // Retell tells the first knot from the step that a fix changes, by the pattern that its move belongs to.
-func (a Account) Retell(step int, by Move) (result.Knot, knot.Cut) {
+func (a Account) Retell(step int, by proposal.Move) (result.Knot, knot.Cut) {
 	l, lead, best := view{Loop: a.Loops[0]}, a.matches[0][0], 0
 	for _, m := range a.matches[0] {
 		fit := 0
 		if slices.Contains(m.moves, by) {
 			fit += 2
 		}
-		if (m.at == step && by != TakeBack) || (fit > 0 && m.spans) {
+		if (m.at == step && by != proposal.TakeBack) || (fit > 0 && m.spans) {
 			fit++
 		}
 		if fit > best && lead.rank != isMistake {

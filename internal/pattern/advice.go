@@ -10,42 +10,29 @@ import (
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/edit"
 	"github.com/tfknot/tfknot/internal/loop"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/syntax"
 )
 
-// Advice is a way out that has to be taken by hand.
-type Advice struct {
-	Title, Detail result.Prose
-	// Sketch is code that goes with it. It is shown as it is, so it holds no literal text of the user's.
-	Sketch  string
-	Effects result.Prose
-	// Step is the position, in its loop, of the step that goes when the advice is followed.
-	Step int
-	// Fallback is true for advice that is worth giving only when there is no edit.
-	Fallback bool
-	// Rank orders the advice of one pattern. Lower is better.
-	Rank int
-}
-
 // Advice returns the ways out of one of the knots, best first. There is always one, and each names every reference to cut.
-func (a Account) Advice(knot int) []Advice {
+func (a Account) Advice(knot int) []proposal.Fix {
 	l, lead := view{Loop: a.Loops[knot]}, a.matches[knot][0]
-	var all []Advice
+	var all []proposal.Fix
 	for _, m := range l.untying(a.matches[knot], a.Cut) {
 		if m.advise == nil || (m.at != lead.at && (l.At(m.at).In.Scope.Installed || l.At(m.at).IsParentLink())) {
 			continue
 		}
 		for _, advice := range m.advise() {
 			advice.Step, advice.Rank, advice.Fallback = m.at, advice.Rank+int(m.rank)*10, advice.Fallback || m.pattern != lead.pattern
-			if !slices.ContainsFunc(all, func(known Advice) bool { return known.Title == advice.Title }) {
+			if !slices.ContainsFunc(all, func(known proposal.Fix) bool { return known.Title == advice.Title }) {
 				all = append(all, advice)
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(x, y Advice) int { return x.Rank - y.Rank })
+	slices.SortStableFunc(all, func(x, y proposal.Fix) int { return x.Rank - y.Rank })
 	if len(all) == 0 {
-		all = []Advice{l.from(lead.at).cutAdvice()}
+		all = []proposal.Fix{l.from(lead.at).cutAdvice()}
 		all[0].Step, all[0].Fallback = lead.at, true
 	}
 	for i := range all {
@@ -89,10 +76,10 @@ func (l view) references() result.Prose {
 }
 
 // cutAdvice says how to do without the reference of step 0.
-func (l view) cutAdvice() Advice {
+func (l view) cutAdvice() proposal.Fix {
 	k := l.At(0)
 	reader := l.At(l.BackOver(loop.IsValue)).FromName()
-	p := Advice{
+	p := proposal.Fix{
 		Title: say("stop %s from reading `%s`, at `%s`", k.Subject(), k.Written(), l.Sources.Locate(k.Range)),
 		Detail: say("If the value is one that you choose, such as a name, put it in a variable or local that both read. "+
 			"If it exists only once `%s` does, move the part of `%s` that needs it into a block of its own, which can come after both.", l.Peer(), reader),

@@ -2,6 +2,7 @@ package pattern
 
 import (
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/proposal"
 )
 
 // backwardDependsOn: a depends_on asks for the opposite of the order that the references need.
@@ -11,7 +12,7 @@ func backwardDependsOn(l view) *match {
 		return nil
 	}
 	m := &match{
-		pattern: "backward-depends-on", rank: losesWantedOrder, moves: []Move{Loosen},
+		pattern: "backward-depends-on", rank: losesWantedOrder, moves: []proposal.Move{proposal.Loosen},
 		title: say("`%s` has a `depends_on` for `%s`, which needs it first", k.FromName(), k.ToName()),
 		explanation: say("`depends_on` tells `%s` to wait for `%s`. But `%s` already has to come after `%s`%s. Both orders cannot hold.",
 			k.FromName(), k.ToName(), k.ToName(), k.FromName(), l.WayBack()),

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/hcltext"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/syntax"
 )
 
@@ -23,7 +24,7 @@ func hookReadsDependent(l view) *match {
 	}
 	peer := l.Peer()
 	m := &match{
-		pattern: "hook-reads-dependent", rank: movesHook, moves: []Move{Recheck},
+		pattern: "hook-reads-dependent", rank: movesHook, moves: []proposal.Move{proposal.Recheck},
 		title: say("the `%s` of `%s` reads `%s`, which needs it first", hook, k.FromName(), peer),
 		explanation: say("A `%s` seems to stand apart from its block, but what it reads counts for the whole block. So `%s` waits for `%s`. "+
 			"But `%s` is built on `%s`%s.", hook, k.FromName(), peer, peer, k.FromName(), l.WayBack(peer)),
@@ -41,10 +42,10 @@ func hookReadsDependent(l view) *match {
 	return m
 }
 
-func (l view) triggerAdvice() []Advice {
+func (l view) triggerAdvice() []proposal.Fix {
 	k := l.At(0)
 	label := k.From.Label + "_trigger"
-	return []Advice{{
+	return []proposal.Fix{{
 		Title: say("trigger the replacement from the input that changes, not from `%s`", k.ToName()),
 		Detail: say("Put the value whose change should replace `%s` in a `terraform_data`, and watch that. It must not itself come from `%s`.",
 			k.FromName(), k.FromName()),

@@ -6,6 +6,7 @@ import (
 	"github.com/tfknot/tfknot/internal/catalog"
 	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/loop"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -18,7 +19,7 @@ func inlineAttachment(l view) *match {
 	}
 	peer := l.Peer()
 	m := &match{
-		pattern: "inline-attachment", rank: detaches, moves: []Move{Detach}, advise: func() []Advice { return l.detachAdvice(a) },
+		pattern: "inline-attachment", rank: detaches, moves: []proposal.Move{proposal.Detach}, advise: func() []proposal.Fix { return l.detachAdvice(a) },
 		title: say("`%s` and `%s` need each other, through the inline setting `%s`", k.FromName(), peer, a.Inline),
 		explanation: say("Because `%s` is written inside `%s`, that whole resource has to wait for `%s`. But `%s` needs `%s`%s. "+
 			"As a resource of its own, `%s`, the same setting could be added once both exist.",
@@ -40,7 +41,7 @@ func inlineAttachment(l view) *match {
 	return m
 }
 
-func (l view) detachAdvice(form *catalog.Form) []Advice {
+func (l view) detachAdvice(form *catalog.Form) []proposal.Fix {
 	k := l.At(0)
 	if slices.ContainsFunc(form.Traps, func(trap catalog.Trap) bool { return k.From.Arg(trap.Arg) != nil }) {
 		return nil
@@ -49,7 +50,7 @@ func (l view) detachAdvice(form *catalog.Form) []Advice {
 	for _, f := range form.Link {
 		lines = append(lines, hcltext.Assign(f.Name, k.From.Name+"."+f.Value))
 	}
-	advice := Advice{
+	advice := proposal.Fix{
 		Title:    say("move the `%s` of `%s` to `%s`", form.Inline, k.FromName(), form.Standalone),
 		Detail:   say("`%s` is then created first, and the setting is added afterwards.", k.FromName()),
 		Sketch:   hcltext.Format(hcltext.Block(hcltext.Head("resource", form.Standalone, k.From.Label), lines, []string{"# ...what " + form.Inline + " holds now"})),
@@ -61,5 +62,5 @@ func (l view) detachAdvice(form *catalog.Form) []Advice {
 	if form.Import != "" {
 		advice.Effects = say("An entry that is deployed already must be imported, by an id of the form `%s`.", form.ImportForm())
 	}
-	return []Advice{advice}
+	return []proposal.Fix{advice}
 }

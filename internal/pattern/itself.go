@@ -7,6 +7,7 @@ import (
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/loop"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -32,7 +33,7 @@ func readsItself(l view) *match {
 		return l.siblings(k.To)
 	}
 	m := &match{
-		pattern: "self-reference", rank: needsRedesign, moves: []Move{Split, Correct},
+		pattern: "self-reference", rank: needsRedesign, moves: []proposal.Move{proposal.Split, proposal.Correct},
 		title:       say("`%s` reads itself", k.ToName()),
 		explanation: say("`%s` needs a value that it reads from itself%s. That value exists only once `%s` does, so it can never start.", k.ToName(), l.throughValues(), k.ToName()),
 	}
@@ -40,8 +41,8 @@ func readsItself(l view) *match {
 		m.explanation = say("A local is worked out in one go, so no part of `%s` can read `%s`, not even another of its keys.", k.ToName(), k.ToName()) +
 			" That value would have to exist before it is computed."
 	}
-	m.advise = func() []Advice {
-		return []Advice{{
+	m.advise = func() []proposal.Fix {
+		return []proposal.Fix{{
 			Title: say("take the value from where `%s` gets it", k.ToName()),
 			Detail: say("If you set that value yourself, put it in a local that both places read. If it is known only once `%s` exists, "+
 				"use it in a second block that comes after.", k.ToName()),
@@ -79,18 +80,18 @@ func (l view) throughValues() result.Prose {
 func (l view) siblings(d config.Decl) *match {
 	repeat := d.Repeat().Name
 	return &match{
-		pattern: "sibling-instances", rank: needsRedesign, later: -1, moves: []Move{Relocate, Recheck},
+		pattern: "sibling-instances", rank: needsRedesign, later: -1, moves: []proposal.Move{proposal.Relocate, proposal.Recheck},
 		title: say("the instances of `%s` read each other", d.Address()),
 		explanation: say("`%s` has `%s`, and reads its own address%s. Dependencies are between whole blocks, not instances: "+
 			"an instance that reads a sibling waits for all of them, itself included. So none can go first.", d.Address(), repeat, l.throughValues()),
-		advise: func() []Advice {
+		advise: func() []proposal.Fix {
 			head := func(label string) string { return hcltext.Head(d.Syntax.Type, d.Type, label) }
 			first, key := d.Name+"_first", map[string]string{"count": "[0]", "for_each": `["KEY"]`}[repeat]
 			firstRepeat, moved := "# only the instances that read no sibling", first
 			if repeat == "for_each" {
 				firstRepeat, moved = hcltext.Assign(repeat, "FIRST_LEVEL ")+firstRepeat, first+key
 			}
-			return []Advice{{
+			return []proposal.Fix{{
 				Title: say("split `%s` into one block for each level", d.Name),
 				Detail: say("Give the instances that others read a block of their own, and let the rest read that. " +
 					"If all you need from a sibling is a name that you choose, build it from the key instead; that gives no ordering."),

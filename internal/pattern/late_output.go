@@ -8,6 +8,7 @@ import (
 	"github.com/tfknot/tfknot/internal/catalog"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/loop"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/syntax"
 	"github.com/tfknot/tfknot/internal/trace"
 )
@@ -32,9 +33,9 @@ func lateOutput(l view) *match {
 		explanation: say("The output `%s` of `%s` %s `%s`, so it is not ready until that is in place. But `%s` needs something that is made from the output%s. "+
 			"The value itself exists earlier, on `%s`.",
 			k.From.Label, k.From.Scope.Path, how, k.To.Name, k.To.Name, l.WayBack(), parent.Name),
-		moves: []Move{Forward, Loosen},
-		advise: func() []Advice {
-			return []Advice{{
+		moves: []proposal.Move{proposal.Forward, proposal.Loosen},
+		advise: func() []proposal.Fix {
+			return []proposal.Fix{{
 				Title:    say("make `%s` outside the module", k.To.Name),
 				Detail:   say("Declare it beside the call of `%s`, where it can come after everything that it names. Or take the output from `%s`, if that has the same value.", k.From.Scope.Path, parent.Name),
 				Effects:  say("It needs a `moved` block, or it is destroyed and made again."),

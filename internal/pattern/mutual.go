@@ -9,6 +9,7 @@ import (
 	"github.com/tfknot/tfknot/internal/catalog"
 	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/loop"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -43,7 +44,7 @@ func mutualAddress(l view) *match {
 	}
 	slices.Sort(resources)
 	m := &match{
-		pattern: "mutual-address", rank: needsRedesign, later: 3, moves: []Move{Build},
+		pattern: "mutual-address", rank: needsRedesign, later: 3, moves: []proposal.Move{proposal.Build},
 		title: say("%s each need a value that the other gets only once it exists", result.Names(resources, 2)),
 		explanation: say("`%s` needs `%s` for its %s, and that value appears only when `%s` is created. But `%s` needs `%s` in the same way%s. "+
 			"One of them has to learn the other's %s by some other means.",
@@ -68,20 +69,20 @@ func mutualAddress(l view) *match {
 	if known {
 		m.later--
 	}
-	m.advise = func() []Advice {
-		publish := Advice{
+	m.advise = func() []proposal.Fix {
+		publish := proposal.Fix{
 			Title: say("let `%s` look up `%s` when it runs", reader.FromName(), value),
 			Detail: say("Store the value under a fixed name, such as a parameter, secret or DNS record, in a resource of its own. "+
 				"Give `%s` that name in place of the value.", reader.FromName()),
 			Effects: say("`%s` is updated in place, and the code that it runs has to do the lookup.", reader.FromName()), Rank: m.later + 1,
 		}
-		allocate := Advice{
+		allocate := proposal.Fix{
 			Title: say("allocate the address of `%s` first", k.ToName()),
 			Detail: say("Make it a resource of its own, such as a static IP address, a DNS name that you own or an identity, and let both `%s` and `%s` read that.",
 				k.ToName(), reader.FromName()),
 			Effects: say("The address changes once."), Rank: m.later + 3,
 		}
-		var all []Advice
+		var all []proposal.Fix
 		if allocatable.MatchString(k.Attribute()) {
 			all = append(all, allocate)
 		}
@@ -96,7 +97,7 @@ func mutualAddress(l view) *match {
 		if len(all) == 0 {
 			general := l.cutAdvice()
 			general.Rank, general.Fallback = m.later+4, true
-			return []Advice{general}
+			return []proposal.Fix{general}
 		}
 		return all
 	}
@@ -104,8 +105,8 @@ func mutualAddress(l view) *match {
 }
 
 // predictAdvice says how to write out the attribute that a link reads, in place of reading it.
-func (l view) predictAdvice(k loop.Link) Advice {
-	advice := Advice{
+func (l view) predictAdvice(k loop.Link) proposal.Fix {
+	advice := proposal.Fix{
 		Title:   say("build `%s` from its name, in place of reading it", k.ToName()+"."+k.Attribute()),
 		Detail:  say("Give `%s` a name that you choose, work the value out from that in a local, and read the local at `%s`.", k.ToName(), l.Sources.Locate(k.Range)),
 		Effects: say("The plan is empty if what you build equals the real value. It gives no ordering, and a new name replaces the object."),

@@ -1,6 +1,7 @@
 package pattern
 
 import (
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -12,6 +13,6 @@ func other(l view) match {
 		title: say("`%s` and `%s` wait for each other", k.FromName(), k.ToName()),
 		explanation: result.Sentences(l.Tell(k).Reason,
 			say("But `%s` in turn needs `%s`%s. Neither can go first.", k.ToName(), k.FromName(), l.WayBack())),
-		advise: func() []Advice { return []Advice{l.cutAdvice()} },
+		advise: func() []proposal.Fix { return []proposal.Fix{l.cutAdvice()} },
 	}
 }

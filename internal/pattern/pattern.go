@@ -7,6 +7,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/knot"
 	"github.com/tfknot/tfknot/internal/loop"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/trace"
 )
@@ -75,8 +76,8 @@ type match struct {
 	// also lists references beyond the step's own that the fix gets rid of.
 	also []*graph.Range
 	// moves are those that end a loop of this kind. advise, which may be nil, returns what to do by hand, best first.
-	moves  []Move
-	advise func() []Advice
+	moves  []proposal.Move
+	advise func() []proposal.Fix
 
 	// spans is true for a pattern whose moves are made on other steps than its own.
 	spans bool

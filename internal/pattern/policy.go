@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/catalog"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -42,8 +43,8 @@ func policyNamesOwnResource(l view) *match {
 		m.rank = losesReadOrder
 	}
 	m.spans = true
-	m.moves = []Move{Reword, Build, Detach}
-	m.advise = func() []Advice {
+	m.moves = []proposal.Move{proposal.Reword, proposal.Build, proposal.Detach}
+	m.advise = func() []proposal.Fix {
 		advice := l.predictAdvice(arn)
 		if advice.Fallback = true; advice.Sketch == "" {
 			return nil // not every ARN is made from a name
@@ -52,7 +53,7 @@ func policyNamesOwnResource(l view) *match {
 			advice.Detail = result.Sentences(advice.Detail,
 				say("IAM rejects a principal that does not exist yet, so trust the account, and name the role in an `aws:PrincipalArn` condition."))
 		}
-		return []Advice{advice}
+		return []proposal.Fix{advice}
 	}
 	return m
 }

@@ -3,6 +3,7 @@ package pattern
 import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/loop"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -26,7 +27,7 @@ func providerNeedsOwnResource(l view) *match {
 		via = say(", by way of `%s`", k.ToName())
 	}
 	m := &match{
-		pattern: "provider-needs-own-resource", rank: splitsProvider, moves: []Move{Bootstrap}, advise: l.passIn,
+		pattern: "provider-needs-own-resource", rank: splitsProvider, moves: []proposal.Move{proposal.Bootstrap}, advise: l.passIn,
 		title: say("`%s` is configured from `%s`, which needs that provider", k.FromName(), user.FromName()),
 		explanation: say("A provider has to be configured before it can read or create anything. `%s` takes its %s from `%s`%s. But `%s` %s by this same provider%s.",
 			k.FromName(), k.Setting(), user.FromName(), via, user.FromName(), does, map[bool]string{true: ", although no line says so"}[user.Kind == graph.UsesProvider && user.From.Provider.Range == nil]),
@@ -37,8 +38,8 @@ func providerNeedsOwnResource(l view) *match {
 	return m
 }
 
-func (l view) passIn() []Advice {
-	return []Advice{{
+func (l view) passIn() []proposal.Fix {
+	return []proposal.Fix{{
 		Title: say("pass the %s of `%s` in from outside", l.At(0).Setting(), l.At(0).FromName()),
 		Detail: say("Make it a variable. If `%s` has to be created first, put it in a root module of its own, and feed that one's output to this one.",
 			l.At(-1).FromName()),

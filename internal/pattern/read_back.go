@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/trace"
 )
 
@@ -23,9 +24,9 @@ func nameReadBack(l view) *match {
 		explanation: say("`%s` reads `%s` from `%s`, and so has to wait for it. But `%s` comes after `%s`%s. "+
 			"The value needs no wait, because it is written in the configuration, at `%s`.",
 			k.FromName(), k.Attribute(), holder, k.ToName(), k.FromName(), l.WayBack(), l.Sources.Locate(new(config.Place(arg.NameRange)))),
-		moves: []Move{Forward},
-		advise: func() []Advice {
-			return []Advice{{
+		moves: []proposal.Move{proposal.Forward},
+		advise: func() []proposal.Fix {
+			return []proposal.Fix{{
 				Title:    say("put the `%s` of `%s` in a local or variable that both read", arg.Name, holder),
 				Effects:  say("`%s` then no longer waits for `%s`. That is wrong if it needs that to exist.", k.FromName(), k.ToName()),
 				Fallback: true,

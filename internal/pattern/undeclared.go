@@ -3,6 +3,7 @@ package pattern
 import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/hcltext"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/syntax"
 )
@@ -16,8 +17,8 @@ func undeclaredOutput(l view) *match {
 	call, use := k.ToName(), syntax.UseOf(k.Ref)
 	mistake := say("%s reads `%s` from `%s`, which has no output of that name.", k.Opening(), missing, call)
 	m := &match{
-		pattern: "undeclared-output", rank: isMistake, moves: []Move{Correct},
-		advise: func() []Advice { return []Advice{l.declareAdvice(missing)} },
+		pattern: "undeclared-output", rank: isMistake, moves: []proposal.Move{proposal.Correct},
+		advise: func() []proposal.Fix { return []proposal.Fix{l.declareAdvice(missing)} },
 		title:  say("%s reads an output that `%s` does not have", k.Subject(), call),
 	}
 	if inner, _ := syntax.InnerBlock(k.Called().Module, use.Path); inner != nil {
@@ -35,7 +36,7 @@ func undeclaredOutput(l view) *match {
 	return m
 }
 
-func (l view) declareAdvice(missing string) Advice {
+func (l view) declareAdvice(missing string) proposal.Fix {
 	k := l.At(0)
 	var outputs []string
 	for _, b := range k.Called().Module.OfKind(graph.Output) {
@@ -45,7 +46,7 @@ func (l view) declareAdvice(missing string) Advice {
 	if len(outputs) > 0 {
 		has = say("`%s` has %s.", k.ToName(), result.Names(outputs, 8))
 	}
-	return Advice{
+	return proposal.Fix{
 		Title:    say("read an output that exists, or declare one in `%s`", k.ToName()),
 		Detail:   result.Sentences(has, say("Then check again.")),
 		Sketch:   hcltext.Format(hcltext.Block(hcltext.Head("output", missing), []string{hcltext.Assign("value", "TYPE.NAME.ATTRIBUTE")})),

@@ -2,6 +2,7 @@ package pattern
 
 import (
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/proposal"
 )
 
 // validationReadsDependent: a variable's validation reads something that is made from the variable.
@@ -15,7 +16,7 @@ func validationReadsDependent(l view) *match {
 		title: say("the validation of `%s` reads `%s`, which needs that variable", k.FromName(), k.ToName()),
 		explanation: say("Whatever reads a variable waits until its `validation` has passed. The validation of `%s` reads `%s`, but that itself reads `%s`%s. "+
 			"Each waits for the other.", k.FromName(), k.ToName(), k.FromName(), l.WayBack()),
-		moves: []Move{Recheck, Forward},
+		moves: []proposal.Move{proposal.Recheck, proposal.Forward},
 	}
 	if l.At(1).Kind == graph.Validation && len(l.Links) == 2 {
 		m.title = say("`%s` and `%s` validate each other", k.FromName(), k.ToName())

@@ -7,6 +7,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/loop"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/syntax"
 )
@@ -30,7 +31,7 @@ func wholeModuleReference(l view) *match {
 		pattern: "whole-module-reference", rank: narrowsWait,
 		title:       say("%s waits for all of `%s`, and part of that needs it", k.Subject(), call),
 		explanation: result.Sentences(cause, l.insideStory()),
-		moves:       []Move{Narrow, Relocate}, advise: l.readLess,
+		moves:       []proposal.Move{proposal.Narrow, proposal.Relocate}, advise: l.readLess,
 	}
 	if l.NeedsItsOutputs() {
 		m.rank = needsRedesign
@@ -50,9 +51,9 @@ func (l view) insideStory() result.Prose {
 }
 
 // readLess says how step 0 can wait for only what it reads.
-func (l view) readLess() []Advice {
+func (l view) readLess() []proposal.Fix {
 	k := l.At(0)
-	advice := Advice{
+	advice := proposal.Fix{
 		Title: say("move the late part of `%s` out of it", k.ToName()),
 		Detail: say("The module holds both what %s reads and something that comes later: %s. Move that late part up to the caller. "+
 			"Or wrap both sides in one module and put the `for_each` on that, so that inside it no key is needed.", k.Subject(), l.HeldUp()),
@@ -64,7 +65,7 @@ func (l view) readLess() []Advice {
 		advice.Title = say("give %s a module of %s own, with another provider configuration", result.Names(both, 2), loop.Verb(len(both), "its", "their"))
 		advice.Detail = say("What feeds `%s` cannot also use it. Call the new module with a configuration that has credentials of its own, "+
 			"and configure `%s` from its outputs.", provider.Address, provider.Address)
-		return []Advice{advice}
+		return []proposal.Fix{advice}
 	}
 	if repeat := k.To.Repeat(); repeat != nil {
 		key := map[string]string{"count": "0", "for_each": `"KEY"`}[repeat.Name]
@@ -72,5 +73,5 @@ func (l view) readLess() []Advice {
 			hcltext.Assign("from", fmt.Sprintf("%s[%s].TYPE.NAME", k.To.Name, key)), hcltext.Assign("to", fmt.Sprintf("TYPE.NAME[%s]", key)),
 		}))
 	}
-	return []Advice{advice}
+	return []proposal.Fix{advice}
 }

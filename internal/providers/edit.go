@@ -11,7 +11,7 @@ import (
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/edit"
 	"github.com/tfknot/tfknot/internal/hcltext"
-	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/syntax"
 )
 
@@ -19,7 +19,7 @@ import (
 type Readers func(path string) []*config.Tree
 
 // Editing drafts the edit that ends a finding. Nothing has judged it yet, and it has no Changes if there is none.
-type Editing func(Readers) result.Fix
+type Editing func(Readers) proposal.Fix
 
 // addItem adds an item to an object that stands in a block, in the object's own layout.
 func addItem(e *edit.Editor, d config.Decl, object *hclsyntax.ObjectConsExpr, item string) {
@@ -123,7 +123,7 @@ func addPass(e *edit.Editor, call config.Decl, inner, outer string) bool {
 
 // withoutPass takes one entry out of a call's providers map.
 func withoutPass(call config.Decl, gone *config.Pass) Editing {
-	return func(Readers) result.Fix {
+	return func(Readers) proposal.Fix {
 		e, arg := edit.New(), call.Arg("providers")
 		if len(call.Passes) == 1 {
 			e.Remove(call, arg.SrcRange)
@@ -135,7 +135,7 @@ func withoutPass(call config.Decl, gone *config.Pass) Editing {
 			e.RemoveEntries(call, entries, func(i int) bool { return &call.Passes[i] == gone })
 		}
 		changes, _ := e.Changes() // the advice says whose code it is
-		return result.Fix{
+		return proposal.Fix{
 			Title:  say("stop passing `%s` to `%s`", gone.Inner, call.Address()),
 			Detail: "The module does not know that name, so every resource keeps its provider.", Changes: changes,
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/edit"
 	"github.com/tfknot/tfknot/internal/hcltext"
-	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/syntax"
 	"github.com/tfknot/tfknot/internal/workspace"
 )
@@ -28,21 +28,21 @@ type blockIn struct{ dir, name string }
 // lifting moves a module's provider block up one call at a time, until it is in the root.
 // Each caller gets its own copy, in every root, since one that did not would fall back on its default provider.
 func lifting(provider config.Decl) Editing {
-	return func(readers Readers) result.Fix {
+	return func(readers Readers) proposal.Fix {
 		trees := readers(provider.File.Path)
 		var all workspace.Changes
 		queue := []blockIn{{provider.Scope.Module.Dir, provider.Name}}
 		for i := 0; i < len(queue); i++ {
 			changes, copies := lift(trees, queue[i])
 			if queue = append(queue, copies...); changes == nil || len(queue) > maxLifts {
-				return result.Fix{}
+				return proposal.Fix{}
 			}
 			for j, tree := range trees {
 				trees[j] = tree.Edited(changes.Texts())
 			}
 			all = all.Then(changes)
 		}
-		return result.Fix{
+		return proposal.Fix{
 			Title:  say("move `%s` to the root module, and pass it in", provider.Address()),
 			Detail: "Each call gets an alias with the settings that the block has there.",
 			Effects: "Apply this by itself, so that the state records the new address before anything is removed. " +

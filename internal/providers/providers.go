@@ -74,15 +74,15 @@ type finding struct {
 	edit Editing
 }
 
-// Findings applies every rule. It also returns how to edit the files for those findings that an edit may end.
-func Findings(root Root) ([]*result.Finding, map[*result.Finding]Editing) {
+// Findings applies every rule. It also returns by ID, how to edit the files for those findings that an edit may end.
+func Findings(root Root) ([]*result.Finding, map[string]Editing) {
 	w := &survey{Root: root, uses: usesOf(root.Tree), users: map[config.Decl][]*use{}, providers: configurations(root.Tree), knotted: providerCycles(root.Cycles)}
 	for _, u := range w.uses {
 		if u.found {
 			w.users[u.provider()] = append(w.users[u.provider()], u)
 		}
 	}
-	all, edits := []*result.Finding{}, map[*result.Finding]Editing{}
+	all, edits := []*result.Finding{}, map[string]Editing{}
 	applied := rules
 	if root.Tree.Diagnostics.HasErrors() {
 		applied = rules[:1] // to the others, whatever could not be read would look absent
@@ -92,8 +92,8 @@ func Findings(root Root) ([]*result.Finding, map[*result.Finding]Editing) {
 		for _, f := range r.find(w) {
 			if !f.ignores(r.name) {
 				told := w.report(r, f)
-				if reported = append(reported, told); f.edit != nil {
-					edits[told] = f.edit
+				if reported = append(reported, told); f.edit != nil && edits[told.ID] == nil {
+					edits[told.ID] = f.edit
 				}
 			}
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/check/checktest"
 	"github.com/tfknot/tfknot/internal/git/gittest"
 	"github.com/tfknot/tfknot/internal/knot"
 	"github.com/tfknot/tfknot/internal/query"
@@ -92,7 +93,7 @@ func resources(impact *query.Impact) map[string]string {
 }
 
 func TestImpactTellsUseFromWaiting(t *testing.T) {
-	root := check.Open(testkit.Write(t, t.TempDir(), shop), check.Options{})
+	root := checktest.Open(testkit.Write(t, t.TempDir(), shop), check.Options{})
 	for _, c := range []struct {
 		address  string
 		upstream bool
@@ -109,7 +110,7 @@ func TestImpactTellsUseFromWaiting(t *testing.T) {
 			"module.net.x_vpc.main": "only waited for", "module.net.x_subnet.a": "only waited for", "module.net.x_key.spare": "only waited for",
 		}},
 	} {
-		impact, err := query.Reach(root.Subject, c.address, c.upstream)
+		impact, err := query.Reach(*root, c.address, c.upstream)
 		testkit.Must(t, err)
 		if diff := cmp.Diff(c.want, resources(impact)); diff != "" {
 			t.Errorf("%s: %s", c.address, diff)
@@ -120,12 +121,12 @@ func TestImpactTellsUseFromWaiting(t *testing.T) {
 // In every case and from every block, the impact is what the graph reaches, and each via leads back to the start.
 func TestImpactIsWhatTheGraphReaches(t *testing.T) {
 	for _, c := range testkit.Cases(t, "cases/rules", "cases/field") {
-		root := check.Open(c.Dir, check.Options{})
+		root := checktest.Open(c.Dir, check.Options{})
 		for _, n := range root.Graph.All() {
 			if n.Kind == graph.ModuleStart || n.Kind == graph.ModuleEnd {
 				continue
 			}
-			impact, err := query.Reach(root.Subject, n.Address, true)
+			impact, err := query.Reach(*root, n.Address, true)
 			testkit.Must(t, err)
 			want, via := knot.Reach([]*graph.Node{n}, nil), map[string]string{}
 			for _, a := range impact.Affected {
@@ -174,7 +175,7 @@ func TestImpactOfAChange(t *testing.T) {
 			now := maps.Clone(shop)
 			now[c.file] = strings.ReplaceAll(now[c.file], c.old, c.new)
 			repo.Write(now)
-			impact, err := base.Impact(check.Open(repo.Dir, check.Options{}), false)
+			impact, err := checktest.Analyze(check.AsRoot, repo.Dir, check.Options{}).Impact(t.Context(), base, false)
 			testkit.Must(t, err)
 			var changes []string
 			for _, change := range impact.Difference.Changes {
@@ -201,10 +202,10 @@ func TestABaseThatLacksTheRootOrCannotBeRead(t *testing.T) {
 	repo.Write(files{"broken/main.tf": "", "new/main.tf": `resource "x_a" "a" { b = file(x_a.b.name) }`})
 	base, err := check.FindBase(repo.Dir, "HEAD")
 	testkit.Must(t, err)
-	if _, err := base.Impact(check.Open(repo.Path("broken"), check.Options{}), false); err == nil || !strings.Contains(err.Error(), "main.tf:1") {
+	if _, err := checktest.Analyze(check.AsRoot, repo.Path("broken"), check.Options{}).Impact(t.Context(), base, false); err == nil || !strings.Contains(err.Error(), "main.tf:1") {
 		t.Errorf("got %v", err)
 	}
-	impact, err := base.Impact(check.Open(repo.Path("new"), check.Options{}), false)
+	impact, err := checktest.Analyze(check.AsRoot, repo.Path("new"), check.Options{}).Impact(t.Context(), base, false)
 	testkit.Must(t, err)
 	if d := impact.Difference; len(d.Changes) != 1 || d.Changes[0].Status != query.Added || d.Uncompared != 1 {
 		t.Errorf("got %+v", d)

@@ -3,6 +3,8 @@
 package query
 
 import (
+	"context"
+
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/result"
@@ -13,8 +15,22 @@ type Subject struct {
 	*result.Root
 	// Tree is the configuration behind the graph. It is nil where there is none, as between roots.
 	Tree *config.Tree
-	// Narrate puts a chain of the graph's edges into words.
-	Narrate func(path []*graph.Edge) []result.Step
+	// Step puts one of the graph's edges into words.
+	Step func(*graph.Edge) result.Step
+	// Solved returns a copy of one of the cycles with its fixes, told from the step that the first of them changes.
+	// If the context ends early, some fixes are missing.
+	Solved func(context.Context, *result.Cycle) *result.Cycle
+	// Wiring says which provider configuration each resource gets.
+	Wiring func() *result.Wiring
+}
+
+// Narrate puts a chain of the graph's edges into words.
+func (s Subject) Narrate(path []*graph.Edge) []result.Step {
+	steps := make([]result.Step, len(path))
+	for i, edge := range path {
+		steps[i] = s.Step(edge)
+	}
+	return steps
 }
 
 // Setting returns the name of the argument or nested block in which n has a reference, or "".

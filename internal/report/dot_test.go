@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/check/checktest"
 	"github.com/tfknot/tfknot/internal/report"
 	"github.com/tfknot/tfknot/internal/view"
 )
@@ -41,7 +42,7 @@ func TestDOTOfALargeRoot(t *testing.T) {
 			t.Fatal(err)
 		}
 		var out strings.Builder
-		hint, err := report.DOT(&out, check.Open(dir, check.Options{}).Root, view.SketchOptions{View: c.view})
+		hint, err := report.DOT(&out, checktest.Open(dir, check.Options{}).Root, view.SketchOptions{View: c.view})
 		if arrows := strings.Count(out.String(), "->"); err != nil || !strings.Contains(hint, c.hint) || arrows != c.arrows {
 			t.Errorf("%s: %d arrows, hint %q, error %v", name, arrows, hint, err)
 		}

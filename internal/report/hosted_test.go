@@ -117,10 +117,11 @@ func TestEveryCaseInHostedFormats(t *testing.T) {
 	for i := range dirs {
 		dirs[i] = filepath.Dir(dirs[i])
 	}
-	report, err := check.Roots(t.Context(), check.Selection{Dirs: dirs}, check.Options{})
+	analysis, err := check.Analyze(t.Context(), check.Request{Selection: check.Selection{Dirs: dirs}})
 	if err != nil {
 		t.Fatal(err)
 	}
+	report := analysis.Report(t.Context(), JSON.Shows)
 	cycles := 0
 	for _, root := range report.Roots {
 		cycles += len(root.Cycles)

@@ -13,6 +13,7 @@ import (
 	"github.com/yuin/goldmark/renderer/html"
 
 	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/check/checktest"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -79,7 +80,7 @@ func rings(t *testing.T, count, size int) string {
 	if err := os.WriteFile(filepath.Join(host.Top, "main.tf"), []byte(text.String()), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	markdown := render(t, Markdown, &result.Report{Roots: []*result.Root{check.Root(t.Context(), host.Top, check.Options{})}}, host)
+	markdown := render(t, Markdown, &result.Report{Roots: []*result.Root{checktest.Root(t.Context(), host.Top, check.Options{})}}, host)
 	assertInert(t, markdown)
 	if len(markdown) > commentLimit {
 		t.Errorf("%d bytes", len(markdown))

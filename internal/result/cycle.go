@@ -133,8 +133,6 @@ type Fix struct {
 	Flags []string `json:"-"`
 	// Shown is Diff with secrets masked and control characters replaced, for display.
 	Shown string `json:"-"`
-	// Temporary marks an edit that is to be undone after one apply.
-	Temporary bool `json:"-"`
 	// Changes applies the edit, and its Reverse undoes it.
 	Changes workspace.Changes `json:"-"`
 }

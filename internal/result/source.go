@@ -136,6 +136,15 @@ func (s *Sources) Locate(r *graph.Range) *Range {
 	return &Range{File: s.Relative(shown.File), Line: shown.Line, Column: shown.Column, EndLine: shown.EndLine, EndColumn: shown.EndColumn, Place: r}
 }
 
+// LocateAll is Locate for each of some ranges.
+func (s *Sources) LocateAll(ranges []*graph.Range) []*Range {
+	places := make([]*Range, len(ranges))
+	for i, r := range ranges {
+		places[i] = s.Locate(r)
+	}
+	return places
+}
+
 // shown returns where a range is shown. Generated text may hold what the environment put there, so its block stands for it.
 func (s *Sources) shown(r graph.Range) graph.Range {
 	made := s.files[r.File]

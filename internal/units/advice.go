@@ -7,11 +7,12 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/hcltext"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
 // advise says how to do without one wait of a loop. Where an edit can be made, these are its words too.
-func (a *Account) advise(w *wait, loop []*graph.Edge) result.Fix {
+func (a *Account) advise(w *wait, loop []*graph.Edge) proposal.Fix {
 	from, to, file := a.names(w)
 	l := w.links[0]
 	name := named(string(l.kind), l.block)
@@ -20,14 +21,14 @@ func (a *Account) advise(w *wait, loop []*graph.Edge) result.Fix {
 	}
 	switch w.cause {
 	case overridden:
-		return result.Fix{
+		return proposal.Fix{
 			Title:  say("merge `%s` deeply into `%s`", file, from),
 			Detail: say("With `merge_strategy = \"deep\"` on the include, the unit's `%s` replaces the included one.", name),
 			Effects: say("A deep merge also joins the lists and maps that both files set, such as inputs, where the unit's used to win. " +
 				"Compare `terragrunt render --json` before and after."),
 		}
 	case revived:
-		return result.Fix{
+		return proposal.Fix{
 			Title:   say("disable `%s` in `%s` itself", name, from),
 			Detail:  say("In a deep merge, a block of the same name in the unit decides."),
 			Effects: say("`%s` stops waiting for `%s`, as `%s` intends.", from, to, file),
@@ -36,7 +37,7 @@ func (a *Account) advise(w *wait, loop []*graph.Edge) result.Fix {
 	case shared:
 		return a.adviseGuard(w)
 	case itself, unused, ordering:
-		fix := result.Fix{
+		fix := proposal.Fix{
 			Title:   say("take out the dependency of `%s` on `%s`", from, to),
 			Effects: say("`%s` stops waiting for `%s`. The files do not show whether that order matters: if it uses something of `%s` by name, a first apply or a destroy can fail.", from, to, to),
 		}
@@ -52,7 +53,7 @@ func (a *Account) advise(w *wait, loop []*graph.Edge) result.Fix {
 		}
 		return fix
 	case constant:
-		return result.Fix{
+		return proposal.Fix{
 			Title: say("share %s through a file that both read", w.taken()),
 			Detail: say("Put the value in a file above both, such as `env.hcl`, use it in `%s` and in `%s`, and take out `%s`.",
 				from, to, name),
@@ -66,14 +67,14 @@ func (a *Account) advise(w *wait, loop []*graph.Edge) result.Fix {
 	case w.cause == divided || (feeding(flows) == nil && followed(slices.Concat(flows...))):
 		return a.adviseMove(w, name)
 	case feeding(flows) != nil:
-		return result.Fix{
+		return proposal.Fix{
 			Title: "choose one of the values beforehand",
 			Detail: say("Find one that need not come from a resource, such as a host name or a fixed resource name. If that is %s, give it to both "+
 				"`%s` and `%s` as an input, and take out `%s`. Mocks and `skip_outputs` leave the loop as it is.", w.taken(), from, to, name),
 			Effects: "If the units are deployed, choose the value that they have now, or what takes it will change.",
 		}
 	}
-	return result.Fix{
+	return proposal.Fix{
 		Title: say("move what `%s` makes from %s to a third unit, or choose that value beforehand", from, w.taken()),
 		Detail: say("If those resources only attach one side to the other, as rules and routes do, a unit that depends on both can hold them. If `%s` "+
 			"needs their outputs, give both the value as an input. Then take out `%s`. Mocks and `skip_outputs` leave the loop as it is.", to, name),
@@ -81,10 +82,10 @@ func (a *Account) advise(w *wait, loop []*graph.Edge) result.Fix {
 	}
 }
 
-func (a *Account) adviseMove(w *wait, name string) result.Fix {
+func (a *Account) adviseMove(w *wait, name string) proposal.Fix {
 	from, to, _ := a.names(w)
 	noun := a.noun()[:len(a.noun())-1]
-	fix := result.Fix{
+	fix := proposal.Fix{
 		Title:  say("move %s from `%s` to a third %s", w.moving(), from, noun),
 		Detail: say("The new %s depends on both `%s` and `%s`, and `%s` then does without `%s`.", noun, from, to, from, name),
 		Effects: say("The state must move too, or the objects are destroyed and made again: import them in the new %s, "+
@@ -105,11 +106,11 @@ func (a *Account) adviseMove(w *wait, name string) result.Fix {
 	return fix
 }
 
-func (a *Account) adviseGuard(w *wait) result.Fix {
+func (a *Account) adviseGuard(w *wait) proposal.Fix {
 	_, to, file := a.names(w)
 	l := w.links[0]
 	caught := result.Names(a.labels(a.caughtBy(l)), mostNames)
-	fix := result.Fix{
+	fix := proposal.Fix{
 		Title:   say("keep the dependency on `%s` from %s", to, caught),
 		Detail:  say("Move it, and what reads it, from `%s` to a file that only the units which use `%s` include.", file, to),
 		Effects: say("Every other unit must still include it, or it stops waiting for `%s`.", to),

@@ -17,9 +17,8 @@ type Selection struct {
 	Members []Member
 	// Searched are the folders in which every root was looked for. A dependency that leads elsewhere is followed.
 	Searched []string
-	// Here is the working folder, where ranges start. Name spells a folder as reports do.
+	// Here is the working folder, where ranges and the names of roots start.
 	Here string
-	Name func(dir string) string
 }
 
 // Member is one root of an estate.
@@ -63,7 +62,7 @@ func (r *Reader) Estate(sel Selection) *Estate {
 	for i := 0; i < len(e.members); i++ {
 		for _, l := range e.members[i].links {
 			if e.byDir[l.to] == nil && !e.searched(l.to) && r.Unit(l.to) != nil {
-				e.admit(r.member(Member{Dir: l.to, Name: sel.Name(l.to)}))
+				e.admit(r.member(Member{Dir: l.to, Name: e.name(l.to)}))
 			}
 		}
 	}
@@ -186,7 +185,7 @@ func (e *Estate) name(dir string) string {
 	if m := e.byDir[dir]; m != nil {
 		return m.Name
 	}
-	return e.sel.Name(dir)
+	return relative(e.sel.Here, dir)
 }
 
 // Unsure returns the roots of which not every dependency is known.

@@ -2,6 +2,7 @@ package units
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -11,42 +12,40 @@ import (
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/edit"
 	"github.com/tfknot/tfknot/internal/hcltext"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/syntax"
 )
 
-// mostFixes is how many ways out of one loop are offered.
-const mostFixes = 3
+// MostFixes is how many ways out of one loop are worth offering.
+const MostFixes = 3
 
-// Fixes returns the ways out of the cycle, best first. An edit has its Changes, and no diff yet.
-func (a *Account) Fixes(ctx context.Context) (fixes []result.Fix) {
-	offer := func(fix result.Fix) {
-		if !slices.ContainsFunc(fixes, func(other result.Fix) bool { return other.Title == fix.Title }) {
-			fixes = append(fixes, fix)
+// Proposals yields the ways out of the cycle, best first. Each is an edit, which may lack Changes, with its advice.
+func (a *Account) Proposals(ctx context.Context) iter.Seq[proposal.Fix] {
+	return func(yield func(proposal.Fix) bool) {
+		first := a.Cut.Loops[0]
+		whole := a.edit(ctx, a.cutWaits(), first)
+		for _, loop := range a.Cut.Loops[:min(len(a.Cut.Loops), MostFixes)] {
+			whole.Otherwise = append(whole.Otherwise, a.advise(a.waits[loop[0]], loop))
 		}
-	}
-	first := a.Cut.Loops[0]
-	if whole, made := a.edit(ctx, a.cutWaits(), first); made {
-		offer(whole)
-	} else {
-		for _, loop := range a.Cut.Loops[:min(len(a.Cut.Loops), mostFixes)] {
-			offer(a.advise(a.waits[loop[0]], loop))
+		// Where the first loop's cause is plain, cutting another of its steps would be a worse answer and no more.
+		waits := a.ranked(first)
+		if !yield(whole) || waits[0].cause > unused {
+			return
 		}
-	}
-	// Where the first loop's cause is plain, cutting another of its steps would be a worse answer and no more.
-	if waits := a.ranked(first); waits[0].cause <= unused {
 		for _, w := range waits[1:] {
-			if len(fixes) >= mostFixes || w.cause == needed {
-				break
+			if w.cause == needed {
+				return
 			}
-			if alone, made := a.edit(ctx, []*wait{w}, first); made {
-				offer(alone)
-			} else if w.cause < waits[0].cause && (w.cause != divided || w.leavesSome()) {
-				offer(a.advise(w, first))
+			alone := a.edit(ctx, []*wait{w}, first)
+			if w.cause < waits[0].cause && (w.cause != divided || w.leavesSome()) {
+				alone.Otherwise = []proposal.Fix{a.advise(w, first)}
+			}
+			if !yield(alone) {
+				return
 			}
 		}
 	}
-	return fixes
 }
 
 // cutWaits returns the waits that the cut takes out, the first loop's first.
@@ -67,8 +66,6 @@ type draft struct {
 	done map[hclsyntax.Node]bool
 	// entries are those that go from each list or object, by their places in it.
 	entries map[hclsyntax.Expression]*leaving
-	// removes is true if a dependency is taken out, and not merely disabled.
-	removes bool
 }
 
 type leaving struct {
@@ -78,40 +75,38 @@ type leaving struct {
 	gone  map[int]bool
 }
 
-// edit returns one fix that takes out some waits, if that can be written and ends the cycle.
-func (a *Account) edit(ctx context.Context, waits []*wait, loop []*graph.Edge) (result.Fix, bool) {
+// edit returns one fix that takes out some waits. It has no Changes if that cannot be written.
+func (a *Account) edit(ctx context.Context, waits []*wait, loop []*graph.Edge) proposal.Fix {
 	if !a.Set.Certain || ctx.Err() != nil {
-		return result.Fix{}, false
+		return proposal.Fix{}
 	}
 	d := &draft{Editor: edit.New(), done: map[hclsyntax.Node]bool{}, entries: map[hclsyntax.Expression]*leaving{}}
-	var told []result.Fix
+	var told []proposal.Fix
 	for _, w := range waits {
 		if !a.write(d, w) {
-			return result.Fix{}, false
+			return proposal.Fix{}
 		}
-		if fix := a.words(w, loop); !slices.ContainsFunc(told, func(other result.Fix) bool { return other.Title == fix.Title }) {
+		if fix := a.words(w, loop); !slices.ContainsFunc(told, func(other proposal.Fix) bool { return other.Title == fix.Title }) {
 			told = append(told, fix)
 		}
 	}
 	d.finish()
 	fix := told[0]
-	for _, more := range told[1:min(len(told), mostFixes)] {
+	for _, more := range told[1:min(len(told), MostFixes)] {
 		fix.Detail, fix.Effects = result.Sentences(fix.Detail, say("Also %s.", more.Title)), result.Sentences(fix.Effects, more.Effects)
 	}
 	if len(told) > 1 {
 		fix.Title = say("%s, and %s", fix.Title, result.Plural(len(told)-1, "more", "more"))
 	}
-	if fix.Changes, _ = d.Changes(); len(fix.Changes) == 0 {
-		return fix, false
+	if slices.ContainsFunc(waits, func(w *wait) bool { return w.cause != shared && w.cause != revived }) {
+		fix.Risk, fix.Effects = fix.Effects, "" // an order goes that somebody may have meant
 	}
-	proof := a.verify(fix.Changes, d.removes)
-	fix.Checked, fix.Effects = proof.ends, result.Sentences(fix.Effects, proof.remark)
-	fix.Safe = proof.remark == "" && !slices.ContainsFunc(waits, func(w *wait) bool { return w.cause != shared && w.cause != revived })
-	return fix, proof.ends
+	fix.Changes, _ = d.Changes()
+	return fix
 }
 
 // words are those of an edit that takes out a wait.
-func (a *Account) words(w *wait, loop []*graph.Edge) result.Fix {
+func (a *Account) words(w *wait, loop []*graph.Edge) proposal.Fix {
 	fix := a.advise(w, loop)
 	if fix.Sketch = ""; w.cause == shared {
 		_, to, file := a.names(w)
@@ -188,7 +183,6 @@ func (d *draft) set(in *document, block *hclsyntax.Block, name string, value fun
 
 // remove takes out the block or list entry of a link, and reports whether it is written so that it can be.
 func (d *draft) remove(l *link) bool {
-	d.removes = true
 	if l.kind == graph.Dependency {
 		d.RemoveDecls(declaration(l.in.document, l.block))
 		return true

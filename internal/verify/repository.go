@@ -8,21 +8,50 @@ import (
 
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/units"
 	"github.com/tfknot/tfknot/internal/workspace"
 )
 
 // Repository knows the other roots that an edit can reach. It is safe for concurrent use.
 type Repository struct {
-	// Reading returns the roots that read any of some files, and whether all could be searched.
-	Reading func(files []string) (trees []*config.Tree, complete bool)
-	// Load reads a folder as a root. It returns nil if it cannot.
-	Load func(dir string) *config.Tree
-	// Twin reads the root as the other engine does. It returns nil if it cannot.
-	Twin func() *config.Tree
+	Reader *units.Reader
+	Top    string
+	// IsSparse reports whether the work tree may lack some of the repository's folders.
+	IsSparse func() bool
+	// OtherEngine reads the root as the other engine does. It returns nil if it cannot.
+	OtherEngine func() *config.Tree
 	// Name spells a folder for people.
 	Name func(dir string) string
 
-	roots workspace.Once[*config.Tree, *Root]
+	// made are the edits that count as written already.
+	made   workspace.Changes
+	edited workspace.Once[*config.Tree, *config.Tree]
+	roots  workspace.Once[*config.Tree, *Root]
+}
+
+// Edited returns the repository as it would be after some changes.
+func (r *Repository) Edited(changes workspace.Changes) *Repository {
+	return &Repository{
+		Reader: r.Reader, Top: r.Top, IsSparse: r.IsSparse, OtherEngine: r.OtherEngine, Name: r.Name,
+		made: r.made.Then(changes),
+	}
+}
+
+// current returns a tree, which may be nil, with the edits that have been made.
+func (r *Repository) current(tree *config.Tree) *config.Tree {
+	if tree == nil || len(r.made) == 0 {
+		return tree
+	}
+	return r.edited.Get(tree, func() *config.Tree { return tree.Edited(r.made.Texts()) })
+}
+
+// Others returns the roots, but for one, that read any of some files, and whether all could be searched.
+func (r *Repository) Others(except *config.Tree, files []string) (trees []*config.Tree, complete bool) {
+	trees, complete = r.Reader.Reading(r.Top, files, except.Dir)
+	for i := range trees {
+		trees[i] = r.current(trees[i])
+	}
+	return trees, complete && !r.IsSparse()
 }
 
 // maxRoots is the most other roots in which one edit is compared.
@@ -39,10 +68,9 @@ func (r *Repository) Judge(t *Trial) *Verdict {
 	}
 	r.noteCallers(t, v)
 	files := slices.Sorted(maps.Keys(t.Changes.Texts()))
-	trees, complete := r.Reading(files)
-	trees = slices.DeleteFunc(slices.Clone(trees), func(tree *config.Tree) bool { return tree.Dir == t.Tree.Dir })
+	trees, complete := r.Others(t.Tree, files)
 	for _, dir := range standalone(t) {
-		if tree := r.Load(dir); tree != nil && !slices.ContainsFunc(trees, func(known *config.Tree) bool { return known.Dir == dir }) {
+		if tree := r.current(r.Reader.Tree(dir)); tree != nil && !slices.ContainsFunc(trees, func(known *config.Tree) bool { return known.Dir == dir }) {
 			trees = append(trees, tree)
 		}
 	}
@@ -54,8 +82,8 @@ func (r *Repository) Judge(t *Trial) *Verdict {
 		v.add(Unproved, say("The edit is in shared code, and not every root of the repository is at hand. Plan each root that calls it."))
 	}
 	if hasTofuFiles(t.Tree, files) {
-		if twin := r.Twin(); twin != nil && faults(twin) == 0 {
-			r.judgeOther(t, twin, twin.Engine.Title(), v)
+		if other := r.current(r.OtherEngine()); other != nil && faults(other) == 0 {
+			r.judgeOther(t, other, other.Engine.Title(), v)
 		}
 	}
 	var names []string

@@ -31,6 +31,8 @@ const (
 type Verdict struct {
 	// Shared is true when the edit reaches a module that is called more than once, or from other roots.
 	Shared bool
+	// ComparedValues is true when objects and their values were compared, and not only dependencies.
+	ComparedValues bool
 
 	concerns []concern
 	// notes say what else changes, and freed which waits go that were of no use.
@@ -61,8 +63,12 @@ func (v *Verdict) free(sentence result.Prose) {
 	}
 }
 
-// Doubt adds a concern that no comparison can show, so that the edit needs care whatever else is proved.
-func (v *Verdict) Doubt(why result.Prose) { v.add(Unproved, why) }
+// Doubt adds a concern that no comparison can show, so that the edit needs care whatever else is proved. It may be empty.
+func (v *Verdict) Doubt(why result.Prose) {
+	if why != "" {
+		v.add(Unproved, why)
+	}
+}
 
 // Weight returns that of the worst concern.
 func (v *Verdict) Weight() Weight {
@@ -73,8 +79,8 @@ func (v *Verdict) Weight() Weight {
 	return worst
 }
 
-// Effects tells the concerns, the worst first, and then what else changes.
-func (v *Verdict) Effects() result.Prose {
+// Concerns tells the concerns, the worst first.
+func (v *Verdict) Concerns() result.Prose {
 	const told = 4
 	concerns := slices.Clone(v.concerns)
 	slices.SortStableFunc(concerns, func(a, b concern) int { return cmp.Compare(b.weight, a.weight) })
@@ -82,16 +88,13 @@ func (v *Verdict) Effects() result.Prose {
 	for _, c := range concerns[:min(len(concerns), told)] {
 		sentences = append(sentences, c.why)
 	}
-	switch {
-	case len(concerns) > told:
+	if len(concerns) > told {
 		sentences = append(sentences, say("There is more of this kind, so read the whole plan."))
-	case len(concerns) == 0:
-		sentences = append(sentences, say("Nothing is replaced, and the values stay the same."))
 	}
-	return result.Sentences(append(sentences, v.Notes())...)
+	return result.Sentences(sentences...)
 }
 
-// Notes tells only what else changes, such as in which other roots.
+// Notes tells what else changes, such as in which other roots.
 func (v *Verdict) Notes() result.Prose { return result.Sentences(slices.Concat(v.freed, v.notes)...) }
 
 // judge compares one root before and after an edit.
@@ -112,7 +115,7 @@ type judge struct {
 // judge looks at this root alone.
 func (t *Trial) judge() *Verdict {
 	j := &judge{
-		Trial: t, Verdict: &Verdict{}, before: trace.New(t.root.Tree), after: trace.New(t.Tree),
+		Trial: t, Verdict: &Verdict{ComparedValues: true}, before: trace.New(t.root.Tree), after: trace.New(t.Tree),
 		moved: map[string]bool{}, echoes: map[string][]trace.Echo{},
 	}
 	j.checkVersions()

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/check/checktest"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/testkit"
 	"github.com/tfknot/tfknot/internal/view"
@@ -30,7 +31,7 @@ func TestMarksLieBelowTheDiagonal(t *testing.T) {
 }
 
 func TestACellCountsItsReferencesThroughValues(t *testing.T) {
-	atlas := view.New(check.Open(testkit.Write(t, t.TempDir(), map[string]string{"main.tf": `
+	atlas := view.New(checktest.Open(testkit.Write(t, t.TempDir(), map[string]string{"main.tf": `
 resource "x_a" "a" {
   one = x_b.b.id
   two = local.both
@@ -62,7 +63,7 @@ func TestAFocusFoldsUntilItFits(t *testing.T) {
 		fmt.Fprintf(&blocks, "resource \"x_a\" \"r%d\" { in = var.in }\n", i)
 	}
 	const variable = "variable \"in\" {}\n"
-	root := check.Open(testkit.Write(t, t.TempDir(), map[string]string{"main.tf": variable + calls.String(), "m/main.tf": variable + blocks.String()}), check.Options{}).Root
+	root := checktest.Open(testkit.Write(t, t.TempDir(), map[string]string{"main.tf": variable + calls.String(), "m/main.tf": variable + blocks.String()}), check.Options{}).Root
 	for _, c := range []struct {
 		view.SketchOptions
 		boxes int

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/check/checktest"
 	"github.com/tfknot/tfknot/internal/knot"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/view"
@@ -20,7 +21,7 @@ func eachCase(t *testing.T, test func(*testing.T, *result.Root, *view.Atlas)) {
 	}
 	for _, dir := range dirs {
 		if info, err := os.Stat(dir); err == nil && info.IsDir() {
-			root := check.Open(dir, check.Options{}).Root
+			root := checktest.Open(dir, check.Options{}).Root
 			t.Run(filepath.Base(dir), func(t *testing.T) { test(t, root, view.New(root)) })
 		}
 	}

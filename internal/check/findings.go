@@ -1,0 +1,67 @@
+package check
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/destroy"
+	"github.com/tfknot/tfknot/internal/loop"
+	"github.com/tfknot/tfknot/internal/providers"
+	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/loader"
+)
+
+// addFindings adds the provider findings. g is the graph of the files alone.
+func (r *root) addFindings(g *graph.Graph) {
+	r.opts.progress("Checking providers")
+	r.result.Findings, r.edits = providers.Findings(r.wired(r.tree, r.result.Sources, g))
+}
+
+// wired returns what the provider rules need of the root, with its tree or an edited one.
+func (r *root) wired(tree *config.Tree, sources *result.Sources, g *graph.Graph) providers.Root {
+	wired := providers.Root{
+		Tree: tree, Sources: sources, Graph: g, Narrate: loop.Config{Tree: tree, Sources: sources}.Step,
+		Cycles: r.result.Cycles, State: r.state,
+	}
+	if r.state != nil {
+		wired.Moves = destroy.MovesOf(tree)
+	}
+	return wired
+}
+
+// addFindingFixes gives copies of the root's findings their edits.
+func (r *root) addFindingFixes(ctx context.Context, findings []*result.Finding) {
+	const most = 20 // edits that are drafted for one root
+	drafted := 0
+	for _, f := range findings {
+		if r.edits[f.ID] != nil && drafted < most {
+			f.Fixes, drafted = r.findingFixes(ctx, f), drafted+1
+		}
+	}
+}
+
+func (r *root) findingFixes(ctx context.Context, f *result.Finding) []result.Fix {
+	if r.edits[f.ID] == nil {
+		return nil
+	}
+	return r.fixer.ForFinding(ctx, r.edits[f.ID](r.fixer.Readers), func(edited *config.Tree) bool { return r.ends(f, edited) })
+}
+
+// ends reports whether an edited tree is rid of a finding, and has no more errors in its wiring than before.
+func (r *root) ends(f *result.Finding, edited *config.Tree) bool {
+	g, _ := loader.Link(edited)
+	after, _ := providers.Findings(r.wired(edited, result.SourcesOf(edited), g))
+	same := func(other *result.Finding) bool { return other.ID == f.ID && other.Title == f.Title }
+	return !slices.ContainsFunc(after, same) && errorsIn(after) <= errorsIn(r.result.Findings)
+}
+
+func errorsIn(findings []*result.Finding) (count int) {
+	for _, f := range findings {
+		if f.Severity == result.Error {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,34 @@
+package fix
+
+import (
+	"github.com/tfknot/tfknot/internal/proposal"
+	"github.com/tfknot/tfknot/internal/result"
+)
+
+// advice returns what is worth saying beside the edits that were found.
+func (s *search) advice() []offer {
+	var offers []offer
+	edits, severalKnots := len(s.edits), len(s.account.Knots) > 1
+	if edits == 0 && len(s.byHand) > 0 && (s.byHand[0].Changes == nil || severalKnots) {
+		p := s.byHand[0]
+		told := proposal.Fix{Title: p.Title, Detail: result.Sentences(p.Detail, p.Refusal), Step: p.Step, Move: p.Move}
+		offers = append(offers, offer{Fix: told})
+	}
+	for knot := range s.account.Knots {
+		for _, advice := range s.account.Advice(knot) {
+			if edits > 0 && (advice.Fallback || severalKnots) {
+				continue
+			}
+			if advice.Move = proposal.ByHand; knot > 0 {
+				advice.Title = say("for loop %d, %s", knot+1, advice.Title)
+			}
+			if offers = append(offers, offer{Fix: advice}); severalKnots {
+				break
+			}
+		}
+	}
+	if severalKnots {
+		return offers[:min(len(offers), 1+maxAdvice)]
+	}
+	return offers[:min(len(offers), max(maxAdvice-edits, 1))]
+}

@@ -1,0 +1,127 @@
+package moves
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/edit"
+	"github.com/tfknot/tfknot/internal/hcltext"
+	"github.com/tfknot/tfknot/internal/loop"
+	"github.com/tfknot/tfknot/internal/mask"
+	"github.com/tfknot/tfknot/internal/proposal"
+	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/syntax"
+)
+
+// correctOutputs mends a reference to an output that a module does not have.
+func (l site) correctOutputs() []proposal.Fix {
+	k := l.At(0)
+	if l.UndeclaredName() == "" {
+		return nil
+	}
+	child, e := k.Called(), l.editor()
+	var used, blocks []string
+	declared := map[string]string{} // the new outputs' names, by their values
+	var guess result.Prose
+	var beside *config.Block
+	for _, ref := range k.Refs {
+		path := syntax.UseOf(ref).Path
+		if len(path) == 0 || child.Module.Block("output."+path[0].Name) != nil {
+			continue
+		}
+		inner, length := syntax.InnerBlock(child.Module, path)
+		nearest := child.Module.Nearest("output." + path[0].Name)
+		switch {
+		case inner != nil:
+			value, words := inner.Name, []string{edit.Word(inner)}
+			if len(path) > length && inner.Repeat() == nil && inner.Kind != graph.Local {
+				value, words, length = value+"."+path[length].Name, append(words, path[length].Name), length+1
+			}
+			if declared[value] == "" {
+				declared[value] = outputFor(e, child, value, words, &blocks)
+			}
+			e.Replace(k.In, hcl.RangeBetween(path[0].SrcRange, path[length-1].SrcRange), "."+declared[value])
+			used, beside = append(used, declared[value]), inner
+		case k.NamesInstance(ref):
+			e.Replace(k.In, path[0].SrcRange, "["+hcltext.Quote(path[0].Name)+"]")
+			used = append(used, path[1].Name)
+		case nearest != "":
+			e.Replace(k.In, path[0].SrcRange, "."+syntax.LastName(nearest))
+			used, guess = append(used, syntax.LastName(nearest)), say("`%s` is a guess at what `%s` was meant to be, so check its value in the plan.", syntax.LastName(nearest), path[0].Name)
+		default:
+			return nil
+		}
+	}
+	used = slices.Compact(used)
+	p := proposal.Fix{Title: say("read the output %s", result.Names(used, 3)), Detail: say("`%s` declares it, and it is most likely what was meant.", k.ToName()), Prepares: true, Risk: guess}
+	if len(blocks) > 0 {
+		if outputs := child.Module.OfKind(graph.Output); len(outputs) > 0 {
+			beside = outputs[len(outputs)-1]
+		} else {
+			beside = beside.File.Blocks[len(beside.File.Blocks)-1]
+		}
+		e.AddAfter(config.Decl{Scope: child, Block: beside}, blocks...)
+		p.Title = say("declare %s as %s", result.Names(used, 3), loop.Verb(len(used), "an output", "outputs"))
+		p.Detail = say("Outputs are the only way for a value to leave a module.")
+	}
+	return []proposal.Fix{propose(e, p)}
+}
+
+// outputFor returns the name of the module's output that has a value. If there is none, it adds one to blocks.
+func outputFor(e *edit.Editor, s *config.Scope, value string, words []string, blocks *[]string) string {
+	for _, b := range s.Module.OfKind(graph.Output) {
+		if arg := b.Arg("value"); arg != nil && syntax.ArgSource(config.Decl{Scope: s, Block: b}, arg) == value {
+			return b.Label
+		}
+	}
+	label := e.Name(s.Module, "output.", words...)
+	*blocks = append(*blocks, outputBlock(label, value))
+	return label
+}
+
+func outputBlock(label, value string) string {
+	lines := []string{hcltext.Assign("value", value)}
+	if mask.SecretName(syntax.LastName(value)) {
+		lines = append(lines, hcltext.Assign("sensitive", "true"))
+	}
+	return hcltext.Block(hcltext.Head("output", label), lines)
+}
+
+// addOutput declares an output in the module of a block, and returns its name.
+func addOutput(e *edit.Editor, beside config.Decl, value string, words ...string) string {
+	var blocks []string
+	label := outputFor(e, beside.Scope, value, words, &blocks)
+	if beside.Kind == graph.Output && beside.Flag("sensitive") && len(blocks) > 0 {
+		blocks[0] = hcltext.Block(hcltext.Head("output", label), []string{hcltext.Assign("value", value), hcltext.Assign("sensitive", "true")})
+	}
+	if outputs := beside.Scope.Module.OfKind(graph.Output); len(outputs) > 0 {
+		beside.Block = outputs[len(outputs)-1]
+	}
+	e.AddAfter(beside, blocks...)
+	return label
+}
+
+// meantVariable reads the variable where a local of the same name is read.
+func (l site) meantVariable() []proposal.Fix {
+	k := l.At(0)
+	if k.Dependency.Kind != graph.Local || k.In.Scope.Module.Block("var."+k.To.Label) == nil {
+		return nil
+	}
+	e, variable := l.editor(), "var."+k.To.Label
+	for _, ref := range k.Refs {
+		e.Replace(k.In, syntax.TargetRange(ref), variable)
+	}
+	p := proposal.Fix{
+		Title:  say("let %s read `%s` in place of `%s`", k.Subject(), variable, k.To.Name),
+		Detail: say("The variable has the same name, and is most likely what was meant."),
+		Risk:   say("That `%s` was meant is a guess, so check its value in the plan.", variable),
+	}
+	// Values that are made from each other are a mistake for sure. On any other loop, the local may be what was meant.
+	if !l.All(func(other loop.Link) bool { return loop.IsValue(other.Dependent) }) {
+		p.Move, p.Later = proposal.Forward, true
+	}
+	return []proposal.Fix{propose(e, p)}
+}

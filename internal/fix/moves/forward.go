@@ -1,0 +1,173 @@
+package moves
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/proposal"
+	"github.com/tfknot/tfknot/internal/syntax"
+	"github.com/tfknot/tfknot/internal/trace"
+)
+
+// forward lets step 0 take its value from where that comes from, or builds it from what it follows from.
+func (l site) forward() []proposal.Fix {
+	k := l.At(0)
+	cases := l.tracer.Cases(k.In)
+	if len(cases) == 0 || l.UndeclaredName() != "" || slices.ContainsFunc(k.Refs, func(ref *config.Ref) bool {
+		return ref.Kind == graph.DependsOn || ref.Kind == graph.ReplaceTriggeredBy || !syntax.Holds(k.In.Syntax.Range(), ref) || syntax.UseOf(ref).Expr == nil
+	}) {
+		return nil
+	}
+	w := l.speller()
+	var read, instead string
+	var done []hcl.Range
+	for _, ref := range k.Refs {
+		if slices.ContainsFunc(done, func(r hcl.Range) bool { return syntax.Holds(r, ref) }) {
+			continue
+		}
+		expr, text, ok := w.respell(cases[0], ref)
+		if !ok {
+			return nil
+		}
+		w.put(ref, expr, text)
+		done, read, instead = append(done, expr.Range()), cmp.Or(read, k.In.File.Source(syntax.UseOf(ref).Expr.Range())), cmp.Or(instead, text)
+	}
+	read = l.Sources.Expression(read)
+	p := proposal.Fix{
+		Title:  say("let %s read `%s` in place of `%s`", k.Subject(), l.Sources.Expression(instead), read),
+		Detail: say("That is where the value comes from, and it is ready early."),
+	}
+	switch {
+	case w.built && k.In.Kind == graph.Output:
+		return nil // no caller would wait for the object any more
+	case w.built:
+		p.Move, p.Title = proposal.Build, say("build `%s` from its name, in place of reading it", read)
+		p.Detail = say("That value follows from the configuration, so it can be written out before the object exists.")
+	case w.shared != "":
+		p.Title, p.Detail = w.shared, say("`%s` then has that value without waiting for `%s`.", k.FromName(), l.Peer())
+	case !isPlain(instead):
+		p.Title = say("let %s work `%s` out for itself", k.Subject(), read)
+	}
+	// An output that reads no object gives no caller an order.
+	p.Later = k.In.Kind == graph.Output && w.echoed && (strings.HasPrefix(instead, "var.") || strings.HasPrefix(instead, "local."))
+	if w.echoed && k.Kind == graph.Condition {
+		return nil // a condition is there to look at the object
+	}
+	if !w.echoed && !w.built {
+		p.Move = proposal.Split
+	}
+	return []proposal.Fix{propose(w.Editor, p)}
+}
+
+var plain = regexp.MustCompile(`^[\w.\[\]-]{1,80}$`)
+
+func isPlain(text string) bool { return plain.MatchString(text) }
+
+// takers are the functions that pick from what a reference gives, and so belong to the read.
+var takers = []string{"try", "one", "element", "join", "concat", "coalescelist", "lookup"}
+
+// respell returns the widest expression around a reference that only picks a value, and that value without the wait.
+func (w *speller) respell(c trace.Case, ref *config.Ref) (hclsyntax.Expression, string, bool) {
+	use := syntax.UseOf(ref)
+	exprs := []hclsyntax.Expression{use.Expr}
+	picks := true
+	for _, node := range slices.Backward(use.Parents) {
+		call, isCall := node.(*hclsyntax.FunctionCallExpr)
+		switch x := node.(type) {
+		case *hclsyntax.ConditionalExpr:
+			if w.envFor(c, x).Value(x.Condition).Term().Op == trace.Const {
+				exprs = append(exprs, x)
+			}
+			picks = false
+		case *hclsyntax.ParenthesesExpr: // they may be what makes a key computed
+		case *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr, *hclsyntax.FunctionCallExpr:
+			if picks = picks && (!isCall || slices.Contains(takers, call.Name)); picks {
+				exprs = append(exprs, x.(hclsyntax.Expression))
+			}
+		default:
+			picks = false
+		}
+	}
+	for w.reach = ownModule; w.reach <= byCopying; w.reach++ {
+		for _, expr := range slices.Backward(exprs) {
+			w.env, w.facts = w.envFor(c, expr), c.Facts
+			trial := *w
+			trial.Editor, trial.named, trial.lookups = w.editor(), maps.Clone(w.named), maps.Clone(w.lookups)
+			if _, ok := trial.spell(w.env.Value(expr), 0); ok {
+				text, _ := w.spell(w.env.Value(expr), 0)
+				return expr, text, true
+			}
+		}
+	}
+	return nil, "", false
+}
+
+// envFor returns a case's place, with any value for the names that for expressions and dynamic blocks bind around an expression.
+func (w *speller) envFor(c trace.Case, expr hclsyntax.Expression) *trace.Env {
+	var free []string
+	for _, steps := range expr.Variables() {
+		root := steps.RootName()
+		if b, _ := w.in.Scope.Module.Target(steps); b == nil && !c.Binds(root) && !slices.Contains([]string{"self", "path", "terraform", "module", "var", "local"}, root) {
+			free = append(free, root)
+		}
+	}
+	return c.Free(free...)
+}
+
+// put writes a text in place of an expression. Inside a template, a quoted text is spliced in.
+func (w *speller) put(ref *config.Ref, expr hclsyntax.Expression, text string) {
+	r, source := expr.Range(), w.in.File.Text
+	parents := syntax.UseOf(ref).Parents
+	var parent hclsyntax.Node
+	for _, node := range parents {
+		if node.Range() != r && node.Range().Start.Byte <= r.Start.Byte && node.Range().End.Byte >= r.End.Byte {
+			parent = node
+		}
+	}
+	switch around := parent.(type) {
+	case *hclsyntax.TemplateExpr, *hclsyntax.TemplateWrapExpr:
+		if inside, isQuoted := unquoted(text); isQuoted && (source[around.Range().Start.Byte] == '"' || !strings.Contains(text, `\`)) &&
+			bytes.HasSuffix(source[:r.Start.Byte], []byte("${")) && source[r.End.Byte] == '}' && !strings.HasSuffix(text, `$"`) {
+			w.Splice(w.in, r.Start.Byte-len("${"), r.End.Byte+len("}"), inside)
+			return
+		}
+	case *hclsyntax.BinaryOpExpr, *hclsyntax.UnaryOpExpr, *hclsyntax.ConditionalExpr, *hclsyntax.IndexExpr, *hclsyntax.RelativeTraversalExpr, *hclsyntax.SplatExpr:
+		text = operand(text)
+	}
+	w.Replace(w.in, r, text)
+}
+
+// siblingOutput reads another output of the same module, which has the same value and is ready early.
+func (l site) siblingOutput() []proposal.Fix {
+	k := l.At(0)
+	if k.Dependency.Kind != graph.Output || k.To.Kind != graph.Output || k.Kind == graph.DependsOn {
+		return nil
+	}
+	places := l.tracer.Places(k.To)
+	for _, b := range k.To.Scope.Module.OfKind(graph.Output) {
+		if len(places) == 0 || l.Holds(k.To.Scope.Address(b.Name)) ||
+			len(trace.Compare(places[0].Declared(), places[0].Sibling(b).Declared(), places[0].Facts, false).Differences) > 0 {
+			continue
+		}
+		e := l.editor()
+		for _, ref := range k.Refs {
+			if path := syntax.UseOf(ref).Path; len(path) > 0 {
+				e.Replace(k.In, path[0].SrcRange, "."+b.Label)
+			}
+		}
+		return []proposal.Fix{propose(e, proposal.Fix{
+			Title:  say("read the output `%s` of `%s` in place of `%s`", b.Label, k.To.Scope.Path, k.To.Label),
+			Detail: say("It comes to the same value, and is ready early."),
+		})}
+	}
+	return nil
+}

@@ -1,0 +1,78 @@
+// Package fix turns proposals into labelled fixes, and puts chosen fixes together into one repair.
+//
+// For a cycle in the files it searches: it tries the moves on every step of a loop, and joins several where one is not
+// enough. Findings, destroy remedies and units bring their own proposals. Package verify compares, and Judge labels.
+package fix
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/fix/moves"
+	"github.com/tfknot/tfknot/internal/proposal"
+	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/verify"
+	"github.com/tfknot/tfknot/internal/workspace"
+)
+
+// Root finds the fixes of one root's problems. It is safe for concurrent use.
+type Root struct {
+	Baseline   *verify.Root
+	Repository *verify.Repository
+	Judge      *Judge
+	Sources    *result.Sources
+	Facts      moves.Facts
+	// StateFile is the state that a flag has named, if any.
+	StateFile string
+	// Base is nil unless the root is compared with a commit.
+	Base *Base
+
+	// made are the edits that the baseline has beyond the files on disk.
+	made workspace.Changes
+}
+
+// Base is a commit that a root is compared with.
+type Base struct {
+	Commit string
+	Files  *workspace.Snapshot
+}
+
+// with returns the root as it would be after some more changes.
+func (r Root) with(changes workspace.Changes) *Root {
+	r.Baseline = verify.Link(r.Baseline.Tree.Edited(changes.Texts()))
+	r.Repository, r.made = r.Repository.Edited(changes), r.made.Then(changes)
+	return &r
+}
+
+// Remedies labels the ways out of a cycle on replace or destroy.
+func (r *Root) Remedies(remedies []proposal.Fix) []result.Fix {
+	return r.Judge.each(slices.Values(remedies), r.comparing(func(*verify.Trial) bool { return true }), math.MaxInt)
+}
+
+// ForFinding labels the edit of a finding. ends reports whether an edited tree is rid of the finding.
+func (r *Root) ForFinding(ctx context.Context, edit proposal.Fix, ends func(*config.Tree) bool) []result.Fix {
+	return r.Judge.each(slices.Values([]proposal.Fix{edit}), r.comparing(func(t *verify.Trial) bool {
+		exact := t.Exact()
+		return ctx.Err() == nil && exact != nil && ends(exact.Tree)
+	}), 1)
+}
+
+// comparing returns the comparison for edits that are of use only where a test of their trial passes.
+func (r *Root) comparing(serves func(*verify.Trial) bool) comparison {
+	return func(p proposal.Fix) *verify.Verdict {
+		if t := r.Baseline.Try(p.Changes); t != nil && serves(t) {
+			return r.Repository.Judge(t)
+		}
+		return nil
+	}
+}
+
+// Readers returns the roots that read a file, this one first. The verdict on an edit says if some are missing.
+func (r *Root) Readers(path string) []*config.Tree {
+	others, _ := r.Repository.Others(r.Baseline.Tree, []string{path})
+	return append([]*config.Tree{r.Baseline.Tree}, others...)
+}
+
+var say = result.Say

@@ -1,0 +1,130 @@
+package units
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/workspace"
+)
+
+// Difference is what reading Terragrunt's files again after an edit has shown.
+type Difference struct {
+	// Broken is true if a unit has gained an edge or an error, or lost a value that it uses.
+	Broken bool
+	// Remains is true if some of the cycle's members still wait for each other.
+	Remains bool
+	// Bystanders are the units outside the cycle that lose a dependency.
+	Bystanders []string
+	// Incomplete is true if not every unit could be looked at.
+	Incomplete bool
+}
+
+// Edited returns the estate as it would be after changes to Terragrunt's files.
+func (e *Estate) Edited(changes workspace.Changes) *Estate {
+	return e.reader.edited(changes).Estate(e.sel)
+}
+
+// Compare reads every unit of the repository that is made from an edited file again.
+func (a *Account) Compare(changes workspace.Changes) (found Difference) {
+	e, edited := a.estate, a.estate.reader.edited(changes)
+	units, complete := a.neighbours(changes)
+	found.Incomplete = !complete
+	for _, u := range units {
+		m, after := e.byDir[u.Dir], edited.Unit(u.Dir)
+		if m == nil {
+			m = e.reader.member(Member{Dir: u.Dir, Name: e.name(u.Dir)})
+		}
+		// read_terragrunt_config hands on a file's dependencies and inputs, to who knows where.
+		losesBorrowed := slices.ContainsFunc(changes, func(c workspace.Change) bool {
+			was := e.reader.document(c.Path)
+			return slices.Contains(u.Inputs(), c.Path) && !m.includes(was) && edited.document(c.Path).entries() < was.entries()
+		})
+		lost := without(u.links, after.links)
+		losesValue := slices.ContainsFunc(lost, func(l *link) bool { return !l.shadowed && !l.disabled && !idle(m.flows(l)) })
+		gains := len(without(after.links, u.links)) > 0 || (after.unsure && !u.unsure)
+		if losesBorrowed || losesValue || gains {
+			return Difference{Broken: true}
+		}
+		if len(lost) > 0 && !slices.Contains(a.Set.Members, m.node) {
+			found.Bystanders = append(found.Bystanders, m.Name)
+		}
+	}
+	found.Remains = a.remains(edited)
+	return found
+}
+
+// entries counts the dependencies that a file writes out, whether or not they are enabled.
+func (d *document) entries() int {
+	count := len(d.blocks("dependency"))
+	for _, block := range d.blocks("dependencies") {
+		if paths, written := argument(block, "paths").(*hclsyntax.TupleConsExpr); written {
+			count += len(paths.Exprs)
+		}
+	}
+	return count
+}
+
+// neighbours returns the units that are made from any of some files, and whether all could be looked for.
+func (a *Account) neighbours(changes workspace.Changes) (units []*Unit, complete bool) {
+	r := a.estate.reader
+	top := a.estate.Dir(a.Set.Members[0])
+	var dirs []string
+	for _, n := range a.Set.Members {
+		dirs = append(dirs, a.estate.Dir(n))
+	}
+	for _, change := range changes {
+		top = workspace.Common(top, filepath.Dir(change.Path))
+	}
+	top = cmp.Or(r.files.Top(top), workspace.Common(top, dirs...))
+	survey := r.Find(top, nil)
+	for _, name := range survey.Roots {
+		if !survey.Templates[name] {
+			dirs = append(dirs, filepath.Join(top, name))
+		}
+	}
+	slices.Sort(dirs)
+	complete = len(survey.Stacks) == 0
+	for _, u := range mapped(slices.Compact(dirs), r.Unit) {
+		if u == nil {
+			continue
+		}
+		complete = complete && !slices.ContainsFunc(u.own.includes, func(in *include) bool { return in.scope == nil })
+		if inputs := u.Inputs(); slices.ContainsFunc(changes, func(c workspace.Change) bool { return slices.Contains(inputs, c.Path) }) {
+			units = append(units, u)
+		}
+	}
+	return units, complete
+}
+
+// without returns the links that have no counterpart among some others.
+func without(links, others []*link) []*link {
+	return slices.DeleteFunc(slices.Clone(links), func(l *link) bool {
+		return slices.ContainsFunc(others, func(o *link) bool { return o.to == l.to && o.kind == l.kind && label(o.block) == label(l.block) })
+	})
+}
+
+// remains reports whether any of the cycle's members still wait for each other, as a reader of the edited files sees them.
+func (a *Account) remains(edited *Reader) bool {
+	g := &graph.Graph{}
+	for _, n := range a.Set.Members {
+		g.Add(graph.Node{Address: a.estate.Dir(n)})
+	}
+	for _, n := range g.All() {
+		for _, l := range edited.Unit(n.Address).links {
+			if to := g.Lookup(l.to); to != nil && !l.alone && !l.possible {
+				g.Connect(n, to, graph.Evidence{Kind: l.kind})
+			}
+		}
+	}
+	return len(g.Cycles()) > 0
+}
+
+// isGenerated reports whether a file lies where a stack puts its copies.
+func isGenerated(path string) bool {
+	return slices.Contains(strings.Split(filepath.ToSlash(path), "/"), stackFolder)
+}
