@@ -37,6 +37,12 @@ const (
 	Root NodeKind = "root"
 )
 
+// IsObject reports whether nodes of this kind are blocks that a provider makes or reads.
+func (k NodeKind) IsObject() bool { return k == Resource || k == Data || k == Ephemeral }
+
+// IsValue reports whether nodes of this kind only pass a value on.
+func (k NodeKind) IsValue() bool { return k == Variable || k == Local || k == Output }
+
 // EdgeKind says why an edge exists. Later releases may add kinds.
 type EdgeKind string
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/knot"
 )
 
 // On apply, a check's data source waits for every resource that changes. Nothing can name such a data source, but the
@@ -47,7 +48,8 @@ func (l *linker) linkCheckData(sources []config.Decl) {
 // resourcesAwaiting returns the resources that a first apply would create only after a node, in no order.
 func (l *linker) resourcesAwaiting(n *graph.Node) (resources []*graph.Node) {
 	onApply := func(why graph.Evidence) bool { return !why.Possible && why.Kind != graph.Import }
-	for next := range reach([]*graph.Node{n}, (*graph.Node).In, func(e *graph.Edge) bool { return slices.ContainsFunc(e.Evidence, onApply) }) {
+	walk := knot.Downstream(func(e *graph.Edge) bool { return slices.ContainsFunc(e.Evidence, onApply) })
+	for next := range walk.From(n) {
 		if next.Kind == graph.Resource && mayExist(l.tree.Decl(next)) {
 			resources = append(resources, next)
 		}

@@ -160,7 +160,7 @@ func (e *explorer) toggleCyclesOnly() {
 func (e *explorer) toggleValues() {
 	g := &e.at.graph
 	e.values = !e.values
-	if n := e.doc.Graph.Lookup(g.selected); n != nil && view.IsValue(n) && !e.values {
+	if n := e.doc.Graph.Lookup(g.selected); n != nil && n.Kind.IsValue() && !e.values {
 		g.selected, g.chosen = "", false
 	}
 }

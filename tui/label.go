@@ -69,7 +69,7 @@ func brackets(b *view.Box) string {
 	case b.Node == nil:
 	case b.Node.Kind == graph.Provider:
 		return "<>"
-	case b.Node.Kind == graph.Data || b.Node.Kind == graph.Ephemeral || view.IsValue(b.Node):
+	case b.Node.Kind == graph.Data || b.Node.Kind == graph.Ephemeral || b.Node.Kind.IsValue():
 		return "()"
 	}
 	return "[]"

@@ -37,7 +37,7 @@ func newIndex(atlas *view.Atlas) []entry {
 	var blocks, values []entry
 	for _, n := range atlas.Graph.All() {
 		switch {
-		case view.IsValue(n):
+		case n.Kind.IsValue():
 			values = append(values, newEntry(atlas, n.Address, n))
 		case n.Kind != graph.ModuleEnd:
 			blocks = append(blocks, newEntry(atlas, nameOf(n), n))

@@ -48,7 +48,7 @@ func (p *treePane) draw(a canvas.Area) {
 
 func (p *treePane) has(n *graph.Node) bool {
 	atlas := p.doc.atlas
-	return (!p.cyclesOnly || atlas.CycleOf(n) > 0) && (p.values || !view.IsValue(n) || atlas.OnLoop(n))
+	return (!p.cyclesOnly || atlas.CycleOf(n) > 0) && (p.values || !n.Kind.IsValue() || atlas.OnLoop(n))
 }
 
 // treeRows appends a module's row and, if it is open, those of its calls and its nodes.

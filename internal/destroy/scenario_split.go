@@ -108,11 +108,7 @@ func (s *Scenario) passedOver(targeted func(*Change) bool) []*Change {
 		}
 	}
 	written, destroyed := map[*Change]bool{}, map[*Change]bool{}
-	for _, step := range w.search(starts...) {
-		if step == nil {
-			continue
-		}
-		m := step.To
+	for m := range w.walk().Reach(starts...) {
 		for _, done := range append([]*Member{m}, m.twins...) {
 			written[done.Change] = written[done.Change] || !done.Leaves()
 			destroyed[done.Change] = destroyed[done.Change] || done.Leaves()

@@ -1,6 +1,10 @@
 package destroy
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tfknot/tfknot/internal/knot"
+)
 
 // web indexes some steps of one builder, for searching. Stored dependencies are transitive, so a few hundred replacements
 // make half a million steps, and each remedy is tried on a new web: a graph.Graph, or gonum's maps, would cost too much.
@@ -27,60 +31,20 @@ func weave(steps []*Step) *web {
 	return w
 }
 
-// components returns the strongly connected sets of IDs, by Tarjan's algorithm.
-func (w *web) components() (sets [][]int64) {
-	// low is 0 until a member is met, and past every position once it is in a set.
-	low, done := make([]int, len(w.out)), len(w.out)+1
-	var stack []int64
-	var visit func(id int64)
-	visit = func(id int64) {
-		stack = append(stack, id)
-		position := len(stack)
-		low[id] = position
-		for _, step := range w.out[id] {
-			if low[step.To.id] == 0 {
-				visit(step.To.id)
-			}
-			low[id] = min(low[id], low[step.To.id])
-		}
-		if low[id] == position {
-			sets, stack = append(sets, slices.Clone(stack[position-1:])), stack[:position-1]
-			for _, member := range sets[len(sets)-1] {
-				low[member] = done
-			}
-		}
+// walk leads from a member to what it waits for.
+func (w *web) walk() knot.Walk[*Member, *Step] {
+	return knot.Walk[*Member, *Step]{
+		Edges: func(m *Member) []*Step { return w.out[m.id] },
+		Far:   func(s *Step) *Member { return s.To },
 	}
-	for id := range w.out {
-		if low[id] == 0 {
-			visit(int64(id))
-		}
-	}
-	return sets
-}
-
-// search returns, by ID, the last step of a shortest way to each member that the starts wait for.
-// A start has one only if a loop leads back to it.
-func (w *web) search(starts ...*Member) []*Step {
-	reachedBy := make([]*Step, len(w.out))
-	for queue := slices.Clone(starts); len(queue) > 0; queue = queue[1:] {
-		for _, step := range w.out[queue[0].id] {
-			if reachedBy[step.To.id] == nil {
-				reachedBy[step.To.id], queue = step, append(queue, step.To)
-			}
-		}
-	}
-	return reachedBy
 }
 
 // loopThrough returns a shortest loop that starts at a member of a cycle. Where two rules give one edge,
 // it takes the first, which is the plainer.
-func (w *web) loopThrough(start *Member) []Step {
-	reachedBy := w.search(start)
-	loop := []Step{*reachedBy[start.id]}
-	for at := loop[0].From; at != start; at = reachedBy[at.id].From {
-		loop = append(loop, *reachedBy[at.id])
+func (w *web) loopThrough(start *Member) (loop []Step) {
+	for _, step := range w.walk().Path(start, start) {
+		loop = append(loop, *step)
 	}
-	slices.Reverse(loop)
 	return loop
 }
 
@@ -89,7 +53,8 @@ func cyclesOf(steps []*Step) []*Cycle {
 	w := weave(steps)
 	var cycles []*Cycle
 	within := make([]*Cycle, len(w.out))
-	for _, set := range w.components() {
+	components := knot.Components[*Step]{Out: w.out, Far: func(s *Step) int { return int(s.To.id) }}
+	for _, set := range components.All() {
 		if len(set) == 1 && !slices.ContainsFunc(w.out[set[0]], func(s *Step) bool { return s.From == s.To }) {
 			continue
 		}

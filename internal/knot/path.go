@@ -1,5 +1,5 @@
-// Package knot works out how a cycle holds together: its shortest loops, the fewest source references
-// that cut it, and what is left without some of them.
+// Package knot holds the walks over a graph: reach in either direction, paths and components. It also works out how a
+// cycle holds together: its shortest loops, the fewest source references that cut it, and what is left without them.
 package knot
 
 import (
@@ -7,47 +7,6 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 )
-
-// Path returns a shortest chain of edges by which from waits for to, or nil if it does not.
-// With from equal to to, it returns a shortest loop. Only edges that usable accepts are followed; nil accepts all.
-func Path(from, to *graph.Node, usable func(*graph.Edge) bool) []*graph.Edge {
-	reachedBy := map[*graph.Node]*graph.Edge{}
-	for queue := []*graph.Node{from}; len(queue) > 0; queue = queue[1:] {
-		for _, edge := range queue[0].Out() {
-			if reachedBy[edge.Dependency] != nil || (usable != nil && !usable(edge)) {
-				continue
-			}
-			reachedBy[edge.Dependency] = edge
-			if edge.Dependency != to {
-				queue = append(queue, edge.Dependency)
-				continue
-			}
-			path := []*graph.Edge{edge}
-			for edge.Dependent != from {
-				edge = reachedBy[edge.Dependent]
-				path = append(path, edge)
-			}
-			slices.Reverse(path)
-			return path
-		}
-	}
-	return nil
-}
-
-// Reach returns all that the given nodes wait for, at any distance. A start is in it only if a loop leads back.
-// Only edges that usable accepts are followed; nil accepts all.
-func Reach(starts []*graph.Node, usable func(*graph.Edge) bool) map[*graph.Node]bool {
-	reached := map[*graph.Node]bool{}
-	for queue := slices.Clone(starts); len(queue) > 0; queue = queue[1:] {
-		for _, edge := range queue[0].Out() {
-			if !reached[edge.Dependency] && (usable == nil || usable(edge)) {
-				reached[edge.Dependency] = true
-				queue = append(queue, edge.Dependency)
-			}
-		}
-	}
-	return reached
-}
 
 // Without returns the cycles that would be left of c if some source references were removed.
 // They are cycles of a new graph, whose nodes have the same addresses.

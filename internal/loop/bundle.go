@@ -23,7 +23,7 @@ type Bundle struct {
 // Bundle returns the object that the loop enters for one key, and at step 0 leaves through another.
 func (l Loop) Bundle() (Bundle, bool) {
 	b := Bundle{Link: l.At(0), Alone: true}
-	if !IsValue(b.Link.Dependent) || b.Link.Kind != graph.Reference {
+	if !b.Link.Dependent.Kind.IsValue() || b.Link.Kind != graph.Reference {
 		return b, false
 	}
 	for _, node := range syntax.UseOf(b.Link.Ref).Parents {
@@ -52,7 +52,7 @@ func (l Loop) Bundle() (Bundle, bool) {
 			b.Early, known = syntax.KeyOf(step)
 			return b, known && b.Early != b.Late
 		}
-		if b.Alone = false; !IsValue(b.Entering.Dependent) || !syntax.IsWhole(b.Entering.Ref) {
+		if b.Alone = false; !b.Entering.Dependent.Kind.IsValue() || !syntax.IsWhole(b.Entering.Ref) {
 			break
 		}
 	}

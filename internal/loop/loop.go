@@ -124,16 +124,6 @@ func (l Loop) WayBack(told ...string) result.Prose {
 	return say(", by way of %s", result.Names(things, 2))
 }
 
-// IsObject reports whether a node is something that a provider makes or reads.
-func IsObject(n *graph.Node) bool {
-	return n.Kind == graph.Resource || n.Kind == graph.Data || n.Kind == graph.Ephemeral
-}
-
-// IsValue reports whether a node only holds a value.
-func IsValue(n *graph.Node) bool {
-	return n.Kind == graph.Local || n.Kind == graph.Variable || n.Kind == graph.Output
-}
-
 // Verb picks the word for one thing or for many.
 func Verb(count int, one, many string) string {
 	if count == 1 {

@@ -33,7 +33,7 @@ func (l Loop) HeldUp() result.Prose {
 	for i++; i < len(l.Links)-1; i++ {
 		if n := l.At(i).Dependency; n.Kind == graph.ModuleEnd && Name(n) == first.Dependent.Module {
 			return say("%s waits for all of `%s` in turn", what, Name(n))
-		} else if !IsValue(n) && Name(n) != first.FromName() && !strings.HasPrefix(n.Address, first.FromName()+".") {
+		} else if !n.Kind.IsValue() && Name(n) != first.FromName() && !strings.HasPrefix(n.Address, first.FromName()+".") {
 			via = append(via, Name(n))
 		}
 	}
@@ -84,7 +84,7 @@ func (l Loop) ProviderSides() (provider *graph.Node, feeding, using []string) {
 		reached[n] = true
 	}
 	for n := range reached {
-		if IsObject(n) {
+		if n.Kind.IsObject() {
 			feeding = append(feeding, k.Inner(n))
 		}
 	}

@@ -34,7 +34,7 @@ func Within(form *catalog.Form, ref *config.Ref) bool {
 
 // Source returns what the configuration says of the attribute that a link reads from an object, in any one instance.
 func (l Link) Source(tracer *trace.Tracer) (trace.Source, bool) {
-	if !IsObject(l.Dependency) || l.Ref == nil || l.Kind == graph.DependsOn || l.Kind == graph.ReplaceTriggeredBy || l.To.Block == nil {
+	if !l.Dependency.Kind.IsObject() || l.Ref == nil || l.Kind == graph.DependsOn || l.Kind == graph.ReplaceTriggeredBy || l.To.Block == nil {
 		return trace.Source{}, false
 	}
 	cases := tracer.Cases(l.To)

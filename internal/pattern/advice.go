@@ -78,7 +78,7 @@ func (l view) references() result.Prose {
 // cutAdvice says how to do without the reference of step 0.
 func (l view) cutAdvice() proposal.Fix {
 	k := l.At(0)
-	reader := l.At(l.BackOver(loop.IsValue)).FromName()
+	reader := l.At(l.BackOver(func(n *graph.Node) bool { return n.Kind.IsValue() })).FromName()
 	p := proposal.Fix{
 		Title: say("stop %s from reading `%s`, at `%s`", k.Subject(), k.Written(), l.Sources.Locate(k.Range)),
 		Detail: say("If the value is one that you choose, such as a name, put it in a variable or local that both read. "+
@@ -94,7 +94,7 @@ func (l view) cutAdvice() proposal.Fix {
 	case graph.Count, graph.ForEach, graph.Enabled, graph.ProviderKey:
 		p.Detail = say("Decide its `%s` from the variables or locals that `%s` is itself made from. Keep the keys the same, and nothing is replaced.", k.Ref.Arg.Name, k.ToName())
 	default:
-		if l.All(func(k loop.Link) bool { return loop.IsValue(k.Dependent) }) {
+		if l.All(func(k loop.Link) bool { return k.Dependent.Kind.IsValue() }) {
 			p.Detail = say("These values are defined in terms of each other. Decide which comes first, and work that one out from variables or resources alone.")
 		}
 	}

@@ -18,11 +18,11 @@ func readsItself(l view) *match {
 	if call := l.ownCall(); call.Block != nil {
 		return l.siblings(call)
 	}
-	if !loop.IsObject(k.Dependency) && len(l.Links) > 1 {
+	if !k.Dependency.Kind.IsObject() && len(l.Links) > 1 {
 		return nil
 	}
 	if !l.All(func(other loop.Link) bool {
-		return other.Ref != nil && (other.Dependent == k.Dependency || loop.IsValue(other.Dependent))
+		return other.Ref != nil && (other.Dependent == k.Dependency || other.Dependent.Kind.IsValue())
 	}) {
 		return nil
 	}

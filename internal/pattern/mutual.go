@@ -32,7 +32,7 @@ func mutualAddress(l view) *match {
 		if k.Dependency.Kind == graph.Resource {
 			resources = append(resources, k.ToName())
 		}
-		return k.Kind == graph.Reference && k.Detachable() == nil && (loop.IsValue(k.Dependency) || (loop.IsObject(k.Dependency) && (k.Dependency.Kind != graph.Resource || addressLike.MatchString(k.Attribute()))))
+		return k.Kind == graph.Reference && k.Detachable() == nil && (k.Dependency.Kind.IsValue() || (k.Dependency.Kind.IsObject() && (k.Dependency.Kind != graph.Resource || addressLike.MatchString(k.Attribute()))))
 	}) || len(resources) < 2 {
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/address"
+	"github.com/tfknot/tfknot/internal/knot"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -130,9 +131,11 @@ func (b *Branch) rows() int { return len(b.Items) + len(b.Branches) + len(b.Othe
 func (t *Tree) Fold(rows int) map[string]bool {
 	open := map[string]bool{}
 	rows -= t.rows()
-	for queue := slices.Clone(t.Branches); len(queue) > 0; queue = queue[1:] {
-		if b := queue[0]; b.rows() <= rows {
-			open[b.Path], rows, queue = true, rows-b.rows(), append(queue, b.Branches...)
+	walk := knot.Along(func(b *Branch) []*Branch { return b.Branches })
+	walk.Passes = func(b *Branch) bool { return open[b.Path] }
+	for b := range walk.Beyond(t.Branch) {
+		if b.rows() <= rows {
+			open[b.Path], rows = true, rows-b.rows()
 		}
 	}
 	return open

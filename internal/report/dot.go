@@ -129,11 +129,11 @@ func (s sketch) styleBox(n dot.Node, b *view.Box) {
 		style, fill = "filled,rounded", "#f1f8e9"
 	case view.IsRemoval(b.Node):
 		shape, style = "octagon", "filled,dashed"
-	case view.IsValue(b.Node):
+	case b.Node.Kind.IsValue():
 		style = "filled,rounded,dotted"
 	}
 	// Two short lines make a far more compact picture than one long one.
-	if head, _, _ := strings.Cut(lines[0], "["); len(head) > 30 && b.Node != nil && !view.IsValue(b.Node) && address.Call(b.Node) == "" {
+	if head, _, _ := strings.Cut(lines[0], "["); len(head) > 30 && b.Node != nil && !b.Node.Kind.IsValue() && address.Call(b.Node) == "" {
 		at := strings.LastIndexByte(head, '.') + 1
 		lines = []string{lines[0][:at], lines[0][at:]}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/knot"
 )
 
 // Survey is what lies in and below a folder. Its paths start at that folder, have forward slashes, and are in order.
@@ -222,11 +223,10 @@ func (w *walk) uncalled(folders, ofUnits []string) (roots []string) {
 
 // reach marks a folder and those that it calls by a plain path, at any depth.
 func (r *Reader) reach(dir string, reached map[string]bool) {
-	if !reached[dir] {
-		reached[dir] = true
-		for _, child := range r.opts.Cache.LocalCalls(dir) {
-			r.reach(child, reached)
-		}
+	walk := knot.Along(r.opts.Cache.LocalCalls)
+	walk.Follows = func(child string) bool { return !reached[child] }
+	for folder := range walk.From(dir) {
+		reached[folder] = true
 	}
 }
 

@@ -22,15 +22,11 @@ func (m *member) flows(links ...*link) (flows []flow) {
 	for _, l := range links {
 		for _, use := range m.uses(l) {
 			f := flow{use: use}
-			if queue, followed := m.entries(use); followed {
-				f.reached = map[*graph.Node]bool{}
-				for ; len(queue) > 0; queue = queue[1:] {
-					if n := queue[0]; n != nil && !f.reached[n] {
-						f.reached[n] = true
-						for _, edge := range n.In() {
-							queue = append(queue, edge.Dependent)
-						}
-					}
+			if entries, followed := m.entries(use); followed {
+				entries = slices.DeleteFunc(entries, func(n *graph.Node) bool { return n == nil })
+				f.reached = knot.Downstream(nil).Reach(entries...)
+				for _, n := range entries {
+					f.reached[n] = true
 				}
 			}
 			flows = append(flows, f)

@@ -12,7 +12,7 @@ import (
 func (w *waits) checkGate(p *part) {
 	for _, n := range dependents(w.root.nodes(p.parent)) {
 		d := w.root.Tree.Decl(n)
-		if !isObject(n) || d == p.parent || catalog.IsPolicyDocument(d.Type) || w.graph.Lookup(n.Address) == nil || !w.exists(n) {
+		if !n.Kind.IsObject() || d == p.parent || catalog.IsPolicyDocument(d.Type) || w.graph.Lookup(n.Address) == nil || !w.exists(n) {
 			continue
 		}
 		for _, made := range p.made {

@@ -51,15 +51,10 @@ func isAmbient(dataType string) bool {
 // losesMore adds a concern if a depends_on that cannot hold also made something wait for more, which it may need.
 func (w *waits) losesMore(l loss) bool {
 	waiter, needy := w.root.Graph.Lookup(l.waiter.Address()), ""
-	downstream := []*graph.Node{waiter}
-	for seen, i := map[*graph.Node]bool{waiter: true}, 0; i < len(downstream) && needy == ""; i++ {
-		if d := w.root.Tree.Decl(downstream[i]); isObject(downstream[i]) && d != l.object && d.Block != nil && isBlind(d) && w.exists(downstream[i]) {
-			needy = downstream[i].Address
-		}
-		for _, edge := range downstream[i].In() {
-			if !seen[edge.Dependent] {
-				seen[edge.Dependent], downstream = true, append(downstream, edge.Dependent)
-			}
+	for n := range knot.Downstream(nil).From(waiter) {
+		if d := w.root.Tree.Decl(n); n.Kind.IsObject() && d != l.object && d.Block != nil && isBlind(d) && w.exists(n) {
+			needy = n.Address
+			break
 		}
 	}
 	behind := knot.Reach([]*graph.Node{w.root.Graph.Lookup(l.object.Address())}, func(edge *graph.Edge) bool {

@@ -35,7 +35,7 @@ func (j *judge) checkOrder() {
 	for _, cycle := range j.watched {
 		linked = append(linked, cycle.Members...)
 	}
-	w := &waits{judge: j, reached: map[string]map[string]bool{}, needed: map[string][]string{}, instanced: map[*graph.Node]bool{}}
+	w := &waits{judge: j, reached: map[string]map[*graph.Node]bool{}, needed: map[string][]string{}, instanced: map[*graph.Node]bool{}}
 	w.graph, _ = j.link(linked)
 	// What lies in an edited call loses the most telling waits, so it is looked at first.
 	inCall := func(n *graph.Node) bool {
@@ -139,7 +139,7 @@ func (w *waits) wasNeeded(l loss) (needed bool) {
 func (w *waits) checkRelay(l loss, setting string) {
 	for _, n := range dependents(w.root.nodes(l.waiter)) {
 		d, object := w.root.Tree.Decl(n), l.object.Address()
-		if !isObject(n) || n.Address == object || w.reaches(n.Address, object) || w.reaches(object, n.Address) {
+		if !n.Kind.IsObject() || n.Address == object || w.reaches(n.Address, object) || w.reaches(object, n.Address) {
 			continue
 		}
 		if catalog.IsRelay(l.waiter.Type) || slices.ContainsFunc(w.before.Cases(d), func(c trace.Case) bool {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/knot"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/syntax"
 	"github.com/tfknot/tfknot/loader"
@@ -110,30 +111,16 @@ func written(d config.Decl, name string) string {
 	return ""
 }
 
-func isObject(n *graph.Node) bool {
-	return n.Kind == graph.Resource || n.Kind == graph.Data || n.Kind == graph.Ephemeral
-}
-
 // isJoint reports whether a node only hands on values and waits.
 func isJoint(n *graph.Node) bool {
-	return slices.Contains([]graph.NodeKind{graph.Local, graph.Variable, graph.Output, graph.ModuleStart, graph.ModuleEnd}, n.Kind)
+	return n.Kind.IsValue() || n.Kind == graph.ModuleStart || n.Kind == graph.ModuleEnd
 }
 
 // dependents returns all that waits for some nodes with nothing but joints between, in the order of the graph.
 func dependents(starts []*graph.Node) []*graph.Node {
-	var found []*graph.Node
-	seen := map[*graph.Node]bool{}
-	for queue := slices.Clone(starts); len(queue) > 0; queue = queue[1:] {
-		for _, edge := range queue[0].In() {
-			if n := edge.Dependent; !seen[n] {
-				if seen[n], found = true, append(found, n); isJoint(n) {
-					queue = append(queue, n)
-				}
-			}
-		}
-	}
-	slices.SortFunc(found, byID)
-	return found
+	walk := knot.Downstream(nil)
+	walk.Passes = isJoint
+	return slices.SortedFunc(walk.Beyond(starts...), byID)
 }
 
 func byID(a, b *graph.Node) int { return cmp.Compare(a.ID(), b.ID()) }

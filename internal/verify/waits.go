@@ -8,6 +8,7 @@ import (
 	"github.com/tfknot/tfknot/internal/catalog"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/edit"
+	"github.com/tfknot/tfknot/internal/knot"
 	"github.com/tfknot/tfknot/internal/trace"
 )
 
@@ -15,7 +16,7 @@ import (
 type waits struct {
 	*judge
 	graph     *graph.Graph
-	reached   map[string]map[string]bool
+	reached   map[string]map[*graph.Node]bool
 	needed    map[string][]string
 	instanced map[*graph.Node]bool
 }
@@ -27,38 +28,24 @@ func (w *waits) reaches(from, to string) bool {
 
 // isReached is reaches, as far as the graph was linked.
 func (w *waits) isReached(from, to string) bool {
-	if w.reached[from] == nil {
-		reached := map[string]bool{}
-		for queue := []string{from}; len(queue) > 0; queue = queue[1:] {
-			n := w.graph.Lookup(queue[0])
-			if n == nil || w.settled(n.Address) != nil {
-				continue
-			}
-			for _, edge := range n.Out() {
-				if next := edge.Dependency.Address; !reached[next] {
-					reached[next], queue = true, append(queue, next)
-				}
-			}
-		}
-		w.reached[from] = reached
+	if n := w.graph.Lookup(from); w.reached[from] == nil && n != nil && w.settled(from) == nil {
+		walk := knot.Upstream(nil)
+		walk.Passes = func(n *graph.Node) bool { return w.settled(n.Address) == nil }
+		w.reached[from] = walk.Reach(n)
 	}
-	return w.reached[from][to]
+	return w.reached[from][w.graph.Lookup(to)]
 }
 
 // reachesSettled goes on in the root's graph, from the nodes at which linking stopped.
-func (w *waits) reachesSettled(reached map[string]bool, to string) bool {
+func (w *waits) reachesSettled(reached map[*graph.Node]bool, to string) bool {
 	target := w.settled(to)
 	if target == nil {
 		return false
 	}
-	seen := map[*graph.Node]bool{}
-	for queue := []*graph.Node{target}; len(queue) > 0; queue = queue[1:] {
-		for _, edge := range queue[0].In() {
-			if n := edge.Dependent; !seen[n] && w.settled(n.Address) != nil {
-				if seen[n], queue = true, append(queue, n); reached[n.Address] {
-					return true
-				}
-			}
+	walk := knot.Downstream(func(e *graph.Edge) bool { return w.settled(e.Dependent.Address) != nil })
+	for n := range walk.Beyond(target) {
+		if reached[w.graph.Lookup(n.Address)] {
+			return true
 		}
 	}
 	return false
@@ -67,18 +54,9 @@ func (w *waits) reachesSettled(reached map[string]bool, to string) bool {
 // cannotPrecede reports whether one object truly needs another: it needs a value of it that no rewriting of the
 // configuration can get in another way. A wait of the other for it is then impossible.
 func (w *waits) cannotPrecede(late, early string) bool {
-	cycle, seen := w.root.cycleOf[early], map[string]bool{}
-	for queue := []string{late}; len(queue) > 0 && cycle != nil; queue = queue[1:] {
-		for _, next := range w.needs(queue[0]) {
-			if next == early {
-				return true
-			}
-			if !seen[next] && w.root.cycleOf[next] == cycle {
-				seen[next], queue = true, append(queue, next)
-			}
-		}
-	}
-	return false
+	cycle, walk := w.root.cycleOf[early], knot.Along(w.needs)
+	walk.Passes = func(address string) bool { return w.root.cycleOf[address] == cycle }
+	return cycle != nil && walk.Path(late, early) != nil
 }
 
 // needs returns the objects and providers that a block cannot do without.
@@ -132,22 +110,27 @@ func (w *waits) hops(from *graph.Node) map[*graph.Node]hop {
 		*graph.Node
 		hop
 	}
-	found, seen := map[*graph.Node]hop{}, map[visit]bool{}
-	for queue := []visit{{Node: from}}; len(queue) > 0; queue = queue[1:] {
-		for _, edge := range queue[0].Out() {
-			next := visit{edge.Dependency, queue[0].hop}
-			if by := edge.Dependent; by == from || by.Kind == graph.Output || (by.Kind == graph.ModuleStart && strings.HasPrefix(from.Address, w.root.Tree.Decl(by).Address()+".")) {
-				next.hop = w.asks(edge, next.hop)
+	call := func(start *graph.Node) string { return w.root.Tree.Decl(start).Address() + "." }
+	walk := knot.Along(func(at visit) []visit {
+		isOwnCall := at.Kind == graph.ModuleStart && strings.HasPrefix(from.Address, call(at.Node))
+		next := make([]visit, len(at.Out()))
+		for i, edge := range at.Out() {
+			next[i] = visit{edge.Dependency, at.hop}
+			if at.Node == from || at.Kind == graph.Output || isOwnCall {
+				next[i].hop = w.asks(edge, at.hop)
 			}
-			if seen[next] {
-				continue
-			}
-			if seen[next] = true; isJoint(next.Node) || (next.Kind == graph.Data && w.settled(next.Address) == nil) {
-				queue = append(queue, next)
-			}
-			if known := found[next.Node]; next.Kind == graph.Resource && next.Node != from && (known.asked == nil || (next.meant && !known.meant)) {
-				found[next.Node] = next.hop
-			}
+		}
+		return next
+	})
+	walk.Passes = func(at visit) bool {
+		return isJoint(at.Node) || (at.Kind == graph.Data && w.settled(at.Address) == nil)
+	}
+	found := map[*graph.Node]hop{}
+	for at := range walk.Beyond(visit{Node: from}) {
+		known := found[at.Node]
+		saysMore := known.asked == nil || (at.meant && !known.meant)
+		if at.Kind == graph.Resource && at.Node != from && saysMore {
+			found[at.Node] = at.hop
 		}
 	}
 	return found

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/knot"
 )
 
 // Arrow says that something in one box waits for something in another, directly or through folded values.
@@ -56,18 +57,11 @@ func (d Direction) Far(a *Arrow) *Box {
 	return a.From
 }
 
-func (d Direction) edges(n *graph.Node) []*graph.Edge {
+func (d Direction) walk() knot.Walk[*graph.Node, *graph.Edge] {
 	if d == Upstream {
-		return n.Out()
+		return knot.Upstream(nil)
 	}
-	return n.In()
-}
-
-func (d Direction) beyond(e *graph.Edge) *graph.Node {
-	if d == Upstream {
-		return e.Dependency
-	}
-	return e.Dependent
+	return knot.Downstream(nil)
 }
 
 // Arrows returns a box's arrows in one direction, the most telling first.
@@ -87,13 +81,13 @@ func (v *View) trace(b *Box, d Direction) []*Arrow {
 	}
 	var arrows []*Arrow
 	found, passed := map[*Box]*Arrow{}, map[*graph.Node]int{}
-	queue := make([]way, len(b.Nodes))
+	walk, queue := d.walk(), make([]way, len(b.Nodes))
 	for i, n := range b.Nodes {
 		queue[i] = way{Arrow{Cycle: v.atlas.CycleOf(n), Loop: v.atlas.OnLoop(n)}, n}
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
-		for _, edge := range d.edges(queue[0].at) {
-			next := d.beyond(edge)
+		for _, edge := range walk.Edges(queue[0].at) {
+			next := walk.Far(edge)
 			box := v.boxOf[next.ID()]
 			if box == b || (box == nil && !v.through[next.ID()]) {
 				continue

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/knot"
 )
 
 // Matrix has a row and a column for each box, in an order in which they can be built. Marks then lie below the
@@ -130,18 +131,11 @@ func (m *Matrix) origins(n *graph.Node) []*Box {
 	if known {
 		return boxes
 	}
-	seen, taken := map[*graph.Node]bool{n: true}, map[*Box]bool{}
-	for queue := []*graph.Node{n}; len(queue) > 0; queue = queue[1:] {
-		if b := m.view.BoxOf(queue[0]); b != nil && !taken[b] {
+	walk := knot.Upstream(func(e *graph.Edge) bool { return m.view.through[e.Dependent.ID()] && isWritten(e) })
+	taken := map[*Box]bool{}
+	for origin := range walk.From(n) {
+		if b := m.view.BoxOf(origin); b != nil && !taken[b] {
 			taken[b], boxes = true, append(boxes, b)
-		}
-		if !m.view.through[queue[0].ID()] {
-			continue
-		}
-		for _, edge := range queue[0].Out() {
-			if !seen[edge.Dependency] && isWritten(edge) {
-				seen[edge.Dependency], queue = true, append(queue, edge.Dependency)
-			}
 		}
 	}
 	m.beyond[n] = boxes

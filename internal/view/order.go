@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/knot"
 )
 
 // mostUntangled is the most units in a loop for which the best order is looked for. That takes quadratic time.
@@ -16,9 +17,8 @@ type sorter struct {
 	vertexOf []int32 // by node ID, counted from 1
 	// The first vertices are the units, and the rest folded values.
 	units int
-	out   [][]wait
-	// visit and low are those of Tarjan's algorithm. A visit is 0 before it, and -1 for what is done or not asked for.
-	visit, low []int
+	// loops has the waits of each vertex.
+	loops knot.Components[wait]
 }
 
 // A wait is an edge between two vertices.
@@ -40,7 +40,7 @@ func (s *sorter) sort(units [][]*Box) []int {
 			s.vertexOf[n.ID()], edges = int32(i+1), edges+len(s.view.atlas.waits[n.ID()])
 		}
 	}
-	s.units, s.out = len(units), make([][]wait, 0, len(units))
+	s.units, s.loops = len(units), knot.Components[wait]{Out: make([][]wait, 0, len(units))}
 	waits := make([]wait, 0, edges)
 	for i := 0; i < len(members); i++ {
 		first := len(waits)
@@ -55,7 +55,7 @@ func (s *sorter) sort(units [][]*Box) []int {
 				}
 			}
 		}
-		s.out = append(s.out, waits[first:])
+		s.loops.Out = append(s.loops.Out, waits[first:])
 	}
 	all := make([]int, len(members))
 	for i, nodes := range members {
@@ -64,7 +64,6 @@ func (s *sorter) sort(units [][]*Box) []int {
 			s.vertexOf[n.ID()] = 0
 		}
 	}
-	s.visit, s.low = make([]int, len(all)), make([]int, len(all))
 	return s.order(nil, all, false)
 }
 
@@ -97,7 +96,13 @@ func (at *Atlas) weigh(e *graph.Edge) int32 {
 // order appends the units among some vertices. A loop is first opened at its cuts. What is left of it then is an
 // effect of folding, and is opened where that is least minded.
 func (s *sorter) order(sorted, vertices []int, cut bool) []int {
-	for _, loop := range s.components(vertices, cut) {
+	s.loops.Far = func(w wait) int {
+		if cut && w.weight == 0 {
+			return -1
+		}
+		return int(w.to)
+	}
+	for _, loop := range s.loops.Among(vertices) {
 		units := loop
 		if len(loop) > 1 || loop[0] >= s.units {
 			units = slices.DeleteFunc(slices.Clone(loop), func(v int) bool { return v >= s.units })
@@ -122,7 +127,7 @@ func (s *sorter) readiest(loop []int) int {
 	best, least := -1, 0
 	for _, v := range loop {
 		total := 0
-		for _, w := range s.out[v] {
+		for _, w := range s.loops.Out[v] {
 			if _, inside := slices.BinarySearch(loop, int(w.to)); inside {
 				total += int(w.weight)
 			}
@@ -132,43 +137,4 @@ func (s *sorter) readiest(loop []int) int {
 		}
 	}
 	return best
-}
-
-// components returns the strongly connected sets among some vertices, each after those that it waits for.
-// gonum's take a map for each step, and their order varies.
-func (s *sorter) components(vertices []int, cut bool) [][]int {
-	for _, v := range vertices {
-		s.visit[v] = 0
-	}
-	found, done := make([][]int, 0, len(vertices)), make([]int, 0, len(vertices))
-	var stack []int
-	var search func(v int)
-	search = func(v int) {
-		stack = append(stack, v)
-		s.visit[v], s.low[v] = len(stack), len(stack)
-		for _, w := range s.out[v] {
-			if cut && w.weight == 0 {
-				continue
-			}
-			if s.visit[w.to] == 0 {
-				search(int(w.to))
-			}
-			if s.visit[w.to] > 0 {
-				s.low[v] = min(s.low[v], s.low[w.to])
-			}
-		}
-		if first := len(done); s.low[v] == s.visit[v] {
-			rest := stack[:s.visit[v]-1]
-			for _, member := range slices.Backward(stack[len(rest):]) {
-				s.visit[member], done = -1, append(done, member)
-			}
-			found, stack = append(found, done[first:]), rest
-		}
-	}
-	for _, v := range vertices {
-		if s.visit[v] == 0 {
-			search(v)
-		}
-	}
-	return found
 }

@@ -1,6 +1,11 @@
 package view
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/knot"
+)
 
 // Picture is the part of a view that is drawn.
 type Picture struct {
@@ -67,21 +72,14 @@ func (p *Picture) reduce(spare func(*Arrow) bool) {
 // leads searches for a way between two boxes. It gives up on a long one, which no reader would follow either.
 func leads(arrows map[*Box][]*Arrow, d Direction, from, to *Box, usable func(*Arrow) bool) bool {
 	budget := 400
-	seen := map[*Box]bool{from: true}
-	for queue := []*Box{from}; len(queue) > 0; queue = queue[1:] {
-		for _, a := range arrows[queue[0]] {
-			if budget--; budget < 0 {
-				return false
-			}
-			if next := d.Far(a); !seen[next] && usable(a) {
-				if next == to {
-					return true
-				}
-				seen[next], queue = true, append(queue, next)
-			}
-		}
+	walk := knot.Walk[*Box, *Arrow]{Far: d.Far, Follows: usable}
+	walk.Edges = func(b *Box) []*Arrow {
+		affordable := arrows[b][:min(len(arrows[b]), budget)]
+		budget -= len(affordable)
+		return affordable
 	}
-	return false
+	walk.Passes = func(b *Box) bool { return b != from }
+	return from != to && walk.Path(from, to) != nil
 }
 
 // Reach bounds a neighbourhood.
@@ -144,13 +142,15 @@ func (v *View) next(b *Box, d Direction, telling bool, passed []bool) (boxes []*
 		}
 		return boxes
 	}
-	for queue := slices.Clip(b.Nodes); len(queue) > 0; queue = queue[1:] {
-		for _, edge := range d.edges(queue[0]) {
-			if n := d.beyond(edge); v.BoxOf(n) != nil {
-				boxes = append(boxes, v.BoxOf(n))
-			} else if v.through[n.ID()] && !passed[n.ID()] {
-				passed[n.ID()], queue = true, append(queue, n)
-			}
+	walk := d.walk()
+	walk.Passes = func(n *graph.Node) bool {
+		fresh := v.BoxOf(n) == nil && v.through[n.ID()] && !passed[n.ID()]
+		passed[n.ID()] = true
+		return fresh
+	}
+	for n := range walk.Beyond(b.Nodes...) {
+		if box := v.BoxOf(n); box != nil {
+			boxes = append(boxes, box)
 		}
 	}
 	return boxes

@@ -152,7 +152,7 @@ func (at *Atlas) mustKeep(folded []*Module, given []*graph.Node) map[*graph.Node
 		for _, edge := range loop {
 			if m := folded[at.Home(edge.Dependent).index]; m != nil {
 				modules[m] = true
-			} else if !IsValue(edge.Dependent) {
+			} else if !edge.Dependent.Kind.IsValue() {
 				boxes++
 			}
 		}
@@ -165,7 +165,7 @@ func (at *Atlas) mustKeep(folded []*Module, given []*graph.Node) map[*graph.Node
 
 // passedOver reports whether n folds into the arrows.
 func (at *Atlas) passedOver(n *graph.Node, opts Options) bool {
-	return (IsValue(n) && !opts.Values) || (opts.NoProviders && n.Kind == graph.Provider && at.CycleOf(n) == 0) || at.isIdle(n)
+	return (n.Kind.IsValue() && !opts.Values) || (opts.NoProviders && n.Kind == graph.Provider && at.CycleOf(n) == 0) || at.isIdle(n)
 }
 
 // isIdle reports whether n is bookkeeping that tells nothing: a provider that has no block, or a start or end
@@ -180,11 +180,6 @@ func (at *Atlas) isIdle(n *graph.Node) bool {
 		return !slices.ContainsFunc(n.In(), isWritten)
 	}
 	return n.Kind == graph.Provider && n.Range == nil
-}
-
-// IsValue reports whether n only passes a value on.
-func IsValue(n *graph.Node) bool {
-	return n.Kind == graph.Variable || n.Kind == graph.Local || n.Kind == graph.Output
 }
 
 func isResource(n *graph.Node) bool {

@@ -120,7 +120,7 @@ func (l site) meantVariable() []proposal.Fix {
 		Risk:   say("That `%s` was meant is a guess, so check its value in the plan.", variable),
 	}
 	// Values that are made from each other are a mistake for sure. On any other loop, the local may be what was meant.
-	if !l.All(func(other loop.Link) bool { return loop.IsValue(other.Dependent) }) {
+	if !l.All(func(other loop.Link) bool { return other.Dependent.Kind.IsValue() }) {
 		p.Move, p.Later = proposal.Forward, true
 	}
 	return []proposal.Fix{propose(e, p)}

@@ -106,7 +106,7 @@ func (l site) narrowToOutputs() []proposal.Fix {
 func (l site) readInstead() []proposal.Fix {
 	k := l.At(0)
 	cases := l.tracer.Cases(k.From)
-	if !loop.IsObject(k.Dependent) || k.To.Repeat() != nil || len(cases) == 0 {
+	if !k.Dependent.Kind.IsObject() || k.To.Repeat() != nil || len(cases) == 0 {
 		return nil
 	}
 	for _, n := range l.freeOutputs() {

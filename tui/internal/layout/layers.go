@@ -3,6 +3,8 @@ package layout
 import (
 	"cmp"
 	"slices"
+
+	"github.com/tfknot/tfknot/internal/knot"
 )
 
 // rank turns the edges that close a loop, and gives each box a layer below all that point at it.
@@ -141,11 +143,12 @@ func (p *part) ring(first *node) {
 		}
 	}
 	reached, count := make([]int, len(p.nodes)), 0
+	walk := knot.Along(func(n *node) []*node { return near[n.id] })
 	for _, start := range append([]*node{first}, p.nodes...) {
-		for queue := []*node{start}; len(queue) > 0; queue = queue[1:] {
-			if id := queue[0].id; reached[id] == 0 {
+		if reached[start.id] == 0 {
+			for n := range walk.From(start) {
 				count++
-				reached[id], queue = count, append(queue, near[id]...)
+				reached[n.id] = count
 			}
 		}
 	}
