@@ -53,10 +53,10 @@ func (a Account) Retell(step int, by proposal.Move) (result.Knot, knot.Cut) {
 	l, lead, best := view{Loop: a.Loops[0]}, a.matches[0][0], 0
 	for _, m := range a.matches[0] {
 		fit := 0
-		if slices.Contains(m.moves, by) {
+		if !m.noMoves && slices.Contains(m.pattern.moves, by) {
 			fit += 2
 		}
-		if (m.at == step && by != proposal.TakeBack) || (fit > 0 && m.spans) {
+		if (m.at == step && by != proposal.TakeBack) || (fit > 0 && m.pattern.spans) {
 			fit++
 		}
 		if fit > best && lead.rank != isMistake {

@@ -6,18 +6,21 @@ import (
 )
 
 // bundledValue: the loop enters an object for one key, and leaves it through another.
-func bundledValue(l view) *match {
+var bundledValue = pattern{
+	id: "bundled-value", rank: losesNothing, match: view.bundledValue,
+	moves: []proposal.Move{proposal.Split},
+}
+
+func (l view) bundledValue() *match {
 	b, found := l.Bundle()
 	if !found {
 		return nil
 	}
 	holder := b.Link.FromName()
 	m := &match{
-		pattern: "bundled-value", rank: losesNothing,
 		title: say("`%s` bundles `%s` with `%s`, which is known only later", holder, b.Early, b.Late),
 		explanation: say("An object is ready only when all of its parts are. `%s` wants only `%s` from `%s`, but has to wait for `%s` too, which reads %s. "+
 			"And that cannot exist until `%s` does.", b.Entering.FromName(), b.Early, holder, b.Late, b.Link.Whole(), b.Entering.FromName()),
-		moves: []proposal.Move{proposal.Split},
 		advise: func() []proposal.Fix {
 			kind := map[graph.NodeKind]string{graph.Local: "a local", graph.Variable: "a variable", graph.Output: "an output"}[b.Link.Dependent.Kind]
 			return []proposal.Fix{{

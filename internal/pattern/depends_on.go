@@ -6,13 +6,17 @@ import (
 )
 
 // backwardDependsOn: a depends_on asks for the opposite of the order that the references need.
-func backwardDependsOn(l view) *match {
+var backwardDependsOn = pattern{
+	id: "backward-depends-on", rank: losesWantedOrder, match: view.backwardDependsOn,
+	moves: []proposal.Move{proposal.Loosen},
+}
+
+func (l view) backwardDependsOn() *match {
 	k := l.At(0)
 	if !k.Only(graph.DependsOn) || k.Dependent.Kind == graph.ModuleStart {
 		return nil
 	}
 	m := &match{
-		pattern: "backward-depends-on", rank: losesWantedOrder, moves: []proposal.Move{proposal.Loosen},
 		title: say("`%s` has a `depends_on` for `%s`, which needs it first", k.FromName(), k.ToName()),
 		explanation: say("`depends_on` tells `%s` to wait for `%s`. But `%s` already has to come after `%s`%s. Both orders cannot hold.",
 			k.FromName(), k.ToName(), k.ToName(), k.FromName(), l.WayBack()),

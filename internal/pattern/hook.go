@@ -10,7 +10,12 @@ import (
 )
 
 // hookReadsDependent: a provisioner, condition or replacement trigger names something that is built on its own resource.
-func hookReadsDependent(l view) *match {
+var hookReadsDependent = pattern{
+	id: "hook-reads-dependent", rank: movesHook, match: view.hookReadsDependent,
+	moves: []proposal.Move{proposal.Recheck},
+}
+
+func (l view) hookReadsDependent() *match {
 	k := l.At(0)
 	if k.Dependent.Kind == graph.Check || !k.Only(graph.Provisioner, graph.Condition, graph.ReplaceTriggeredBy, graph.DependsOn) || k.Kind == graph.DependsOn {
 		return nil
@@ -24,7 +29,6 @@ func hookReadsDependent(l view) *match {
 	}
 	peer := l.Peer()
 	m := &match{
-		pattern: "hook-reads-dependent", rank: movesHook, moves: []proposal.Move{proposal.Recheck},
 		title: say("the `%s` of `%s` reads `%s`, which needs it first", hook, k.FromName(), peer),
 		explanation: say("A `%s` seems to stand apart from its block, but what it reads counts for the whole block. So `%s` waits for `%s`. "+
 			"But `%s` is built on `%s`%s.", hook, k.FromName(), peer, peer, k.FromName(), l.WayBack(peer)),

@@ -11,7 +11,12 @@ import (
 )
 
 // inlineAttachment: a rule or attachment written inside a resource makes the whole resource wait for what it names.
-func inlineAttachment(l view) *match {
+var inlineAttachment = pattern{
+	id: "inline-attachment", rank: detaches, match: view.inlineAttachment,
+	moves: []proposal.Move{proposal.Detach},
+}
+
+func (l view) inlineAttachment() *match {
 	k := l.At(0)
 	a := k.Detachable()
 	if a == nil {
@@ -19,8 +24,8 @@ func inlineAttachment(l view) *match {
 	}
 	peer := l.Peer()
 	m := &match{
-		pattern: "inline-attachment", rank: detaches, moves: []proposal.Move{proposal.Detach}, advise: func() []proposal.Fix { return l.detachAdvice(a) },
-		title: say("`%s` and `%s` need each other, through the inline setting `%s`", k.FromName(), peer, a.Inline),
+		advise: func() []proposal.Fix { return l.detachAdvice(a) },
+		title:  say("`%s` and `%s` need each other, through the inline setting `%s`", k.FromName(), peer, a.Inline),
 		explanation: say("Because `%s` is written inside `%s`, that whole resource has to wait for `%s`. But `%s` needs `%s`%s. "+
 			"As a resource of its own, `%s`, the same setting could be added once both exist.",
 			a.Inline, k.FromName(), peer, peer, k.FromName(), l.WayBack(peer), a.Standalone),

@@ -14,7 +14,12 @@ import (
 )
 
 // lateOutput: a module holds an output back until an attachment is in place, and the attachment needs that output.
-func lateOutput(l view) *match {
+var lateOutput = pattern{
+	id: "late-output", rank: narrowsWait, match: view.lateOutput,
+	moves: []proposal.Move{proposal.Forward, proposal.Loosen},
+}
+
+func (l view) lateOutput() *match {
 	k := l.At(0)
 	if k.Dependent.Kind != graph.Output || k.Dependency.Kind != graph.Resource || (k.Kind != graph.Reference && k.Kind != graph.DependsOn) {
 		return nil
@@ -28,12 +33,10 @@ func lateOutput(l view) *match {
 		how = say("has a `depends_on` for")
 	}
 	return &match{
-		pattern: "late-output", rank: narrowsWait,
 		title: say("`%s` is held back for `%s`, which needs that output", k.FromName(), k.To.Name),
 		explanation: say("The output `%s` of `%s` %s `%s`, so it is not ready until that is in place. But `%s` needs something that is made from the output%s. "+
 			"The value itself exists earlier, on `%s`.",
 			k.From.Label, k.From.Scope.Path, how, k.To.Name, k.To.Name, l.WayBack(), parent.Name),
-		moves: []proposal.Move{proposal.Forward, proposal.Loosen},
 		advise: func() []proposal.Fix {
 			return []proposal.Fix{{
 				Title:    say("make `%s` outside the module", k.To.Name),

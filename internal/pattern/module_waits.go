@@ -6,12 +6,17 @@ import (
 )
 
 // moduleWaitsAsAWhole: a call's depends_on, count or for_each holds back everything in the module.
-func moduleWaitsAsAWhole(l view) *match {
+var moduleWaitsAsAWhole = pattern{
+	id: "module-waits-as-a-whole", rank: losesWantedOrder, match: view.moduleWaitsAsAWhole,
+	moves: []proposal.Move{proposal.Loosen},
+}
+
+func (l view) moduleWaitsAsAWhole() *match {
 	k := l.At(0)
 	if k.Dependent.Kind != graph.ModuleStart {
 		return nil
 	}
-	m := &match{pattern: "module-waits-as-a-whole", rank: losesWantedOrder}
+	m := &match{}
 	call, back := k.FromName(), say("`%s` needs `%s`%s", k.ToName(), k.FromName(), l.WayBack())
 	if k.Dependency.Kind == graph.ModuleEnd {
 		back = say("`%s` cannot finish, because %s", k.ToName(), l.HeldUp())
@@ -20,13 +25,11 @@ func moduleWaitsAsAWhole(l view) *match {
 	case k.Only(graph.DependsOn) && k.ToName() == call:
 		m.title = say("`%s` waits for itself", call)
 		m.explanation = say("`depends_on` makes everything in `%s` wait until what it names is done. It names `%s` itself, so nothing in it can ever start.", call, call)
-		m.moves = []proposal.Move{proposal.Loosen}
 	case k.Only(graph.DependsOn):
 		m.title = say("`%s` waits for %s, which needs `%s`", call, k.Whole(), call)
 		m.explanation = say("`depends_on` on a module call makes everything in `%s`, even its outputs, wait for %s. But %s. Neither can go first.", call, k.Whole(), back)
-		m.moves = []proposal.Move{proposal.Loosen}
 	default:
-		m.rank = needsRedesign
+		m.rank, m.noMoves = needsRedesign, true
 		m.title = say("all of `%s` waits for its `%s`, which needs `%s`", call, k.Ref.Arg.Name, call)
 		m.explanation = say("Nothing in `%s` can start until its `%s` is known, and that reads `%s`. But %s. Neither can go first.", call, k.Ref.Arg.Name, k.ToName(), back)
 		m.advise = func() []proposal.Fix {

@@ -22,7 +22,12 @@ var (
 )
 
 // mutualAddress: each resource reads an address that the other gets only when it is created.
-func mutualAddress(l view) *match {
+var mutualAddress = pattern{
+	id: "mutual-address", rank: needsRedesign, match: view.mutualAddress,
+	moves: []proposal.Move{proposal.Build},
+}
+
+func (l view) mutualAddress() *match {
 	k := l.At(0)
 	if k.Dependency.Kind != graph.Resource || len(l.Links) > maxSteps {
 		return nil
@@ -44,7 +49,7 @@ func mutualAddress(l view) *match {
 	}
 	slices.Sort(resources)
 	m := &match{
-		pattern: "mutual-address", rank: needsRedesign, later: 3, moves: []proposal.Move{proposal.Build},
+		later: 3,
 		title: say("%s each need a value that the other gets only once it exists", result.Names(resources, 2)),
 		explanation: say("`%s` needs `%s` for its %s, and that value appears only when `%s` is created. But `%s` needs `%s` in the same way%s. "+
 			"One of them has to learn the other's %s by some other means.",

@@ -9,7 +9,7 @@ import (
 func other(l view) match {
 	k := l.At(0)
 	return match{
-		pattern: "other", rank: unexplained,
+		pattern: &pattern{id: "other"}, rank: unexplained,
 		title: say("`%s` and `%s` wait for each other", k.FromName(), k.ToName()),
 		explanation: result.Sentences(l.Tell(k).Reason,
 			say("But `%s` in turn needs `%s`%s. Neither can go first.", k.ToName(), k.FromName(), l.WayBack())),

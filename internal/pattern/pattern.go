@@ -22,22 +22,34 @@ func (l view) from(step int) view { return view{l.From(step), l.tracer} }
 
 var say = result.Say
 
-// patterns lists the recognisers. Each is asked about every step of a loop, which it sees as step 0.
-var patterns = []func(view) *match{
-	undeclaredOutput,
-	bundledValue,
-	validationReadsDependent,
-	hookReadsDependent,
-	wholeModuleReference,
-	lateOutput,
-	policyNamesOwnResource,
-	inlineAttachment,
-	providerNeedsOwnResource,
-	nameReadBack,
-	moduleWaitsAsAWhole,
-	backwardDependsOn,
-	readsItself,
-	mutualAddress,
+// pattern is one kind of loop. Each is declared in a file of its own, and listed in patterns.
+type pattern struct {
+	id   string
+	rank rank
+	// moves are those that end a loop of this kind. spans is true if they are made on other steps than the matched one.
+	moves []proposal.Move
+	spans bool
+	// match is asked about every step of a loop, which it sees as step 0. It returns nil if the pattern is not there.
+	match func(view) *match
+}
+
+// patterns lists them all. Of two that match equally well on one step, the earlier leads.
+var patterns = []*pattern{
+	&undeclaredOutput,
+	&bundledValue,
+	&validationReadsDependent,
+	&hookReadsDependent,
+	&wholeModuleReference,
+	&lateOutput,
+	&policyNamesOwnResource,
+	&inlineAttachment,
+	&providerNeedsOwnResource,
+	&nameReadBack,
+	&moduleWaitsAsAWhole,
+	&backwardDependsOn,
+	&siblingInstances,
+	&selfReference,
+	&mutualAddress,
 }
 
 // rank orders the patterns on one loop by what their fix gives up. The one that loses least leads.
@@ -68,21 +80,20 @@ const (
 
 // match is one pattern, seen on one step of a loop.
 type match struct {
-	pattern            string
-	rank               rank
+	// pattern and at, the step's position in the loop, are filled in by recognise.
+	pattern *pattern
+	at      int
+	// rank, if it is left out, is the pattern's own. noMoves says that the pattern's moves are of no use on this loop.
+	rank    rank
+	noMoves bool
+
 	title, explanation result.Prose
 	// later orders matches of one rank. Lower leads.
 	later int
 	// also lists references beyond the step's own that the fix gets rid of.
 	also []*graph.Range
-	// moves are those that end a loop of this kind. advise, which may be nil, returns what to do by hand, best first.
-	moves  []proposal.Move
+	// advise, which may be nil, returns what to do by hand, best first.
 	advise func() []proposal.Fix
-
-	// spans is true for a pattern whose moves are made on other steps than its own.
-	spans bool
-	// at is the step's position in the loop.
-	at int
 }
 
 // maxSteps bounds the steps of one loop that are searched for patterns.
@@ -96,9 +107,9 @@ func (l view) recognise() []match {
 		if from.At(0).Ref == nil {
 			continue // nobody wrote this step
 		}
-		for _, recogniser := range patterns {
-			if m := recogniser(from); m != nil {
-				m.at = at
+		for _, p := range patterns {
+			if m := p.match(from); m != nil {
+				m.pattern, m.at, m.rank = p, at, cmp.Or(m.rank, p.rank)
 				if k := from.At(0); (k.In.Scope.Installed || k.IsParentLink()) && m.rank != isMistake {
 					m.rank += unexplained
 				}
@@ -112,7 +123,7 @@ func (l view) recognise() []match {
 
 // tell puts the loop into words, by one pattern and from one step.
 func (l view) tell(lead match, step int) result.Knot {
-	told := result.Knot{Pattern: lead.pattern, Title: lead.title, Explanation: lead.explanation}
+	told := result.Knot{Pattern: lead.pattern.id, Title: lead.title, Explanation: lead.explanation}
 	from := l.from(step)
 	for i := range l.Links {
 		told.Loop = append(told.Loop, l.Tell(from.At(i)))

@@ -11,7 +11,12 @@ import (
 
 // policyNamesOwnResource: a policy that is needed to create a resource names that resource, or something built on it.
 // It is seen on the step that reads the ARN.
-func policyNamesOwnResource(l view) *match {
+var policyNamesOwnResource = pattern{
+	id: "policy-names-own-resource", rank: rewordsPolicy, match: view.policyNamesOwnResource,
+	moves: []proposal.Move{proposal.Reword, proposal.Build, proposal.Detach}, spans: true,
+}
+
+func (l view) policyNamesOwnResource() *match {
 	arn := l.At(0)
 	if arn.Kind != graph.Reference || arn.Dependency.Kind != graph.Resource {
 		return nil
@@ -28,7 +33,7 @@ func policyNamesOwnResource(l view) *match {
 		return nil
 	}
 	m := &match{
-		pattern: "policy-names-own-resource", rank: rewordsPolicy, also: []*graph.Range{&policy.Ref.Range},
+		also:  []*graph.Range{&policy.Ref.Range},
 		title: say("the policy of `%s` names that resource itself", policy.FromName()),
 		explanation: say("`%s` cannot be created without its `%s`. But the policy's text reads `%s`, which is known only once the resource exists.",
 			policy.FromName(), policy.Ref.Setting(), arn.ToName()+"."+attribute),
@@ -42,8 +47,6 @@ func policyNamesOwnResource(l view) *match {
 	if form == nil && !own {
 		m.rank = losesReadOrder
 	}
-	m.spans = true
-	m.moves = []proposal.Move{proposal.Reword, proposal.Build, proposal.Detach}
 	m.advise = func() []proposal.Fix {
 		advice := l.predictAdvice(arn)
 		if advice.Fallback = true; advice.Sketch == "" {

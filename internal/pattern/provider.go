@@ -8,7 +8,12 @@ import (
 )
 
 // providerNeedsOwnResource: a provider's settings come from something that it manages or reads itself.
-func providerNeedsOwnResource(l view) *match {
+var providerNeedsOwnResource = pattern{
+	id: "provider-needs-own-resource", rank: splitsProvider, match: view.providerNeedsOwnResource,
+	moves: []proposal.Move{proposal.Bootstrap},
+}
+
+func (l view) providerNeedsOwnResource() *match {
 	k, user := l.At(0), l.At(-1)
 	if k.Dependent.Kind != graph.Provider || (user.Kind != graph.UsesProvider && user.Kind != graph.ProviderFunction) {
 		return nil
@@ -27,8 +32,8 @@ func providerNeedsOwnResource(l view) *match {
 		via = say(", by way of `%s`", k.ToName())
 	}
 	m := &match{
-		pattern: "provider-needs-own-resource", rank: splitsProvider, moves: []proposal.Move{proposal.Bootstrap}, advise: l.passIn,
-		title: say("`%s` is configured from `%s`, which needs that provider", k.FromName(), user.FromName()),
+		advise: l.passIn,
+		title:  say("`%s` is configured from `%s`, which needs that provider", k.FromName(), user.FromName()),
 		explanation: say("A provider has to be configured before it can read or create anything. `%s` takes its %s from `%s`%s. But `%s` %s by this same provider%s.",
 			k.FromName(), k.Setting(), user.FromName(), via, user.FromName(), does, map[bool]string{true: ", although no line says so"}[user.Kind == graph.UsesProvider && user.From.Provider.Range == nil]),
 	}

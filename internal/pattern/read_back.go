@@ -12,19 +12,22 @@ import (
 )
 
 // nameReadBack: a reference reads from a resource a value that the configuration itself sets there.
-func nameReadBack(l view) *match {
+var nameReadBack = pattern{
+	id: "name-read-back", rank: losesReadOrder, match: view.nameReadBack,
+	moves: []proposal.Move{proposal.Forward},
+}
+
+func (l view) nameReadBack() *match {
 	k := l.At(0)
 	arg, holder := l.readBack()
 	if arg == nil {
 		return nil
 	}
 	m := &match{
-		pattern: "name-read-back", rank: losesReadOrder,
 		title: say("`%s` waits for `%s` only to read back its `%s`", k.FromName(), holder, arg.Name),
 		explanation: say("`%s` reads `%s` from `%s`, and so has to wait for it. But `%s` comes after `%s`%s. "+
 			"The value needs no wait, because it is written in the configuration, at `%s`.",
 			k.FromName(), k.Attribute(), holder, k.ToName(), k.FromName(), l.WayBack(), l.Sources.Locate(new(config.Place(arg.NameRange)))),
-		moves: []proposal.Move{proposal.Forward},
 		advise: func() []proposal.Fix {
 			return []proposal.Fix{{
 				Title:    say("put the `%s` of `%s` in a local or variable that both read", arg.Name, holder),
@@ -34,7 +37,7 @@ func nameReadBack(l view) *match {
 		},
 	}
 	if len(l.Links) == 1 {
-		m.rank, m.moves = unexplained, nil // self-reference tells it better
+		m.rank, m.noMoves = unexplained, true // self-reference tells it better
 	}
 	return m
 }

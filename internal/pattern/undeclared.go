@@ -9,7 +9,12 @@ import (
 )
 
 // undeclaredOutput: a reference names something that is not an output, and so waits for the whole module.
-func undeclaredOutput(l view) *match {
+var undeclaredOutput = pattern{
+	id: "undeclared-output", rank: isMistake, match: view.undeclaredOutput,
+	moves: []proposal.Move{proposal.Correct},
+}
+
+func (l view) undeclaredOutput() *match {
 	k, missing := l.At(0), l.UndeclaredName()
 	if missing == "" {
 		return nil
@@ -17,7 +22,6 @@ func undeclaredOutput(l view) *match {
 	call, use := k.ToName(), syntax.UseOf(k.Ref)
 	mistake := say("%s reads `%s` from `%s`, which has no output of that name.", k.Opening(), missing, call)
 	m := &match{
-		pattern: "undeclared-output", rank: isMistake, moves: []proposal.Move{proposal.Correct},
 		advise: func() []proposal.Fix { return []proposal.Fix{l.declareAdvice(missing)} },
 		title:  say("%s reads an output that `%s` does not have", k.Subject(), call),
 	}

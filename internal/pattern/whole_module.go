@@ -13,7 +13,12 @@ import (
 )
 
 // wholeModuleReference: an expression seems to read one output, but waits for the whole module.
-func wholeModuleReference(l view) *match {
+var wholeModuleReference = pattern{
+	id: "whole-module-reference", rank: narrowsWait, match: view.wholeModuleReference,
+	moves: []proposal.Move{proposal.Narrow, proposal.Relocate},
+}
+
+func (l view) wholeModuleReference() *match {
 	k := l.At(0)
 	form := k.Form()
 	if form == loop.NotWhole || form == loop.Undeclared || k.Kind == graph.DependsOn || k.Dependent.Kind == graph.ModuleStart || l.UndeclaredName() != "" {
@@ -28,10 +33,9 @@ func wholeModuleReference(l view) *match {
 		cause = say("%s reads only `%s` from `%s`, but a splat (`[*]`) waits for the whole module.", k.Opening(), output, call)
 	}
 	m := &match{
-		pattern: "whole-module-reference", rank: narrowsWait,
 		title:       say("%s waits for all of `%s`, and part of that needs it", k.Subject(), call),
 		explanation: result.Sentences(cause, l.insideStory()),
-		moves:       []proposal.Move{proposal.Narrow, proposal.Relocate}, advise: l.readLess,
+		advise:      l.readLess,
 	}
 	if l.NeedsItsOutputs() {
 		m.rank = needsRedesign
