@@ -19,7 +19,7 @@ func (l *linker) checkData() (sources []config.Decl) {
 			continue
 		}
 		for _, b := range s.Module.CheckData {
-			if d := (config.Decl{Scope: s, Block: b}); mayExist(d) {
+			if d := (config.Decl{Scope: s, Block: b}); d.MayExist() {
 				sources = append(sources, d)
 			}
 		}
@@ -50,17 +50,9 @@ func (l *linker) resourcesAwaiting(n *graph.Node) (resources []*graph.Node) {
 	onApply := func(why graph.Evidence) bool { return !why.Possible && why.Kind != graph.Import }
 	walk := knot.Downstream(func(e *graph.Edge) bool { return slices.ContainsFunc(e.Evidence, onApply) })
 	for next := range walk.From(n) {
-		if next.Kind == graph.Resource && mayExist(l.tree.Decl(next)) {
+		if next.Kind == graph.Resource && l.tree.Decl(next).MayExist() {
 			resources = append(resources, next)
 		}
 	}
 	return resources
-}
-
-// mayExist reports false for a block that is known to have no instance, or to lie in a call that has none.
-func mayExist(d config.Decl) bool {
-	if instances, known := d.Scope.Instances(d.Block); known && len(instances) == 0 {
-		return false
-	}
-	return d.Scope.Parent == nil || mayExist(d.Scope.CallDecl())
 }

@@ -190,7 +190,7 @@ func (s *Scope) named(b *Block) cty.Value {
 
 func (s *Scope) compute(b *Block) cty.Value {
 	if b.Kind == graph.Local {
-		return s.evaluate(anyInstance, b.Arg(b.Label).Expr)
+		return s.evaluate(anyInstance, b.LocalExpr())
 	}
 	value := cty.DynamicVal
 	if b.Kind == graph.Variable {
@@ -223,17 +223,9 @@ func (s *Scope) readsPlainVariable(arg *hclsyntax.Attribute) bool {
 	if arg == nil {
 		return false
 	}
-	seen := map[*Block]bool{}
-	for queue := []hclsyntax.Expression{arg.Expr}; len(queue) > 0; queue = queue[1:] {
-		for _, traversal := range queue[0].Variables() {
-			switch b, _ := s.Module.Target(traversal); {
-			case b == nil || seen[b]:
-			case b.Kind == graph.Variable && !b.Flag("const"):
-				return true
-			case b.Kind == graph.Local:
-				seen[b] = true
-				queue = append(queue, b.Arg(b.Label).Expr)
-			}
+	for _, reference := range s.Module.ThroughLocals(arg.Expr, hclsyntax.Expression.Variables) {
+		if b, _ := s.Module.Target(reference); b != nil && b.Kind == graph.Variable && !b.Flag("const") {
+			return true
 		}
 	}
 	return false

@@ -135,8 +135,8 @@ func (b *builder) addChanges() {
 		// show each loop that a thousand would, so the rest only follow the second into its cycle.
 		key := likenessOf(c)
 		if kept := alike[key]; len(kept) == 2 {
-			kept[1].writer.addTwin(h.writer)
-			kept[1].destroy.addTwin(h.destroy)
+			kept[1].writer.addSibling(h.writer)
+			kept[1].destroy.addSibling(h.destroy)
 			continue
 		}
 		alike[key] = append(alike[key], h)

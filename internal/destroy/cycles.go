@@ -120,7 +120,7 @@ func loopIn(c *Cycle) []Step {
 	var best []Step
 	tried := 0
 	for _, m := range c.Members {
-		// A twin has no steps of its own.
+		// A sibling has no steps of its own.
 		if tried == loopStarts || int(m.id) >= len(w.out) ||
 			!slices.ContainsFunc(w.out[m.id], func(s *Step) bool { return m.Leaves() || s.Rule == graph.BeforeAction }) {
 			continue

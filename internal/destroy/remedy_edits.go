@@ -87,11 +87,10 @@ func (a account) singleOutputs(edges []*graph.Edge) func(*edit.Editor) bool {
 				if d.Block == nil {
 					return false
 				}
-				i := slices.IndexFunc(d.Refs, func(ref *config.Ref) bool { return &ref.Range == why.Range })
-				if i < 0 {
+				ref := d.RefAt(why.Range)
+				if ref == nil {
 					return false
 				}
-				ref := d.Refs[i]
 				call, outputs := d.Scope.Module.Block(ref.Target), syntax.Reader{Decl: d, Ref: ref}.Outputs()
 				if call == nil || call.Repeat() != nil || len(ref.Rest) > 0 || len(outputs) == 0 {
 					return false

@@ -109,7 +109,7 @@ func (s *Scenario) passedOver(targeted func(*Change) bool) []*Change {
 	}
 	written, destroyed := map[*Change]bool{}, map[*Change]bool{}
 	for m := range w.walk().Reach(starts...) {
-		for _, done := range append([]*Member{m}, m.twins...) {
+		for _, done := range append([]*Member{m}, m.siblings...) {
 			written[done.Change] = written[done.Change] || !done.Leaves()
 			destroyed[done.Change] = destroyed[done.Change] || done.Leaves()
 		}

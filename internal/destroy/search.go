@@ -62,7 +62,7 @@ func cyclesOf(steps []*Step) []*Cycle {
 		for _, id := range set {
 			out := w.out[id]
 			m := out[0].From
-			within[m.id], cycle.Members, most = cycle, append(append(cycle.Members, m), m.twins...), most+len(out)
+			within[m.id], cycle.Members, most = cycle, append(append(cycle.Members, m), m.siblings...), most+len(out)
 		}
 		slices.SortFunc(cycle.Members, byAddress)
 		cycle.Steps, cycles = make([]*Step, 0, most), append(cycles, cycle)

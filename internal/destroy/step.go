@@ -15,8 +15,8 @@ type Member struct {
 
 	// id numbers the members of one builder from 0.
 	id int64
-	// twins are the members that differ from this one in their key alone, and were left out of the graph.
-	twins []*Member
+	// siblings are the members that differ from this one in their key alone, and were left out of the graph.
+	siblings []*Member
 }
 
 // ID makes a member a node for gonum.

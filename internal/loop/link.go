@@ -73,12 +73,8 @@ func (c Config) holder(d config.Decl, evidence graph.Evidence) (config.Decl, *co
 		candidates = append(candidates, d.Scope.CallDecl())
 	}
 	for _, in := range candidates {
-		refs := in.Refs
-		for _, trigger := range in.Triggers {
-			refs = slices.Concat(refs, trigger.Actions, trigger.Condition)
-		}
-		if i := slices.IndexFunc(refs, func(ref *config.Ref) bool { return &ref.Range == evidence.Range }); i >= 0 {
-			return in, refs[i]
+		if ref := in.RefAt(evidence.Range); ref != nil {
+			return in, ref
 		}
 	}
 	return config.Decl{}, nil

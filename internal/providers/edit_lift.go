@@ -133,8 +133,8 @@ func inCallersTerms(d config.Decl, part hclsyntax.Node, open []*config.Block) (e
 		case graph.Variable:
 			value, text = inputOf(target)
 		case graph.Local:
-			if inner, ok := inCallersTerms(target, target.Arg(target.Label).Expr, append(open, target.Block)); ok {
-				value = target.Arg(target.Label).Expr
+			if inner, ok := inCallersTerms(target, target.LocalExpr(), append(open, target.Block)); ok {
+				value = target.LocalExpr()
 				text = edit.Rewritten(target.File, value.Range(), inner)
 			}
 		}

@@ -28,22 +28,21 @@ type Root struct {
 	Moves engineio.Moves
 }
 
+// rule is one kind of finding. Each is declared in a file of its own, and listed in rules.
 type rule struct {
-	name     string
+	// id is what findings are filtered and silenced by, so it is kept for good.
+	id       string
 	severity result.Severity
-	find     func(*survey) []finding
+	// title heads all of the rule's findings, where a host groups them.
+	title string
+	find  func(*survey) []finding
 }
 
 // rules are in the order of the report. The first marks the provider blocks that the others leave alone.
 var rules = []rule{
-	{"provider-not-static", result.Error, notStatic},
-	{"provider-missing", result.Error, missing},
-	{"provider-stranded", result.Error, stranded},
-	{"provider-from-resource", result.Warning, fromResource},
-	{"provider-for-each-shared", result.Warning, forEachShared},
-	{"provider-passed-unused", result.Warning, passedUnused},
-	{"provider-in-module", result.Warning, inModule},
-	{"provider-copies", result.Note, copies},
+	notStaticRule, missingRule, strandedRule,
+	fromResourceRule, forEachSharedRule, passedUnusedRule, inModuleRule,
+	copiesRule,
 }
 
 // survey is what the rules share.
@@ -90,7 +89,7 @@ func Findings(root Root) ([]*result.Finding, map[string]Editing) {
 	for _, r := range applied {
 		var reported []*result.Finding
 		for _, f := range r.find(w) {
-			if !f.ignores(r.name) {
+			if !f.ignores(r.id) {
 				told := w.report(r, f)
 				if reported = append(reported, told); f.edit != nil && edits[told.ID] == nil {
 					edits[told.ID] = f.edit
@@ -120,10 +119,11 @@ func (w *survey) report(r rule, f finding) *result.Finding {
 			f.advice = result.Sentences(say("This code was fetched for `%s`, so the change is for its authors or a fork.", origin(f.on.Scope)), f.advice)
 		}
 	}
-	id := sha256.Sum256([]byte(r.name + "\n" + f.address))
+	id := sha256.Sum256([]byte(r.id + "\n" + f.address))
 	return &result.Finding{
-		ID: hex.EncodeToString(id[:4]), Rule: r.name, Severity: r.severity, Address: f.address, Range: w.Sources.Locate(f.at),
-		Title: f.title, Message: f.message, Chain: append([]result.Step{}, f.chain...), Advice: f.advice, Sketch: format(f.sketch),
+		ID: hex.EncodeToString(id[:4]), Rule: r.id, RuleTitle: r.title, Severity: r.severity,
+		Address: f.address, Range: w.Sources.Locate(f.at), Chain: append([]result.Step{}, f.chain...),
+		Title: f.title, Message: f.message, Advice: f.advice, Sketch: format(f.sketch),
 		Fixes: []result.Fix{}, Likely: f.likely, Cycle: w.knotted[f.cause],
 	}
 }

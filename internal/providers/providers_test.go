@@ -110,18 +110,18 @@ func TestRecordedCases(t *testing.T) {
 // the cases that have one; that cannot be asked of those with an unread module or an ignore comment.
 func TestRules(t *testing.T) {
 	for _, r := range rules {
-		if r.name == "provider-from-resource" {
+		if r.id == "provider-from-resource" {
 			continue // TestUnknownValues
 		}
-		dir := testkit.Folder(t, string(must(os.ReadFile("testdata/rules/"+r.name+".txtar"))))
+		dir := testkit.Folder(t, string(must(os.ReadFile("testdata/rules/"+r.id+".txtar"))))
 		for _, file := range must(filepath.Glob(dir + "/*/want")) {
 			engines, addresses, _ := strings.Cut(string(must(os.ReadFile(file))), "\n")
 			var want []string
 			for address := range strings.FieldsSeq(addresses) {
-				want = append(want, r.name+" "+address)
+				want = append(want, r.id+" "+address)
 			}
 			for engine := range strings.FieldsSeq(engines) {
-				t.Run(r.name+"/"+filepath.Base(filepath.Dir(file))+"/"+engine, func(t *testing.T) {
+				t.Run(r.id+"/"+filepath.Base(filepath.Dir(file))+"/"+engine, func(t *testing.T) {
 					expectFindings(t, load(filepath.Dir(file), config.Engine(engine)), want)
 				})
 			}
@@ -242,18 +242,18 @@ func TestManual(t *testing.T) {
 {"version": 4, "resources": [{"mode": "managed", "type": "aws_sqs_queue", "name": "jobs", "provider": "provider[\"hashicorp/aws\"].west", "instances": [{}]}]}`
 	manual := strings.ReplaceAll(string(must(os.ReadFile("../../docs/providers.md"))), "\r\n", "\n")
 	for _, r := range rules {
-		_, section, _ := strings.Cut(manual, "### "+r.name+"\n")
+		_, section, _ := strings.Cut(manual, "### "+r.id+"\n")
 		for i, example := range regexp.MustCompile("(?s)```hcl\n(.*?)```").FindAllStringSubmatch(section, 2) {
 			archive := strings.ReplaceAll(example[1], "# queue/main.tf", "-- queue/main.tf --")
-			if r.name == "provider-stranded" {
+			if r.id == "provider-stranded" {
 				archive += state
 			}
-			if found, _ := Findings(load(testkit.Folder(t, archive), config.Tofu)); len(found) != 1-i || (i == 0 && found[0].Rule != r.name) {
-				t.Errorf("example %d of %s gives %s", i+1, r.name, must(json.Marshal(found)))
+			if found, _ := Findings(load(testkit.Folder(t, archive), config.Tofu)); len(found) != 1-i || (i == 0 && found[0].Rule != r.id) {
+				t.Errorf("example %d of %s gives %s", i+1, r.id, must(json.Marshal(found)))
 			}
 		}
 		if section == "" {
-			t.Errorf("%s is not in the manual", r.name)
+			t.Errorf("%s is not in the manual", r.id)
 		}
 	}
 }

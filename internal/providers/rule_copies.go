@@ -16,6 +16,11 @@ import (
 	"github.com/tfknot/tfknot/internal/result"
 )
 
+var copiesRule = rule{
+	id: "provider-copies", severity: result.Note, find: copies,
+	title: "Provider blocks that are near copies",
+}
+
 // minCopies is how many like blocks it takes before a loop is worth it.
 const minCopies = 3
 

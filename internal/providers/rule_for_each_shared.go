@@ -12,6 +12,11 @@ import (
 	"github.com/tfknot/tfknot/internal/result"
 )
 
+var forEachSharedRule = rule{
+	id: "provider-for-each-shared", severity: result.Warning, find: forEachShared,
+	title: "Provider and its resources repeated over the same collection",
+}
+
 // forEachShared finds resources and calls that lose a key at the same moment as the provider that has to destroy it.
 func forEachShared(w *survey) []finding {
 	if !w.hasInstances() {
@@ -71,16 +76,12 @@ func (c collections) behind(m *config.Module, expr hclsyntax.Expression) hclsynt
 	var passed []*config.Block
 	for inner := expr; inner != nil; {
 		expr, inner = inner, unwrapped(inner)
-		reference, ok := expr.(*hclsyntax.ScopeTraversalExpr)
-		if !ok {
-			continue
-		}
-		switch local, rest := m.Target(reference.Traversal); {
-		case local == nil || local.Kind != graph.Local || len(rest) > 0:
+		switch local := m.LocalNamed(expr); {
+		case local == nil:
 		case c.known[local] != nil:
 			expr = c.known[local]
 		default:
-			c.known[local], passed, inner = expr, append(passed, local), local.Arg(local.Label).Expr
+			c.known[local], passed, inner = expr, append(passed, local), local.LocalExpr()
 		}
 	}
 	for _, local := range passed {

@@ -12,6 +12,11 @@ import (
 	"github.com/tfknot/tfknot/internal/trace"
 )
 
+var fromResourceRule = rule{
+	id: "provider-from-resource", severity: result.Warning, find: fromResource,
+	title: "Provider configured from a resource of the same configuration",
+}
+
 // fromResource finds providers with an argument that is unknown while a managed resource is being replaced.
 func fromResource(w *survey) []finding {
 	var findings []finding

@@ -10,6 +10,11 @@ import (
 	"github.com/tfknot/tfknot/internal/result"
 )
 
+var inModuleRule = rule{
+	id: "provider-in-module", severity: result.Warning, find: inModule,
+	title: "Provider block inside a module",
+}
+
 // inModule finds provider blocks that would vanish together with the resources that need them.
 func inModule(w *survey) []finding {
 	var findings []finding

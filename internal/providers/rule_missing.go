@@ -12,6 +12,11 @@ import (
 	"github.com/tfknot/tfknot/internal/result"
 )
 
+var missingRule = rule{
+	id: "provider-missing", severity: result.Error, find: missing,
+	title: "Provider configuration that does not exist",
+}
+
 // missing finds references to a configuration, or an instance of one, that is not there.
 func missing(w *survey) []finding {
 	var findings []finding

@@ -12,6 +12,11 @@ import (
 	"github.com/tfknot/tfknot/internal/result"
 )
 
+var notStaticRule = rule{
+	id: "provider-not-static", severity: result.Error, find: notStatic,
+	title: "Provider repeated or chosen in a way that the engine refuses",
+}
+
 // notStatic finds what the engine refuses because it fixes providers before it works out any value.
 // It takes the provider blocks among them off the survey's list.
 func notStatic(w *survey) []finding {

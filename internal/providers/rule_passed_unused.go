@@ -8,6 +8,11 @@ import (
 	"github.com/tfknot/tfknot/internal/result"
 )
 
+var passedUnusedRule = rule{
+	id: "provider-passed-unused", severity: result.Warning, find: passedUnused,
+	title: "Provider passed to a module that does not use it",
+}
+
 // passedUnused finds calls that pass an alias to a module which has never heard of it.
 func passedUnused(w *survey) []finding {
 	var findings []finding

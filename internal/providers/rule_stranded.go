@@ -11,6 +11,11 @@ import (
 	"github.com/tfknot/tfknot/internal/result"
 )
 
+var strandedRule = rule{
+	id: "provider-stranded", severity: result.Error, find: stranded,
+	title: "Object in the state whose provider configuration is gone",
+}
+
 // stranded finds objects in the state that have to be destroyed by a provider configuration that is gone.
 func stranded(w *survey) []finding {
 	if w.State == nil {

@@ -39,10 +39,8 @@ func (s Subject) Setting(n *graph.Node, reference *graph.Range) string {
 		return ""
 	}
 	if d := s.Tree.Decl(n); d.Block != nil {
-		for _, ref := range d.Refs {
-			if &ref.Range == reference {
-				return ref.Setting()
-			}
+		if ref := d.RefAt(reference); ref != nil {
+			return ref.Setting()
 		}
 	}
 	return ""

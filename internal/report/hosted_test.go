@@ -61,7 +61,8 @@ func sampleReport(text string) *result.Report {
 		{ID: "00000003", Stage: result.Config, Status: result.Existing, Knot: knot("module.x", "module.y", at(text+".tf", 4))},
 	}
 	prod.Findings = []*result.Finding{{
-		ID: "00000004", Rule: "provider-in-module", Severity: result.Warning, Status: result.New, Title: result.Say("`module.m` has its own provider"),
+		RuleTitle: "Provider block inside a module",
+		ID:        "00000004", Rule: "provider-in-module", Severity: result.Warning, Status: result.New, Title: result.Say("`module.m` has its own provider"),
 		Message: "Removing the call strands its resources.", Chain: []result.Step{step("module.m.d.d", "module.m.provider.aws", at("m/main.tf", 1))},
 		Advice: "Move the block to the root.", Sketch: "providers = { aws = aws }", Range: at("m/main.tf", 1),
 	}}

@@ -37,24 +37,12 @@ var (
 	}
 )
 
-// providerAlerts are the headings that a host gives the alerts of the provider rules.
-var providerAlerts = map[string]string{
-	"provider-not-static":      "Provider repeated or chosen in a way that the engine refuses",
-	"provider-missing":         "Provider configuration that does not exist",
-	"provider-stranded":        "Object in the state whose provider configuration is gone",
-	"provider-from-resource":   "Provider configured from a resource of the same configuration",
-	"provider-for-each-shared": "Provider and its resources repeated over the same collection",
-	"provider-passed-unused":   "Provider passed to a module that does not use it",
-	"provider-in-module":       "Provider block inside a module",
-	"provider-copies":          "Provider blocks that are near copies",
-}
-
 func ruleOf(p problem) sarifRule {
 	switch {
 	case p.diagnostic != nil:
 		return diagnosticRule
 	case p.finding != nil:
-		short := cmp.Or(providerAlerts[p.finding.Rule], "Provider wiring")
+		short := cmp.Or(p.finding.RuleTitle, "Provider wiring")
 		return sarifRule{p.finding.Rule, short, "The way that resources get this provider configuration is broken, or will break on a later change."}
 	case p.cycle.Stage == result.Apply:
 		return applyRule

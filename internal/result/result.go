@@ -145,6 +145,8 @@ type Finding struct {
 	// Fixes are the edits that end it. Most findings have none.
 	Fixes []Fix `json:"fixes"`
 
+	// RuleTitle heads all findings of the rule.
+	RuleTitle string `json:"-"`
 	// Cycle, if set, is a cycle that has the same cause.
 	Cycle *Cycle `json:"-"`
 }

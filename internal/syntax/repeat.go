@@ -26,26 +26,19 @@ func KnownKeys(d config.Decl) (keys []string, fixed bool) {
 		}
 		keys = here
 	}
-	return keys, keysFixed(d, d.Repeat().Expr, map[string]bool{})
+	return keys, len(d.Scope.Module.ThroughLocals(d.Repeat().Expr, keyReferences)) == 0
 }
 
-// keysFixed reports whether the keys of a count or for_each come from literals and locals alone.
-func keysFixed(d config.Decl, expr hclsyntax.Expression, seen map[string]bool) bool {
-	if object, ok := expr.(*hclsyntax.ObjectConsExpr); ok {
-		return !slices.ContainsFunc(object.Items, func(item hclsyntax.ObjectConsItem) bool { return !keysFixed(d, item.KeyExpr, seen) })
+// keyReferences returns the references that the keys of a count or for_each depend on.
+func keyReferences(expr hclsyntax.Expression) (references []hcl.Traversal) {
+	object, ok := expr.(*hclsyntax.ObjectConsExpr)
+	if !ok {
+		return expr.Variables()
 	}
-	return !slices.ContainsFunc(expr.Variables(), func(traversal hcl.Traversal) bool {
-		if traversal.RootName() != "local" || len(traversal) < 2 {
-			return true
-		}
-		label, _ := KeyOf(traversal[1])
-		local := d.Scope.Module.Block("local." + label)
-		if local == nil || seen[label] {
-			return local == nil
-		}
-		seen[label] = true
-		return !keysFixed(d, local.Arg(label).Expr, seen)
-	})
+	for _, item := range object.Items {
+		references = append(references, item.KeyExpr.Variables()...)
+	}
+	return references
 }
 
 // OnOff returns the condition of a count = CONDITION ? 1 : 0, or nil, and whether the instance is there when it holds.

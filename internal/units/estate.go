@@ -119,8 +119,8 @@ func (e *Estate) searched(dir string) bool {
 
 func (m *member) asNode() graph.Node {
 	switch {
-	case m.unit != nil && m.unit.own.landed != nil:
-		return graph.Node{Address: m.Name, Kind: graph.Unit, Range: new(config.Place(m.unit.own.landed.block.DefRange()))}
+	case m.unit != nil && m.unit.own.copiedBy != nil:
+		return graph.Node{Address: m.Name, Kind: graph.Unit, Range: new(config.Place(m.unit.own.copiedBy.block.DefRange()))}
 	case m.unit != nil:
 		return graph.Node{Address: m.Name, Kind: graph.Unit, Range: new(startOf(m.unit.own.File))}
 	case m.Tree != nil && len(m.Tree.Root.Module.Files) > 0:

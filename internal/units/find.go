@@ -101,7 +101,7 @@ func (r *Reader) Glance(dir string) (roots []string, terragrunt bool) {
 
 // IsTop reports whether a folder holds no code of its own and names no source, but has roots below it.
 func (r *Reader) IsTop(dir string) bool {
-	if u := r.Unit(dir); r.hasCode(dir) || (u != nil && (u.source != "" || len(u.links) > 0 || u.own.landed != nil)) {
+	if u := r.Unit(dir); r.hasCode(dir) || (u != nil && (u.source != "" || len(u.links) > 0 || u.own.copiedBy != nil)) {
 		return false
 	}
 	roots, _ := r.Glance(dir)

@@ -54,7 +54,7 @@ func (s *scope) folder(function, argument string) (path string, known bool) {
 	case "get_terragrunt_dir":
 		return s.dir, true
 	case "get_original_terragrunt_dir":
-		s.personal = true
+		s.unitSpecific = true
 		return s.origin, true
 	case "get_parent_terragrunt_dir":
 		return s.parent(argument)

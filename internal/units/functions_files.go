@@ -125,7 +125,7 @@ func (s *session) above(dir, name string) string {
 	switch {
 	case parent == dir:
 		return ""
-	case s.landed != nil: // it sees files that a stack has yet to copy
+	case s.copiedBy != nil: // it sees files that a stack has yet to copy
 		return search()
 	}
 	return s.nearest.Get([2]string{parent, name}, search)
@@ -191,8 +191,8 @@ func constants(doc *document) cty.Value {
 // readConfig is what read_terragrunt_config made of a file.
 type readConfig struct {
 	outcome
-	consulted []string
-	personal  bool
+	consulted    []string
+	unitSpecific bool
 }
 
 func (s *scope) readConfig(name string, fallback cty.Value) (cty.Value, error) {
@@ -216,7 +216,7 @@ func (s *scope) readConfig(name string, fallback cty.Value) (cty.Value, error) {
 	if read == nil {
 		read = s.read(at)
 	}
-	s.consulted, s.personal = append(s.consulted, read.consulted...), s.personal || read.personal
+	s.consulted, s.unitSpecific = append(s.consulted, read.consulted...), s.unitSpecific || read.unitSpecific
 	return s.take(read.outcome), nil
 }
 
@@ -227,13 +227,13 @@ func (s *scope) read(at string) *readConfig {
 		if s.mayNest(hcl.Range{Filename: doc.Path}) {
 			s.diagnostics = append(s.diagnostics, s.endless(doc.Path, again))
 		}
-		return &readConfig{outcome: outcome{Value: cty.DynamicVal}, personal: true}
+		return &readConfig{outcome: outcome{Value: cty.DynamicVal}, unitSpecific: true}
 	}
 	if len(s.reading) > 1 && !s.mayNest(hcl.Range{Filename: doc.Path}) {
-		return &readConfig{outcome: outcome{Value: cty.DynamicVal}, personal: true}
+		return &readConfig{outcome: outcome{Value: cty.DynamicVal}, unitSpecific: true}
 	}
 	outer := *s.session
-	s.reading, s.consulted, s.personal, s.doubt, s.evaluator = append(s.reading, doc.Path), nil, false, doubt{}, eval.Evaluator{}
+	s.reading, s.consulted, s.unitSpecific, s.doubt, s.evaluator = append(s.reading, doc.Path), nil, false, doubt{}, eval.Evaluator{}
 	file := s.scopeOf(doc, filepath.Dir(at), filepath.Dir(at))
 	file.values = s.valuesIn(file.dir)
 	file.open()
@@ -242,9 +242,9 @@ func (s *scope) read(at string) *readConfig {
 		value, s.diagnostics = cty.DynamicVal, append(s.diagnostics, doc.problems...)
 	}
 	slices.Sort(s.consulted)
-	read := &readConfig{outcome{value, s.doubt}, slices.Compact(s.consulted), s.personal || s.landed != nil || len(s.diagnostics) > len(outer.diagnostics)}
-	s.reading, s.consulted, s.personal, s.doubt, s.evaluator = outer.reading, outer.consulted, outer.personal, outer.doubt, outer.evaluator
-	if !read.personal {
+	read := &readConfig{outcome{value, s.doubt}, slices.Compact(s.consulted), s.unitSpecific || s.copiedBy != nil || len(s.diagnostics) > len(outer.diagnostics)}
+	s.reading, s.consulted, s.unitSpecific, s.doubt, s.evaluator = outer.reading, outer.consulted, outer.unitSpecific, outer.doubt, outer.evaluator
+	if !read.unitSpecific {
 		s.configs.Store(at, read)
 	} else if s.finished == nil {
 		s.finished = map[string]*readConfig{at: read}

@@ -54,7 +54,7 @@ func (l *link) include() *include {
 // place returns the line to change. For a path that a stack gives its unit, that is in the stack, and not in the template.
 func (l *link) place() *graph.Range {
 	in, expr := l.in.document, l.expr
-	for c := l.in.landed; c != nil; c = c.within {
+	for c := l.in.copiedBy; c != nil; c = c.within {
 		given := syntax.Traversals(expr, "values")
 		written, _ := argument(c.block, "values").(*hclsyntax.ObjectConsExpr)
 		if len(given) != 1 || written == nil || item(written, nameAt(given[0].Traversal, 1)) == nil {

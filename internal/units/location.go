@@ -106,8 +106,8 @@ func (s site) spell(expr hclsyntax.Expression) partial {
 				}
 				return &hclsyntax.LiteralValueExpr{Val: cty.StringVal(dir)}
 			}
-			if b, rest := s.Module.Target(name.Traversal); b != nil && name.Traversal.RootName() == "local" && len(rest) == 0 {
-				return b.Arg(b.Label).Expr
+			if b := s.Module.LocalNamed(name); b != nil {
+				return b.LocalExpr()
 			}
 			return nil
 		})

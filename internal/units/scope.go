@@ -21,8 +21,8 @@ type session struct {
 	*Reader
 	// origin is the folder of the unit or stack.
 	origin string
-	// landed is nil unless a stack puts the files there.
-	landed    *copied
+	// copiedBy is nil unless a stack puts the files there.
+	copiedBy  *copied
 	evaluator eval.Evaluator
 	depth     int
 	// reading has the files whose evaluation is under way, outermost first, and finished what the others gave.
@@ -30,8 +30,8 @@ type session struct {
 	finished map[string]*readConfig
 	// nested counts the files that other files have had evaluated, and templates how deep in templates the evaluation is.
 	nested, templates int
-	// personal is set once a value has depended on which unit asks.
-	personal bool
+	// unitSpecific is set once a value has depended on which unit asks.
+	unitSpecific bool
 	// doubt says why the expression at hand is unknown, once that is found.
 	doubt doubt
 

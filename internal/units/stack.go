@@ -95,8 +95,8 @@ func (r *Reader) copiesFrom(dir string) map[string][]*copied {
 }
 
 // expand follows the stack file in dir, which lands there as a copy unless that is nil.
-func (st *stack) expand(r *Reader, dir string, landed *copied) {
-	run := &session{Reader: r, origin: dir, landed: landed}
+func (st *stack) expand(r *Reader, dir string, copiedBy *copied) {
+	run := &session{Reader: r, origin: dir, copiedBy: copiedBy}
 	doc := r.document(r.files.Real(run.onDisk(filepath.Join(dir, stackFile))))
 	run.reading = []string{doc.Path}
 	s := run.scopeOf(doc, dir, dir)
@@ -135,7 +135,7 @@ func (st *stack) copy(s *scope, block *hclsyntax.Block) *copied {
 	to, pathKnown := textOf(path.Value)
 	c := &copied{
 		at: filepath.Join(s.dir, stackFolder, to), from: s.files.Real(s.onDisk(absolute(s.dir, from))), isStack: block.Type == "stack",
-		values: s.evaluate(argument(block, "values")).Value, block: block, declaredIn: s.document, by: s.session, within: s.landed,
+		values: s.evaluate(argument(block, "values")).Value, block: block, declaredIn: s.document, by: s.session, within: s.copiedBy,
 	}
 	if eval.IsTrue(s.evaluate(argument(block, "no_dot_terragrunt_stack")).Value) {
 		c.at = filepath.Join(s.dir, to)
@@ -159,7 +159,7 @@ func (st *stack) copy(s *scope, block *hclsyntax.Block) *copied {
 		}
 		return nil
 	}
-	for outer := s.landed; outer != nil; outer = outer.within {
+	for outer := s.copiedBy; outer != nil; outer = outer.within {
 		if outer.from == c.from && c.isStack {
 			return refuse(name+" generates a stack that it is part of", "A stack cannot hold itself, directly or through others.")
 		}
@@ -175,7 +175,7 @@ func (st *stack) withhold(part string, why doubt) *copied {
 
 // onDisk returns where a path really lies, if it is in a folder that a stack has yet to copy.
 func (s *session) onDisk(path string) string {
-	for c := s.landed; c != nil; c = c.within {
+	for c := s.copiedBy; c != nil; c = c.within {
 		if workspace.Within(c.at, path) {
 			if original := filepath.Join(c.from, path[len(c.at):]); s.files.Exists(original) {
 				return original
@@ -188,10 +188,10 @@ func (s *session) onDisk(path string) string {
 // valuesIn returns the values that a stack gives the unit or stack in a folder.
 func (s *session) valuesIn(dir string) cty.Value {
 	switch {
-	case s.landed != nil && s.landed.at == dir && s.landed.values.IsNull():
+	case s.copiedBy != nil && s.copiedBy.at == dir && s.copiedBy.values.IsNull():
 		return cty.EmptyObjectVal
-	case s.landed != nil && s.landed.at == dir:
-		return s.landed.values
+	case s.copiedBy != nil && s.copiedBy.at == dir:
+		return s.copiedBy.values
 	case s.has(dir, valuesFile):
 		return constants(s.document(s.file(dir, valuesFile)))
 	}

@@ -54,7 +54,9 @@ func stateReads(tree *config.Tree) (reads []stateRead) {
 			continue
 		}
 		for _, b := range s.Module.Blocks {
-			if b.Kind != graph.Data || (b.Type != "terraform_remote_state" && b.Type != "tfe_outputs") || switchedOff(s) {
+			d := config.Decl{Scope: s, Block: b}
+			readsState := b.Kind == graph.Data && (b.Type == "terraform_remote_state" || b.Type == "tfe_outputs")
+			if !readsState || !d.MayExist() {
 				continue
 			}
 			instances, known := s.Instances(b)
@@ -62,21 +64,11 @@ func stateReads(tree *config.Tree) (reads []stateRead) {
 				instances = []config.Instance{anyInstance}
 			}
 			for _, instance := range instances {
-				reads = append(reads, stateRead{config.Decl{Scope: s, Block: b}, site{s, instance}.readBy(b)})
+				reads = append(reads, stateRead{d, site{s, instance}.readBy(b)})
 			}
 		}
 	}
 	return reads
-}
-
-// switchedOff reports whether a module, or one above it, is known to have no instance.
-func switchedOff(s *config.Scope) bool {
-	for ; s.Parent != nil; s = s.Parent {
-		if instances, known := s.Parent.Instances(s.Call); known && len(instances) == 0 {
-			return true
-		}
-	}
-	return false
 }
 
 // keeper is a root with the place where it keeps its state.

@@ -49,12 +49,12 @@ type Gap struct {
 // Unit returns the unit in a folder, or nil.
 func (r *Reader) Unit(dir string) *Unit {
 	return r.units.Get(dir, func() *Unit {
-		file, landed := r.unitFile(dir)
+		file, copiedBy := r.unitFile(dir)
 		if file == "" {
 			return nil
 		}
 		doc := r.document(r.files.Real(file))
-		s := &session{Reader: r, origin: dir, landed: landed, reading: []string{doc.Path}}
+		s := &session{Reader: r, origin: dir, copiedBy: copiedBy, reading: []string{doc.Path}}
 		u := &Unit{Dir: dir, own: s.scopeOf(doc, dir, dir)}
 		u.generated = sync.OnceValue(u.generate)
 		u.read()
@@ -149,7 +149,7 @@ func (u *Unit) readSource() {
 		if !known {
 			u.missing("terraform.source", expr.Range(), value.doubt, true)
 		}
-		if u.source = source; layer.landed != nil && source != "" {
+		if u.source = source; layer.copiedBy != nil && source != "" {
 			if at := absolute(u.Dir, source); layer.onDisk(at) != at {
 				u.source = layer.onDisk(at)
 			}
@@ -172,8 +172,8 @@ func (u *Unit) code() string {
 
 // ownDir returns the folder in which the unit's own files lie on disk.
 func (u *Unit) ownDir() string {
-	if u.own.landed != nil {
-		return u.own.landed.from
+	if u.own.copiedBy != nil {
+		return u.own.copiedBy.from
 	}
 	return u.Dir
 }
@@ -181,7 +181,7 @@ func (u *Unit) ownDir() string {
 // Options returns opts as they are for loading the unit.
 func (u *Unit) Options(opts config.Options) config.Options {
 	plan := &config.Unit{Source: u.source, Inputs: u.inputs, Files: u.quoted()}
-	if u.own.landed != nil {
+	if u.own.copiedBy != nil {
 		plan.Own = u.ownDir()
 	}
 	unread := func() (parts []string) {
@@ -212,7 +212,7 @@ func (u *Unit) quoted() []*config.File {
 			files = append(files, in.scope.File)
 		}
 	}
-	for c := u.own.landed; c != nil; c = c.within {
+	for c := u.own.copiedBy; c != nil; c = c.within {
 		files = append(files, c.declaredIn.File)
 	}
 	return files
@@ -268,7 +268,7 @@ func (u *Unit) Inputs() []string {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	files := slices.Clone(u.own.consulted)
-	for c := u.own.landed; c != nil; c = c.within {
+	for c := u.own.copiedBy; c != nil; c = c.within {
 		files = append(files, c.by.consulted...)
 	}
 	slices.Sort(files)

@@ -103,7 +103,7 @@ func (d *detachment) deployed(instance config.Instance, source string) cty.Value
 		case b != nil && b.Kind == graph.Local && !busy[b]:
 			busy[b] = true
 			defer delete(busy, b)
-			return evaluator.Value(b.Arg(b.Label).Expr, names), rest
+			return evaluator.Value(b.LocalExpr(), names), rest
 		case steps.RootName() == "each" && instance.Value != cty.NilVal:
 			return cty.ObjectVal(map[string]cty.Value{"key": instance.Key, "value": instance.Value}), steps[1:]
 		case steps.RootName() == "count" && instance.Value != cty.NilVal:

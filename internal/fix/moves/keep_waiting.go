@@ -32,7 +32,9 @@ func (l site) keepWaiting(e *edit.Editor, made []standalone) result.Prose {
 		}
 	}
 	for _, r := range syntax.Readers(l.At(0).From) {
-		if (r.Kind != graph.Resource && r.Kind != config.Call) || l.Holds(r.Address()+config.EndSuffix) || r.Address() == parent.Address || named[r.Address()] || r.File.JSON || r.Overridden || slices.Contains(waiting, r.Address()) {
+		canWait := (r.Kind == graph.Resource || r.Kind == config.Call) && !r.File.JSON && !r.Overridden
+		wouldLoop := r.Address() == parent.Address || named[r.Address()] || l.Holds(r.Address()+config.EndSuffix)
+		if !canWait || wouldLoop || slices.Contains(waiting, r.Address()) {
 			continue
 		}
 		// Those that were not on the loop are the ones that the reader had in place before.

@@ -21,7 +21,7 @@ func (l site) splitShared() []proposal.Fix {
 		return nil
 	}
 	holder, e := k.From, l.editor()
-	expr := holder.Arg(holder.Label).Expr
+	expr := holder.LocalExpr()
 	early, late := l.withoutLate(holder, expr, 0)
 	if early == "" {
 		return nil
@@ -91,8 +91,8 @@ func (l site) withoutLate(d config.Decl, expr hclsyntax.Expression, depth int) (
 		}
 		return "merge(" + strings.Join(args, ", ") + ")", late
 	case *hclsyntax.ScopeTraversalExpr:
-		if b, rest := d.Scope.Module.Target(x.Traversal); b != nil && b.Kind == graph.Local && len(rest) == 0 && depth < deepest && !b.File.JSON {
-			early, _ = l.withoutLate(config.Decl{Scope: d.Scope, Block: b}, b.Arg(b.Label).Expr, depth+1)
+		if b := d.Scope.Module.LocalNamed(x); b != nil && depth < deepest && !b.File.JSON {
+			early, _ = l.withoutLate(config.Decl{Scope: d.Scope, Block: b}, b.LocalExpr(), depth+1)
 		}
 	}
 	return early, ""

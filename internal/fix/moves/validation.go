@@ -67,7 +67,7 @@ func (l site) expandLocal(n *graph.Node, depth int) (string, bool) {
 			edits = append(edits, edit.Replacing(syntax.TargetRange(ref), value))
 		}
 	}
-	expr := local.Arg(local.Label).Expr
+	expr := local.LocalExpr()
 	return syntax.Operand(expr, edit.Rewritten(local.File, expr.Range(), edits)), true
 }
 
@@ -75,7 +75,7 @@ func (l site) expandLocal(n *graph.Node, depth int) (string, bool) {
 func captures(ref *config.Ref, local config.Decl) bool {
 	for _, node := range syntax.UseOf(ref).Parents {
 		if scope, ok := node.(hclsyntax.ChildScope); ok {
-			for _, traversal := range local.Arg(local.Label).Expr.Variables() {
+			for _, traversal := range local.LocalExpr().Variables() {
 				if _, bound := scope.LocalNames[traversal.RootName()]; bound {
 					return true
 				}

@@ -7,9 +7,9 @@ import (
 	"github.com/tfknot/tfknot/internal/engineio"
 )
 
-func (m *Member) addTwin(twin *Member) {
+func (m *Member) addSibling(sibling *Member) {
 	if m != nil {
-		m.twins = append(m.twins, twin)
+		m.siblings = append(m.siblings, sibling)
 	}
 }
 
@@ -52,36 +52,36 @@ func (b *builder) likenesses() func(*Change) likeness {
 	}
 }
 
-// AllSteps is Steps, with one step into and one out of each member that was left out of the graph as a twin.
+// AllSteps is Steps, with one step into and one out of each member that was left out of the graph as a sibling.
 func (c *Cycle) AllSteps() []*Step {
 	steps := slices.Clone(c.Steps)
 	entered, left := map[*Member]bool{}, map[*Member]bool{}
 	for _, step := range c.Steps {
-		twins := 0
+		siblings := 0
 		if !left[step.From] {
-			twins = len(step.From.twins)
+			siblings = len(step.From.siblings)
 		}
-		for i := range twins {
-			steps = append(steps, step.forTwin(step.From.Change, i))
+		for i := range siblings {
+			steps = append(steps, step.forSibling(step.From.Change, i))
 		}
-		if twins = 0; !entered[step.To] {
-			twins = len(step.To.twins)
+		if siblings = 0; !entered[step.To] {
+			siblings = len(step.To.siblings)
 		}
-		for i := range twins {
-			steps = append(steps, step.forTwin(step.To.Change, i))
+		for i := range siblings {
+			steps = append(steps, step.forSibling(step.To.Change, i))
 		}
 		left[step.From], entered[step.To] = true, true
 	}
 	return steps
 }
 
-// forTwin returns the step as it is for a twin of one change.
-func (s Step) forTwin(c *Change, i int) *Step {
+// forSibling returns the step as it is for a sibling of one change.
+func (s Step) forSibling(c *Change, i int) *Step {
 	if s.From.Change == c {
-		s.From = s.From.twins[i]
+		s.From = s.From.siblings[i]
 	}
 	if s.To.Change == c {
-		s.To = s.To.twins[i]
+		s.To = s.To.siblings[i]
 	}
 	return &s
 }
