@@ -38,7 +38,7 @@ type remedy struct {
 func (r teller) Fixes(ctx context.Context, c *Cycle, others []*Cycle) []proposal.Fix {
 	a := r.account(c)
 	var fixes []proposal.Fix
-	if !r.HasState || !c.Proven() {
+	if !r.scenario.HasState || !c.Proven() {
 		fixes = append(fixes, a.getState())
 	}
 	var remedies []remedy
@@ -67,7 +67,7 @@ func (a account) kinds() []iter.Seq[remedy] {
 		return nil
 	case a.pattern == orphanInModule:
 		return []iter.Seq[remedy]{a.readOneOutput, a.stateRm}
-	case a.DestroyAll:
+	case a.scenario.DestroyAll:
 		return []iter.Seq[remedy]{a.noRefresh, a.applyFirst}
 	case a.pattern == actionBeforeChange:
 		return []iter.Seq[remedy]{a.actionAfter, a.target, a.hold}
@@ -89,7 +89,7 @@ func (a account) best(variants iter.Seq[remedy], others []*Cycle) (found remedy,
 			continue
 		}
 		// With no state, edges are missing from the graph, so their absence proves nothing.
-		variant.Rehearsed = a.HasState
+		variant.Rehearsed = a.scenario.HasState
 		if found, ok = variant, true; !variant.lastResort() {
 			break
 		}
@@ -101,7 +101,7 @@ func (a account) best(variants iter.Seq[remedy], others []*Cycle) (found remedy,
 func (a account) endedBy(r remedy, others []*Cycle) bool {
 	for _, run := range r.runs {
 		for cycles := range run.runs {
-			if slices.ContainsFunc(cycles, func(left *Cycle) bool { return left.Overlaps(a.Cycle) || !slices.ContainsFunc(others, left.Overlaps) }) {
+			if slices.ContainsFunc(cycles, func(left *Cycle) bool { return left.Overlaps(a.cycle) || !slices.ContainsFunc(others, left.Overlaps) }) {
 				return false
 			}
 		}
@@ -122,7 +122,7 @@ func (a account) changes(fits func(*Change) bool) []*Change {
 	for _, s := range a.loop {
 		add(s.From)
 	}
-	for _, m := range a.Members {
+	for _, m := range a.cycle.Members {
 		add(m)
 	}
 	return changes
@@ -139,7 +139,7 @@ func blocksOf(changes []*Change) []engineio.Block {
 	return blocks
 }
 
-func (a account) tries() int { return min(maxTries, 1+stepBudget/(len(a.Steps)+1)) }
+func (a account) tries() int { return min(maxTries, 1+stepBudget/(len(a.cycle.Steps)+1)) }
 
 // choices yields a few of the blocks alone, and then all of them together.
 func (a account) choices(blocks []engineio.Block) iter.Seq[[]engineio.Block] {
@@ -174,7 +174,7 @@ func changeNames(changes []*Change) result.Prose {
 // command returns a line that runs the engine, quoted for a POSIX shell. A long one is continued over several.
 func (a account) command(words ...string) string {
 	const width = 90
-	quoted := []string{string(a.Tree.Engine)}
+	quoted := []string{string(a.scenario.Tree.Engine)}
 	for _, word := range words {
 		quoted = append(quoted, shellescape.Quote(word))
 	}
@@ -195,9 +195,9 @@ func lines(all ...string) string { return strings.Join(all, "\n") }
 func (a account) inLifecycles(blocks []engineio.Block, verb, setting string) string {
 	var comments []string
 	for _, b := range slices.Sorted(slices.Values(blocks)) {
-		comment := say("# In %s (%s), %s: lifecycle { %s }", b, a.sources.Locate(a.Node(b).Range), verb, setting)
-		if block, _ := a.Declaration(b); len(config.Nested(block.Body, "lifecycle")) > 0 {
-			comment = say("# In the lifecycle of %s (%s), %s: %s", b, a.sources.Locate(a.Node(b).Range), verb, setting)
+		comment := say("# In %s (%s), %s: lifecycle { %s }", b, a.sources.Locate(a.scenario.Node(b).Range), verb, setting)
+		if block, _ := a.scenario.Declaration(b); len(config.Nested(block.Body, "lifecycle")) > 0 {
+			comment = say("# In the lifecycle of %s (%s), %s: %s", b, a.sources.Locate(a.scenario.Node(b).Range), verb, setting)
 		}
 		comments = append(comments, comment.Plain())
 	}
@@ -207,13 +207,13 @@ func (a account) inLifecycles(blocks []engineio.Block, verb, setting string) str
 func (a account) getState() proposal.Fix {
 	detail := say("The missing steps come from what the state remembers. Write it to a file, and give that to tfknot with the same input.")
 	switch {
-	case a.Proven():
+	case a.cycle.Proven():
 		detail = say("Only the state says what each object used, and which are `create_before_destroy`. With it, tfknot can check its remedies.")
-	case a.HasState:
+	case a.scenario.HasState:
 		detail = say("The error may come from another workspace, another commit or an earlier state. Pull the state and run the plan again, from the same files.")
 	}
 	plan := a.command("plan") + " 2>&1"
-	if destroy := a.command("plan", "-destroy"); a.AskedToDestroy {
+	if destroy := a.command("plan", "-destroy"); a.scenario.AskedToDestroy {
 		// The engine's output alone would not show the next run of tfknot what was asked for.
 		plan = "(echo " + destroy + "; " + destroy + " 2>&1)"
 	}

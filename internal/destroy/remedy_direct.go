@@ -17,24 +17,24 @@ func (a account) noRefresh(yield func(remedy) bool) {
 	fix := proposal.Fix{
 		Title:   say("run with `-refresh=false`"),
 		Detail:  say("Refresh is what adds the new dependencies to the old. Without it, objects are destroyed in the order that they were made for."),
-		Effects: say("That run does not notice changes made outside %s.", a.Tree.Engine.Title()),
+		Effects: say("That run does not notice changes made outside %s.", a.scenario.Tree.Engine.Title()),
 		Sketch:  a.command("apply", "-refresh=false"),
 	}
 	switch destroy := a.command("destroy", "-refresh=false"); {
-	case a.AskedToDestroy:
+	case a.scenario.AskedToDestroy:
 		fix.Title, fix.Sketch = say("destroy everything with `-refresh=false`"), destroy
-	case a.DestroyAll:
+	case a.scenario.DestroyAll:
 		fix.Sketch = lines("# Add -refresh=false to the command that failed", ifDestroying(destroy))
-	case a.MayDestroyAll:
+	case a.scenario.MayDestroyAll:
 		fix.Sketch = lines(fix.Sketch, "# Or, if you were destroying everything: "+destroy)
 	}
-	yield(remedy{Fix: fix, runs: []*Scenario{a.WithoutRefresh()}})
+	yield(remedy{Fix: fix, runs: []*Scenario{a.scenario.WithoutRefresh()}})
 }
 
 // editable drops the blocks that are not the user's to edit.
 func (a account) editable(blocks []engineio.Block) []engineio.Block {
 	return slices.DeleteFunc(blocks, func(b engineio.Block) bool {
-		block, scope := a.Declaration(b)
+		block, scope := a.scenario.Declaration(b)
 		return block == nil || scope.Installed
 	})
 }
@@ -43,7 +43,7 @@ func (a account) addFlag(yield func(remedy) bool) {
 	replaced := a.changes(func(c *Change) bool { return c.Op == engineio.DeleteThenCreate })
 	for blocks := range a.choices(a.editable(blocksOf(replaced))) {
 		blocks = a.withCopies(blocks)
-		run := a.WithFlags(blocks, true)
+		run := a.scenario.WithFlags(blocks, true)
 		fix := proposal.Fix{
 			Title:  say("add `create_before_destroy` to %s", blockNames(blocks)),
 			Detail: say("The old object is then destroyed last too, after all that used it."),
@@ -64,7 +64,7 @@ func (a account) addFlag(yield func(remedy) bool) {
 func (a account) reordered(other *Scenario, except []engineio.Block) []engineio.Block {
 	var changes []*Change
 	for i, c := range other.Changes {
-		if c.Op != a.Changes[i].Op && !slices.Contains(except, c.Block) {
+		if c.Op != a.scenario.Changes[i].Op && !slices.Contains(except, c.Block) {
 			changes = append(changes, c)
 		}
 	}
@@ -75,7 +75,7 @@ func (a account) dropFlag(yield func(remedy) bool) {
 	for blocks := range a.choices(blocksOf(a.changes(func(c *Change) bool { return c.Op == engineio.CreateThenDelete }))) {
 		var sources []engineio.Block
 		for _, b := range blocks {
-			sources = append(sources, a.FlaggedBy(b)...)
+			sources = append(sources, a.scenario.FlaggedBy(b)...)
 		}
 		slices.Sort(sources)
 		if sources = slices.Compact(sources); len(sources) == 0 || len(a.editable(slices.Clone(sources))) < len(sources) {
@@ -84,9 +84,9 @@ func (a account) dropFlag(yield func(remedy) bool) {
 		sources = a.withCopies(sources)
 		var steps []string
 		for _, b := range sources {
-			steps = append(steps, say("# In %s (%s), set for now: create_before_destroy = false", b, a.sources.Locate(cmp.Or(a.Flag(b), a.Node(b).Range))).Plain())
+			steps = append(steps, say("# In %s (%s), set for now: create_before_destroy = false", b, a.sources.Locate(cmp.Or(a.scenario.Flag(b), a.scenario.Node(b).Range))).Plain())
 		}
-		run := a.WithFlags(sources, false)
+		run := a.scenario.WithFlags(sources, false)
 		fix := proposal.Fix{
 			Title:     say("leave `create_before_destroy` out of %s for this apply", blockNames(sources)),
 			Detail:    say("Every destroy then comes first. Putting the setting back afterwards changes no object."),
@@ -106,22 +106,22 @@ func (a account) dropFlag(yield func(remedy) bool) {
 
 func (a account) actionAfter(yield func(remedy) bool) {
 	block, action := a.loop[0].From.Change.Block, a.loop[0].To.Address
-	if a.Node(block) == nil {
+	if a.scenario.Node(block) == nil {
 		return
 	}
 	yield(remedy{Fix: proposal.Fix{
 		Title:   say("run `%s` after `%s` changes", action, block),
 		Detail:  say("Nothing waits for an action that runs afterwards. Terraform 1.16 is reported to end this cycle too."),
 		Effects: say("The action can no longer prepare for the change, or stop it."),
-		Sketch:  lines(say("# In the action_trigger of %s (%s), change the events from before_ to after_", block, a.sources.Locate(a.Node(block).Range)).Plain(), a.command("apply")),
-	}, runs: []*Scenario{a.WithoutActions(block)}, edit: a.inEach([]engineio.Block{block}, eventsAfter)})
+		Sketch:  lines(say("# In the action_trigger of %s (%s), change the events from before_ to after_", block, a.sources.Locate(a.scenario.Node(block).Range)).Plain(), a.command("apply")),
+	}, runs: []*Scenario{a.scenario.WithoutActions(block)}, edit: a.inEach([]engineio.Block{block}, eventsAfter)})
 }
 
 // readLastInChain makes a provider wait for the resource that its own are built on. The engine
 // then sees the loop in whichever order it adds the edges, and always leaves the same one out.
 func (a account) readLastInChain(yield func(remedy) bool) {
 	provider, base := a.loop[0].To.Declared, a.loop[len(a.loop)-1].From
-	if !a.Sometimes || base.Declared == nil || !base.Change.Writes() || provider.Range == nil || base.Module != provider.Module ||
+	if !a.cycle.Sometimes || base.Declared == nil || !base.Change.Writes() || provider.Range == nil || base.Module != provider.Module ||
 		knot.Path(base.Declared, provider, nil) != nil {
 		return
 	}
@@ -130,7 +130,7 @@ func (a account) readLastInChain(yield func(remedy) bool) {
 		Detail: say("Take one of the provider's settings from `%s`, the last resource in the chain. Every run then orders the destroys alike.", base.Declared.Address),
 		Risk:   say("%s is then destroyed through the provider's new settings, after the replacement.", capital(a.old(a.loop[0].From.Change))),
 		Sketch: lines(say("# In %s (%s), read an attribute of %s", provider.Address, a.sources.Locate(provider.Range), base.Declared.Address).Plain(), a.command("apply")),
-	}, runs: []*Scenario{a.WithReference(provider, base.Declared)}})
+	}, runs: []*Scenario{a.scenario.WithReference(provider, base.Declared)}})
 }
 
 // readOneOutput narrows the references to a whole module.
@@ -141,9 +141,9 @@ func (a account) readOneOutput(yield func(remedy) bool) {
 		return
 	}
 	module := a.loop[0].To.Module
-	for _, n := range a.Graph.All() {
+	for _, n := range a.scenario.Graph.All() {
 		if n.Kind == graph.Output && n.Module == module {
-			outputs = append(outputs, a.Tree.Decl(n).Label)
+			outputs = append(outputs, a.scenario.Tree.Decl(n).Label)
 		}
 	}
 	detail := say("A reference to one output waits only for what makes that output, and not for the removal.")
@@ -156,5 +156,5 @@ func (a account) readOneOutput(yield func(remedy) bool) {
 			"The apply then removes `%s`, so if that was only renamed, give it a `moved` block instead.",
 			a.loop[0].To.Change.Address),
 		Sketch: lines(say("# At %s, name the outputs that are needed", result.Names(slices.Compact(places), len(places))).Plain(), a.command("apply")),
-	}, runs: []*Scenario{a.WithoutEdges(edges)}, edit: a.singleOutputs(edges)})
+	}, runs: []*Scenario{a.scenario.WithoutEdges(edges)}, edit: a.singleOutputs(edges)})
 }

@@ -18,12 +18,12 @@ import (
 func (a account) withCopies(blocks []engineio.Block) []engineio.Block {
 	written, known := map[*config.Block]bool{}, map[engineio.Block]bool{}
 	for _, b := range blocks {
-		block, _ := a.Declaration(b)
+		block, _ := a.scenario.Declaration(b)
 		written[block], known[b] = true, true
 	}
 	all := slices.Clone(blocks)
-	for _, n := range a.Graph.All() {
-		if b := engineio.Block(n.Address); n.Kind == graph.Resource && !known[b] && written[a.Tree.Decl(n).Block] {
+	for _, n := range a.scenario.Graph.All() {
+		if b := engineio.Block(n.Address); n.Kind == graph.Resource && !known[b] && written[a.scenario.Tree.Decl(n).Block] {
 			all = append(all, b)
 		}
 	}
@@ -35,7 +35,7 @@ func (a account) inEach(blocks []engineio.Block, change func(*edit.Editor, confi
 	return func(e *edit.Editor) bool {
 		done := map[*config.Block]bool{}
 		for _, b := range blocks {
-			if d := a.Tree.Decl(a.Node(b)); !done[d.Block] && e.May(d) {
+			if d := a.scenario.Tree.Decl(a.scenario.Node(b)); !done[d.Block] && e.May(d) {
 				done[d.Block] = true
 				change(e, d)
 			}
@@ -82,7 +82,7 @@ func (a account) singleOutputs(edges []*graph.Edge) func(*edit.Editor) bool {
 	return func(e *edit.Editor) bool {
 		done := map[*config.Ref]bool{}
 		for _, edge := range edges {
-			d := a.Tree.Decl(edge.Dependent)
+			d := a.scenario.Tree.Decl(edge.Dependent)
 			for _, why := range edge.Evidence {
 				if d.Block == nil {
 					return false

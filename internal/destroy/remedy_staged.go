@@ -23,7 +23,7 @@ func (a account) staged(fix proposal.Fix, split Split) remedy {
 
 // target applies a part of the cycle alone.
 func (a account) target(yield func(remedy) bool) {
-	if a.Moves == MovesChained {
+	if a.scenario.Moves == MovesChained {
 		return
 	}
 	var groups [][]*Change
@@ -41,7 +41,7 @@ func (a account) target(yield func(remedy) bool) {
 		if len(group) == 0 {
 			continue
 		}
-		split := a.Targeting(group)
+		split := a.scenario.Targeting(group)
 		if len(split.Deferred) == 0 {
 			continue
 		}
@@ -65,7 +65,7 @@ func (a account) target(yield func(remedy) bool) {
 		if len(along) > 0 {
 			fix.Effects = say("`-target` takes dependencies along, so the first apply also replaces or destroys %s.", changeNames(along))
 		}
-		if a.Moves == MovesPending {
+		if a.scenario.Moves == MovesPending {
 			fix.Detail = result.Sentences(fix.Detail, say("`-target` is refused while moves are pending, so `-refresh-only` records them first."))
 			fix.Sketch = lines(a.command("apply", "-refresh-only"), fix.Sketch)
 		}
@@ -81,7 +81,7 @@ func (a account) target(yield func(remedy) bool) {
 
 // applyFirst brings the state into line with the files before a full destroy.
 func (a account) applyFirst(yield func(remedy) bool) {
-	blocks := blocksOf(a.changes(func(c *Change) bool { return a.Node(c.Block) != nil }))
+	blocks := blocksOf(a.changes(func(c *Change) bool { return a.scenario.Node(c.Block) != nil }))
 	if len(blocks) == 0 {
 		return
 	}
@@ -91,16 +91,16 @@ func (a account) applyFirst(yield func(remedy) bool) {
 		Risk:   say("That apply makes every change that is pending, and may meet a cycle of its own, so read its plan first."),
 		Sketch: lines(a.command("apply"), ifDestroying(a.command("destroy"))),
 	}
-	if a.AskedToDestroy {
+	if a.scenario.AskedToDestroy {
 		fix.Title = say("apply the files as they are, then destroy")
 		fix.Sketch = lines(a.command("apply"), a.command("destroy"))
 	}
-	yield(remedy{Fix: fix, runs: []*Scenario{a.Settled()}})
+	yield(remedy{Fix: fix, runs: []*Scenario{a.scenario.Settled()}})
 }
 
 // hold keeps some resources as they are for one apply, which still stores their new dependencies and flags.
 func (a account) hold(yield func(remedy) bool) {
-	for blocks := range a.choices(blocksOf(a.changes(a.CanHold))) {
+	for blocks := range a.choices(blocksOf(a.changes(a.scenario.CanHold))) {
 		blocks = a.withCopies(blocks)
 		first := say("everything else")
 		switch a.pattern {
@@ -117,10 +117,10 @@ func (a account) hold(yield func(remedy) bool) {
 				"# Undo that edit", a.command("apply")),
 			Temporary: true,
 		}
-		if a.MayDestroyAll {
+		if a.scenario.MayDestroyAll {
 			fix.Effects = say("If you were destroying everything, a plain apply before the destroy does the same.")
 		}
-		r := a.staged(fix, a.Holding(blocks))
+		r := a.staged(fix, a.scenario.Holding(blocks))
 		r.cost, r.edit = max(r.cost, costOfEdits(len(blocks))), a.inEach(blocks, setting("ignore_changes", "all"))
 		if !yield(r) {
 			return
@@ -153,7 +153,7 @@ func (a account) flagFirst(yield func(remedy) bool) {
 			"An apply with nothing to change restores it.", early.Address, before)
 		fix.Sketch = lines("# Go back to the files as they were last applied", a.command("apply"), "# Return to the files as they are now", a.command("apply"))
 	}
-	yield(remedy{Fix: fix, runs: []*Scenario{a.AfterFlagging(late)}})
+	yield(remedy{Fix: fix, runs: []*Scenario{a.scenario.AfterFlagging(late)}})
 }
 
 // pinProvider frees a provider from what it reads, until the destroys that need it are done.
@@ -172,10 +172,10 @@ func (a account) pinProvider(yield func(remedy) bool) {
 		Sketch: lines(say("# At %s, put a fixed value in place of the reference", result.Names(places, len(places))).Plain(), a.command("apply"),
 			"# Restore the reference", a.command("apply")),
 	}
-	if slices.ContainsFunc(a.Changes, func(c *Change) bool { return c.Writes() && a.Uses(c, provider) }) {
+	if slices.ContainsFunc(a.scenario.Changes, func(c *Change) bool { return c.Writes() && a.scenario.Uses(c, provider) }) {
 		fix.Risk, fix.Effects = fix.Effects, ""
 	}
-	yield(remedy{Fix: fix, runs: []*Scenario{a.WithoutEdges(edges)}})
+	yield(remedy{Fix: fix, runs: []*Scenario{a.scenario.WithoutEdges(edges)}})
 }
 
 // mayDrop reports whether `state rm` of a change's address takes no more than an object that is sure to leave.
@@ -205,7 +205,7 @@ func (a account) stateRm(yield func(remedy) bool) {
 			Detail: say("With nothing left to destroy there, the rest applies in one run."),
 			Risk:   say("The real object is not destroyed: it keeps running, and costing, until you delete it yourself. Keep the backup, which holds secrets, until then."),
 			Sketch: lines(a.command("state", "pull")+" > backup.tfstate", a.command(words...), a.command("apply")),
-		}, runs: []*Scenario{a.Without(gone)}, cost: abandons}
+		}, runs: []*Scenario{a.scenario.Without(gone)}, cost: abandons}
 		if !slices.ContainsFunc(gone, (*Change).Destroys) {
 			r.Detail = say("That is what the `removed` block asks for, and the rest then applies in one run.")
 			r.Effects = say("The real object stays, and nothing manages it any more. `state rm` takes effect at once, with no plan to review.")

@@ -63,7 +63,7 @@ func (r inquiry) show(cycles []caught) {
 		all[i] = c.Cycle
 	}
 	for i, c := range cycles {
-		teller := teller{Scenario: c.scenario, sources: r.Sources, narrate: r.Narrate}
+		teller := teller{scenario: c.scenario, sources: r.Sources, narrate: r.Narrate}
 		told := teller.Tell(c.Cycle, func(step Step) *graph.Edge { return g.add(&step, teller) })
 		if c.assumed {
 			told.Explanation = result.Sentences(told.Explanation,

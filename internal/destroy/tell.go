@@ -26,7 +26,7 @@ const (
 // account is a cycle with its cause found.
 type account struct {
 	teller
-	*Cycle
+	cycle   *Cycle
 	pattern pattern
 	// loop starts at the step that tells the cause.
 	loop []Step
@@ -44,7 +44,7 @@ func (r teller) account(c *Cycle) account {
 		{providerOfDestroy, func(s Step) bool { return s.Rule == graph.UsesProvider }},
 		{movedIntoOwn, func(s Step) bool { return onlyDestroys && s.From.Change.Block == s.To.Change.Block }},
 		{reversed, func(s Step) bool {
-			return onlyDestroys && !r.Reaches(s.To.Change.Block, s.From.Change.Block)
+			return onlyDestroys && !r.scenario.Reaches(s.To.Change.Block, s.From.Change.Block)
 		}},
 		{mixedOrder, func(s Step) bool { return s.Rule == graph.DestroyOrder && !last(s.From) && last(s.To) }},
 	} {
@@ -79,17 +79,17 @@ func (r teller) Tell(c *Cycle, edgeOf func(Step) *graph.Edge) result.Knot {
 	if a.within != "" {
 		knot.Title = say("in `%s`, %s", a.within, knot.Title)
 	}
-	if r.AskedToDestroy {
+	if r.scenario.AskedToDestroy {
 		knot.Explanation = result.Sentences(knot.Explanation,
 			say("The input shows a command that destroys everything, so the remedies end in one."))
-	} else if r.DestroyAll {
+	} else if r.scenario.DestroyAll {
 		knot.Explanation = result.Sentences(knot.Explanation,
 			say("The error reads like that of a full destroy, but the input does not show that you asked for one."))
 	}
 	if c.Sometimes {
 		knot.Title = say("may fail: %s", knot.Title)
 		knot.Explanation = result.Sentences(knot.Explanation,
-			say("%s orders destroys at random, so only some runs fail, and a plan that passed can still fail at apply.", r.Tree.Engine.Title()))
+			say("%s orders destroys at random, so only some runs fail, and a plan that passed can still fail at apply.", r.scenario.Tree.Engine.Title()))
 	}
 	return knot
 }
@@ -171,7 +171,7 @@ func (a account) tellReversed() (title, text result.Prose) {
 		second = say("other dependencies lead from `%s` back to `%s`", a.block(used.Block), a.block(user.Block))
 	}
 	return title, say("The dependency has changed direction: %s, and %s. %s goes by both, and destroys a user before what it uses. "+
-		"This run destroys both, so neither can go first.", first, second, a.Tree.Engine.Title())
+		"This run destroys both, so neither can go first.", first, second, a.scenario.Tree.Engine.Title())
 }
 
 func (a account) tellMixed() (title, text result.Prose) {
@@ -182,7 +182,7 @@ func (a account) tellMixed() (title, text result.Prose) {
 	switch {
 	case early.Forgets():
 		whyEarly = say("Terraform orders that like a plain destroy")
-	case early.Removed() && !a.HasState:
+	case early.Removed() && !a.scenario.HasState:
 		whyEarly = say("the state may not mark it `create_before_destroy`")
 	case early.Removed() && early.Unsure:
 		whyEarly = say("it is not `create_before_destroy`")
@@ -200,8 +200,8 @@ func (a account) tellMixed() (title, text result.Prose) {
 
 func (a account) tellUnproven() (title, text result.Prose) {
 	subject := a.loop[0].From
-	if i := slices.IndexFunc(a.Members, (*Member).Leaves); i >= 0 {
-		subject = a.Members[i]
+	if i := slices.IndexFunc(a.cycle.Members, (*Member).Leaves); i >= 0 {
+		subject = a.cycle.Members[i]
 	}
 	title = say("`%s` is caught in a cycle that the files alone do not hold", subject.Address)
 	text = say("The engine orders destroys by the dependencies that the state remembers, and those can contradict the files.")
@@ -215,7 +215,7 @@ func (a account) tellUnproven() (title, text result.Prose) {
 		return title, text
 	}
 	with := "Without the state"
-	if a.HasState {
+	if a.scenario.HasState {
 		with = "From these files and this state"
 	}
 	return title, say("%s %s, tfknot can prove %d of the %s below. The rest are marked.", text, with, len(a.loop)-gaps, result.Plural(len(a.loop), "step", "steps"))
@@ -231,7 +231,7 @@ func capital(p result.Prose) result.Prose {
 
 // references returns the source references behind the steps that fit: for each, its edge and its place.
 func (a account) references(fits func(Step) bool) (edges []*graph.Edge, places []string) {
-	for _, s := range a.Steps {
+	for _, s := range a.cycle.Steps {
 		if s.Edge != nil && fits(*s) && !slices.Contains(edges, s.Edge) {
 			for _, reference := range knot.References(s.Edge) {
 				edges, places = append(edges, s.Edge), append(places, a.sources.Locate(reference).String())

@@ -13,8 +13,8 @@ var say = result.Say
 
 // teller is a scenario, with what it takes to speak of it.
 type teller struct {
-	*Scenario
-	sources *result.Sources
+	scenario *Scenario
+	sources  *result.Sources
 	// narrate puts an edge of the configuration into words.
 	narrate func(*graph.Edge) result.Step
 
@@ -100,7 +100,7 @@ func (r teller) phrase(s Step) (result.Prose, *graph.Range) {
 
 func (r teller) gapPhrase(s Step) result.Prose {
 	missing := say("these files and this state do not show how")
-	if !r.HasState {
+	if !r.scenario.HasState {
 		missing = say("only the state can show how")
 	}
 	return say("not proven: the error says that it waits for `%s`, perhaps by way of others, and %s", s.To.Address, missing)
@@ -124,20 +124,20 @@ func (r teller) keptPhrase(s Step) (result.Prose, *graph.Range) {
 
 // whyLast says why an old object is destroyed after the changes around it, as a clause.
 func (r teller) whyLast(c *Change) (result.Prose, *graph.Range) {
-	sources := r.FlaggedBy(c.Block)
+	sources := r.scenario.FlaggedBy(c.Block)
 	switch {
 	case c.Deposed != "":
 		return say("it is left over from a `create_before_destroy` replacement that failed"), nil
-	case c.Removed() && !r.HasState:
+	case c.Removed() && !r.scenario.HasState:
 		return say("the state may mark it `create_before_destroy`"), nil
 	case c.Removed():
 		return say("the state marks it `create_before_destroy`"), nil
 	case len(sources) == 0:
 		return say("it is replaced with `create_before_destroy`"), nil
 	case sources[0] == c.Block:
-		return say("it has `create_before_destroy`"), r.Flag(c.Block)
+		return say("it has `create_before_destroy`"), r.scenario.Flag(c.Block)
 	default:
-		return say("it inherits `create_before_destroy` from `%s`, which depends on it", r.block(sources[0])), r.Flag(sources[0])
+		return say("it inherits `create_before_destroy` from `%s`, which depends on it", r.block(sources[0])), r.scenario.Flag(sources[0])
 	}
 }
 
@@ -159,20 +159,20 @@ func (r teller) cause(s Step) (result.Prose, *graph.Range) {
 
 // reference returns the first line on the way by which the files make one resource depend on another, or nil.
 func (r teller) reference(user, used engineio.Block) *graph.Range {
-	if !r.Reaches(user, used) {
+	if !r.scenario.Reaches(user, used) {
 		return nil
 	}
-	for _, edge := range knot.Path(r.Node(user), r.Node(used), (*graph.Edge).Certain) {
+	for _, edge := range knot.Path(r.scenario.Node(user), r.scenario.Node(used), (*graph.Edge).Certain) {
 		if references := knot.References(edge); len(references) > 0 {
 			return references[0]
 		}
 	}
-	return r.Node(user).Range
+	return r.scenario.Node(user).Range
 }
 
 // trigger returns where a resource's action_trigger names an action.
 func (r teller) trigger(b engineio.Block) *graph.Range {
-	if block, _ := r.Declaration(b); block != nil && len(block.Triggers) > 0 && len(block.Triggers[0].Actions) > 0 {
+	if block, _ := r.scenario.Declaration(b); block != nil && len(block.Triggers) > 0 && len(block.Triggers[0].Actions) > 0 {
 		return &block.Triggers[0].Actions[0].Range
 	}
 	return nil

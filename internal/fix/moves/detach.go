@@ -18,8 +18,8 @@ import (
 
 // detachment moves an inline setting of one resource to resources of its own.
 type detachment struct {
-	site
-	*edit.Editor
+	site   site
+	editor *edit.Editor
 	parent config.Decl
 	// self is how a new resource names the parent: aws_vpc.a, or aws_vpc.a[each.key].
 	self string
@@ -102,7 +102,7 @@ func hasRivals(k loop.Link) bool {
 func (l site) detachFrom(e *edit.Editor, form *catalog.Form) (result.Prose, bool) {
 	parent := l.At(0).From
 	_, key := edit.Repetition(parent)
-	d := &detachment{site: l, Editor: e, parent: parent, self: parent.Name + key}
+	d := &detachment{site: l, editor: e, parent: parent, self: parent.Name + key}
 	forms := form.Together()
 	if form.Shape != catalog.Blocks || form.Partial {
 		forms = []*catalog.Form{form}
@@ -140,7 +140,7 @@ func (d *detachment) move(form *catalog.Form) bool {
 		if arg := d.parent.Arg("provider"); arg != nil {
 			meta = append(meta, d.parent.File.Source(arg.SrcRange))
 		}
-		label := d.Name(d.parent.Scope.Module, form.Standalone+".", append([]string{d.parent.Label}, p.words...)...)
+		label := d.editor.Name(d.parent.Scope.Module, form.Standalone+".", append([]string{d.parent.Label}, p.words...)...)
 		lines := append(link, p.lines...)
 		for _, f := range form.Defaults {
 			if !slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, f.Name+" =") }) {
@@ -189,7 +189,7 @@ func (d *detachment) spinoffs(s standalone, meta []string, p part) (text string)
 	}
 	for _, form := range s.form.Spinoffs {
 		if value := p.spinoffs[form.Inline]; value != "" {
-			label := d.Name(d.parent.Scope.Module, form.Standalone+".", syntax.LastName(s.address))
+			label := d.editor.Name(d.parent.Scope.Module, form.Standalone+".", syntax.LastName(s.address))
 			text += "\n\n" + hcltext.Block(hcltext.Head("resource", form.Standalone, label), meta,
 				[]string{hcltext.Assign(form.Link[0].Name, s.address+key+"."+form.Link[0].Value), hcltext.Assign(form.Into, value)})
 		}
@@ -222,7 +222,7 @@ func (d *detachment) exclusive(form *catalog.Form) []string {
 	if arg := d.parent.Arg("provider"); arg != nil {
 		repeat = append(repeat, d.parent.File.Source(arg.SrcRange))
 	}
-	label := d.Name(d.parent.Scope.Module, x.Standalone+".", d.parent.Label)
+	label := d.editor.Name(d.parent.Scope.Module, x.Standalone+".", d.parent.Label)
 	return []string{hcltext.Block(hcltext.Head("resource", x.Standalone, label), repeat,
 		[]string{hcltext.Assign(x.Link[0].Name, d.self+"."+x.Link[0].Value), hcltext.Assign(x.Into, value)}, edit.EnabledLike(d.parent))}
 }
@@ -231,8 +231,8 @@ func (d *detachment) exclusive(form *catalog.Form) []string {
 func (d *detachment) followReaders(form *catalog.Form) {
 	for _, r := range syntax.Readers(d.parent) {
 		if use := syntax.UseOf(r.Ref); form.Shape == catalog.Value && r.Block != d.parent.Block && use.First() == form.Inline {
-			d.Replace(r.Decl, syntax.TargetRange(r.Ref), d.made[0].address)
-			d.Replace(r.Decl, use.Path[0].SrcRange, "."+form.Into)
+			d.editor.Replace(r.Decl, syntax.TargetRange(r.Ref), d.made[0].address)
+			d.editor.Replace(r.Decl, use.Path[0].SrcRange, "."+form.Into)
 		}
 	}
 }
@@ -282,9 +282,9 @@ func (d *detachment) whileParentExists(repeat string) (string, bool) {
 // adjustParent tells the parent to leave alone what it no longer manages.
 func (d *detachment) adjustParent(form *catalog.Form) {
 	if arg := d.parent.Arg(form.Flag); arg != nil {
-		d.Replace(d.parent, arg.Expr.Range(), "true")
+		d.editor.Replace(d.parent, arg.Expr.Range(), "true")
 	} else if form.Flag != "" {
-		d.AddLast(d.parent, d.parent.Syntax, hcltext.Assign(form.Flag, "true"))
+		d.editor.AddLast(d.parent, d.parent.Syntax, hcltext.Assign(form.Flag, "true"))
 	}
 	if !form.Ignored || trace.Ignores(d.parent.Block, form.Setting()) && form.Shape != catalog.Keys {
 		return
@@ -292,11 +292,11 @@ func (d *detachment) adjustParent(form *catalog.Form) {
 	ignored := []string{strings.Replace(form.Inline, ".", "[0].", 1)}
 	line := hcltext.Assign("ignore_changes", hcltext.List(ignored))
 	if arg := d.parent.Lifecycle("ignore_changes"); arg != nil {
-		d.Extend(d.parent, arg, ignored)
+		d.editor.Extend(d.parent, arg, ignored)
 	} else if lifecycles := config.Nested(d.parent.Body, "lifecycle"); len(lifecycles) > 0 {
-		d.AddFirst(d.parent, lifecycles[0], line)
+		d.editor.AddFirst(d.parent, lifecycles[0], line)
 	} else {
 		indent := edit.Indentation(d.parent.File.Text, d.parent.Syntax)
-		d.AddLast(d.parent, d.parent.Syntax, "lifecycle {\n"+indent+indent+line+"\n"+indent+"}")
+		d.editor.AddLast(d.parent, d.parent.Syntax, "lifecycle {\n"+indent+indent+line+"\n"+indent+"}")
 	}
 }

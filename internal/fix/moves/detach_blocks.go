@@ -54,7 +54,7 @@ func (d *detachment) entries(form *catalog.Form) ([]entry, bool) {
 		}
 		e.args, e.blocks = config.Args(body), body.Blocks
 		entries = append(entries, e)
-		d.Remove(d.parent, b.Range())
+		d.editor.Remove(d.parent, b.Range())
 	}
 	arg := d.parent.Arg(inline)
 	if arg == nil {
@@ -63,7 +63,7 @@ func (d *detachment) entries(form *catalog.Form) ([]entry, bool) {
 	if form.Partial {
 		return nil, false
 	}
-	d.Remove(d.parent, arg.SrcRange)
+	d.editor.Remove(d.parent, arg.SrcRange)
 	tuple, ok := arg.Expr.(*hclsyntax.TupleConsExpr)
 	if !ok {
 		return nil, false
@@ -95,7 +95,7 @@ func (d *detachment) entryWords(e entry, siblings int) []string {
 		return nil
 	}
 	named := refs[len(refs)-1]
-	if i := slices.IndexFunc(refs, func(ref *config.Ref) bool { return d.Caught(d.At(0).Dependent, ref) }); i >= 0 {
+	if i := slices.IndexFunc(refs, func(ref *config.Ref) bool { return d.site.Caught(d.site.At(0).Dependent, ref) }); i >= 0 {
 		named = refs[i]
 	}
 	if syntax.LastName(named.Target) == d.parent.Label {
@@ -115,7 +115,7 @@ func constant(expr hclsyntax.Expression) string {
 
 // isCaught reports whether a part of the parent leads into the cycle.
 func (d *detachment) isCaught(r hcl.Range) bool {
-	return slices.ContainsFunc(syntax.RefsIn(d.parent.Block, r), func(ref *config.Ref) bool { return d.Caught(d.At(0).Dependent, ref) })
+	return slices.ContainsFunc(syntax.RefsIn(d.parent.Block, r), func(ref *config.Ref) bool { return d.site.Caught(d.site.At(0).Dependent, ref) })
 }
 
 // source returns the text of a range in an entry, with a dynamic block's iterator turned into each, and its names as the form has them.

@@ -20,7 +20,7 @@ import (
 
 // argumentParts takes a setting that is an argument out of the parent.
 func (d *detachment) argumentParts(form *catalog.Form) ([]part, bool) {
-	ref, f := d.At(0).Ref, d.parent.File
+	ref, f := d.site.At(0).Ref, d.parent.File
 	arg, within := ref.Arg, ref.Within
 	if len(within) != strings.Count(form.Inline, ".") || (len(within) > 0 && within[0].Type == "dynamic") {
 		return nil, false
@@ -28,21 +28,21 @@ func (d *detachment) argumentParts(form *catalog.Form) ([]part, bool) {
 	whole := part{lines: []string{edit.Commented(f, arg.SrcRange, hcltext.Assign(form.Into, f.Source(arg.Expr.Range())))}, refs: syntax.RefsIn(d.parent.Block, arg.SrcRange)}
 	switch {
 	case form.Shape == catalog.Keys:
-		early, late := d.withoutLate(d.parent, arg.Expr, 0)
+		early, late := d.site.withoutLate(d.parent, arg.Expr, 0)
 		if whole.lines = []string{hcltext.Assign(form.Into, late)}; early != "" {
-			d.Replace(d.parent, arg.Expr.Range(), early)
+			d.editor.Replace(d.parent, arg.Expr.Range(), early)
 		} else {
-			d.Remove(d.parent, arg.SrcRange)
+			d.editor.Remove(d.parent, arg.SrcRange)
 		}
 		return []part{whole}, late != ""
 	case form.Shape == catalog.Elements && len(within) > 0 && len(within[0].Body.Attributes)+len(within[0].Body.Blocks) == 1:
-		d.Replace(d.parent, arg.Expr.Range(), "[]") // the provider refuses an empty block
+		d.editor.Replace(d.parent, arg.Expr.Range(), "[]") // the provider refuses an empty block
 	default:
-		d.Remove(d.parent, arg.SrcRange)
+		d.editor.Remove(d.parent, arg.SrcRange)
 	}
 	for _, name := range form.Along {
 		if along := d.parent.Arg(name); along != nil {
-			d.Remove(d.parent, along.SrcRange)
+			d.editor.Remove(d.parent, along.SrcRange)
 			whole.lines = append(whole.lines, edit.Copied(f, along.SrcRange))
 		}
 	}
@@ -63,7 +63,7 @@ func (d *detachment) gatheredParts(form *catalog.Form) ([]part, bool) {
 		if config.NestedType(b) == form.Inline {
 			whole.lines = append(whole.lines, "", edit.Copied(d.parent.File, b.Range()))
 			whole.refs = append(whole.refs, syntax.RefsIn(d.parent.Block, b.Range())...)
-			d.Remove(d.parent, b.Range())
+			d.editor.Remove(d.parent, b.Range())
 		}
 	}
 	return []part{whole}, form.Into == form.Inline

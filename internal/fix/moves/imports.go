@@ -33,7 +33,7 @@ func argumentsOf(block string) map[string]string {
 // imports returns an import block for each new resource whose entry the state holds. The ids are expressions,
 // so that no value of the state is written. Only the root module can hold such blocks.
 func (d *detachment) imports() (blocks []string) {
-	if d.State == nil || d.parent.Scope.Parent != nil {
+	if d.site.State == nil || d.parent.Scope.Parent != nil {
 		return nil
 	}
 	for _, s := range d.made {
@@ -119,10 +119,10 @@ func (d *detachment) deployed(instance config.Instance, source string) cty.Value
 // stored returns a resource as the state has it, with the attributes that the catalog knows.
 func (d *detachment) stored(b *config.Block) cty.Value {
 	byKey := map[string]cty.Value{}
-	for _, address := range d.State.Instances(engineio.Block(b.Name)) {
+	for _, address := range d.site.State.Instances(engineio.Block(b.Name)) {
 		attributes := map[string]cty.Value{}
 		for _, name := range append(slices.Collect(maps.Keys(catalog.SchemaOf(b.Type))), "id") {
-			if value, found := d.State.Attribute(address, name); found && !strings.Contains(name, ".") {
+			if value, found := d.site.State.Attribute(address, name); found && !strings.Contains(name, ".") {
 				attributes[name] = value
 			}
 		}
