@@ -101,7 +101,10 @@ func (a account) best(variants iter.Seq[remedy], others []*Cycle) (found remedy,
 func (a account) endedBy(r remedy, others []*Cycle) bool {
 	for _, run := range r.runs {
 		for cycles := range run.runs {
-			if slices.ContainsFunc(cycles, func(left *Cycle) bool { return left.Overlaps(a.cycle) || !slices.ContainsFunc(others, left.Overlaps) }) {
+			isSameOrNew := func(left *Cycle) bool {
+				return left.Overlaps(a.cycle) || !slices.ContainsFunc(others, left.Overlaps)
+			}
+			if slices.ContainsFunc(cycles, isSameOrNew) {
 				return false
 			}
 		}
@@ -195,9 +198,9 @@ func lines(all ...string) string { return strings.Join(all, "\n") }
 func (a account) inLifecycles(blocks []engineio.Block, verb, setting string) string {
 	var comments []string
 	for _, b := range slices.Sorted(slices.Values(blocks)) {
-		comment := say("# In %s (%s), %s: lifecycle { %s }", b, a.sources.Locate(a.scenario.Node(b).Range), verb, setting)
+		comment := say("# In %s (%s), %s: lifecycle { %s }", b, a.declaredAt(b), verb, setting)
 		if block, _ := a.scenario.Declaration(b); len(config.Nested(block.Body, "lifecycle")) > 0 {
-			comment = say("# In the lifecycle of %s (%s), %s: %s", b, a.sources.Locate(a.scenario.Node(b).Range), verb, setting)
+			comment = say("# In the lifecycle of %s (%s), %s: %s", b, a.declaredAt(b), verb, setting)
 		}
 		comments = append(comments, comment.Plain())
 	}

@@ -113,7 +113,7 @@ func (a account) actionAfter(yield func(remedy) bool) {
 		Title:   say("run `%s` after `%s` changes", action, block),
 		Detail:  say("Nothing waits for an action that runs afterwards. Terraform 1.16 is reported to end this cycle too."),
 		Effects: say("The action can no longer prepare for the change, or stop it."),
-		Sketch:  lines(say("# In the action_trigger of %s (%s), change the events from before_ to after_", block, a.sources.Locate(a.scenario.Node(block).Range)).Plain(), a.command("apply")),
+		Sketch:  lines(say("# In the action_trigger of %s (%s), change the events from before_ to after_", block, a.declaredAt(block)).Plain(), a.command("apply")),
 	}, runs: []*Scenario{a.scenario.WithoutActions(block)}, edit: a.inEach([]engineio.Block{block}, eventsAfter)})
 }
 

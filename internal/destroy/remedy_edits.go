@@ -23,7 +23,8 @@ func (a account) withCopies(blocks []engineio.Block) []engineio.Block {
 	}
 	all := slices.Clone(blocks)
 	for _, n := range a.scenario.Graph.All() {
-		if b := engineio.Block(n.Address); n.Kind == graph.Resource && !known[b] && written[a.scenario.Tree.Decl(n).Block] {
+		b := engineio.Block(n.Address)
+		if n.Kind == graph.Resource && !known[b] && written[a.scenario.Tree.Decl(n).Block] {
 			all = append(all, b)
 		}
 	}

@@ -172,7 +172,8 @@ func (a account) pinProvider(yield func(remedy) bool) {
 		Sketch: lines(say("# At %s, put a fixed value in place of the reference", result.Names(places, len(places))).Plain(), a.command("apply"),
 			"# Restore the reference", a.command("apply")),
 	}
-	if slices.ContainsFunc(a.scenario.Changes, func(c *Change) bool { return c.Writes() && a.scenario.Uses(c, provider) }) {
+	writesWithProvider := func(c *Change) bool { return c.Writes() && a.scenario.Uses(c, provider) }
+	if slices.ContainsFunc(a.scenario.Changes, writesWithProvider) {
 		fix.Risk, fix.Effects = fix.Effects, ""
 	}
 	yield(remedy{Fix: fix, runs: []*Scenario{a.scenario.WithoutEdges(edges)}})

@@ -57,17 +57,10 @@ func (c *Cycle) AllSteps() []*Step {
 	steps := slices.Clone(c.Steps)
 	entered, left := map[*Member]bool{}, map[*Member]bool{}
 	for _, step := range c.Steps {
-		siblings := 0
-		if !left[step.From] {
-			siblings = len(step.From.siblings)
-		}
-		for i := range siblings {
+		for i := 0; !left[step.From] && i < len(step.From.siblings); i++ {
 			steps = append(steps, step.forSibling(step.From.Change, i))
 		}
-		if siblings = 0; !entered[step.To] {
-			siblings = len(step.To.siblings)
-		}
-		for i := range siblings {
+		for i := 0; !entered[step.To] && i < len(step.To.siblings); i++ {
 			steps = append(steps, step.forSibling(step.To.Change, i))
 		}
 		left[step.From], entered[step.To] = true, true

@@ -19,9 +19,6 @@ type Member struct {
 	siblings []*Member
 }
 
-// ID makes a member a node for gonum.
-func (m *Member) ID() int64 { return m.id }
-
 // Leaves reports whether the member takes an object out of the state.
 func (m *Member) Leaves() bool {
 	return m.Kind == graph.Destroy || m.Kind == graph.Forget || m.Kind == graph.Orphan

@@ -240,3 +240,8 @@ func (a account) references(fits func(Step) bool) (edges []*graph.Edge, places [
 	}
 	return edges, places
 }
+
+// declaredAt returns the place of a resource in the files.
+func (r teller) declaredAt(b engineio.Block) *result.Range {
+	return r.sources.Locate(r.scenario.Node(b).Range)
+}

@@ -172,7 +172,8 @@ func (r teller) reference(user, used engineio.Block) *graph.Range {
 
 // trigger returns where a resource's action_trigger names an action.
 func (r teller) trigger(b engineio.Block) *graph.Range {
-	if block, _ := r.scenario.Declaration(b); block != nil && len(block.Triggers) > 0 && len(block.Triggers[0].Actions) > 0 {
+	block, _ := r.scenario.Declaration(b)
+	if block != nil && len(block.Triggers) > 0 && len(block.Triggers[0].Actions) > 0 {
 		return &block.Triggers[0].Actions[0].Range
 	}
 	return nil

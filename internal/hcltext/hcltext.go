@@ -51,3 +51,8 @@ func List(entries []string) string {
 
 // Assign writes an argument, or an item of an object.
 func Assign(name, value string) string { return name + " = " + value }
+
+// Moved writes a moved block.
+func Moved(from, to string) string {
+	return Block("moved", []string{Assign("from", from), Assign("to", to)})
+}

@@ -37,7 +37,11 @@ func (l view) mutualAddress() *match {
 		if k.Dependency.Kind == graph.Resource {
 			resources = append(resources, k.ToName())
 		}
-		return k.Kind == graph.Reference && k.Detachable() == nil && (k.Dependency.Kind.IsValue() || (k.Dependency.Kind.IsObject() && (k.Dependency.Kind != graph.Resource || addressLike.MatchString(k.Attribute()))))
+		if k.Kind != graph.Reference || k.Detachable() != nil {
+			return false
+		}
+		kind := k.Dependency.Kind
+		return kind.IsValue() || (kind.IsObject() && (kind != graph.Resource || addressLike.MatchString(k.Attribute())))
 	}) || len(resources) < 2 {
 		return nil
 	}

@@ -41,7 +41,7 @@ func (l view) siblingInstances() *match {
 				Sketch: hcltext.Format(
 					hcltext.Block(head(d.Label+"_first"), []string{firstRepeat}),
 					hcltext.Block(head(d.Label), []string{hcltext.Assign(repeat, "THE_REST # these now read "+first)}),
-					hcltext.Block("moved", []string{hcltext.Assign("from", d.Name+key), hcltext.Assign("to", moved)}),
+					hcltext.Moved(d.Name+key, moved),
 				),
 				Effects: say("Each instance that changes address needs a `moved` block, or it is replaced."),
 			}}

@@ -1,7 +1,6 @@
 package pattern
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/tfknot/tfknot/graph"
@@ -73,9 +72,7 @@ func (l view) readLess() []proposal.Fix {
 	}
 	if repeat := k.To.Repeat(); repeat != nil {
 		key := map[string]string{"count": "0", "for_each": `"KEY"`}[repeat.Name]
-		advice.Sketch = hcltext.Format(hcltext.Block("moved", []string{
-			hcltext.Assign("from", fmt.Sprintf("%s[%s].TYPE.NAME", k.To.Name, key)), hcltext.Assign("to", fmt.Sprintf("TYPE.NAME[%s]", key)),
-		}))
+		advice.Sketch = hcltext.Format(hcltext.Moved(k.To.Name+"["+key+"].TYPE.NAME", "TYPE.NAME["+key+"]"))
 	}
 	return []proposal.Fix{advice}
 }

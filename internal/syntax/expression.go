@@ -56,6 +56,16 @@ func ItemKey(item hclsyntax.ObjectConsItem) (string, bool) {
 	return eval.String(eval.Constant(item.KeyExpr))
 }
 
+// Item returns the value of a key in an object, either of which may be nil.
+func Item(object *hclsyntax.ObjectConsExpr, key string) hclsyntax.Expression {
+	for i := 0; object != nil && i < len(object.Items); i++ {
+		if own, _ := ItemKey(object.Items[i]); own == key {
+			return object.Items[i].ValueExpr
+		}
+	}
+	return nil
+}
+
 // ItemRange covers an item from its key to its value.
 func ItemRange(item hclsyntax.ObjectConsItem) hcl.Range {
 	return hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())

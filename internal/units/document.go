@@ -12,7 +12,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
-	"github.com/tfknot/tfknot/internal/eval"
+	"github.com/tfknot/tfknot/internal/syntax"
 	"github.com/tfknot/tfknot/internal/workspace"
 )
 
@@ -127,7 +127,7 @@ func properties(expr hclsyntax.Expression) []*hclsyntax.Attribute {
 	}
 	var found []*hclsyntax.Attribute
 	for _, item := range object.Items {
-		if name, known := eval.String(eval.Constant(item.KeyExpr)); known {
+		if name, known := syntax.ItemKey(item); known {
 			key := item.KeyExpr.Range()
 			found = append(found, &hclsyntax.Attribute{Name: name, Expr: item.ValueExpr, NameRange: key, SrcRange: hcl.RangeBetween(key, item.ValueExpr.Range())})
 		}
@@ -140,14 +140,8 @@ func nameAt(reference hcl.Traversal, i int) string {
 	if i >= len(reference) {
 		return ""
 	}
-	switch step := reference[i].(type) {
-	case hcl.TraverseAttr:
-		return step.Name
-	case hcl.TraverseIndex:
-		name, _ := eval.String(step.Key)
-		return name
-	}
-	return ""
+	name, _ := syntax.KeyOf(reference[i])
+	return name
 }
 
 // field returns an attribute of an object or an element of a map. It is null if there is none, and keeps the marks of the whole.

@@ -89,10 +89,5 @@ func item(object hclsyntax.Expression, key string) hclsyntax.Expression {
 	case written == nil:
 		return &hclsyntax.IndexExpr{Collection: object, Key: &hclsyntax.LiteralValueExpr{Val: cty.StringVal(key)}}
 	}
-	for _, it := range written.Items {
-		if name, _ := syntax.ItemKey(it); name == key {
-			return it.ValueExpr
-		}
-	}
-	return nil
+	return syntax.Item(written, key)
 }

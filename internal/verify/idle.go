@@ -52,7 +52,8 @@ func isAmbient(dataType string) bool {
 func (w *waits) losesMore(l loss) bool {
 	waiter, needy := w.root.Graph.Lookup(l.waiter.Address()), ""
 	for n := range knot.Downstream(nil).From(waiter) {
-		if d := w.root.Tree.Decl(n); n.Kind.IsObject() && d != l.object && d.Block != nil && isBlind(d) && w.exists(n) {
+		d := w.root.Tree.Decl(n)
+		if n.Kind.IsObject() && d != l.object && d.Block != nil && isBlind(d) && w.exists(n) {
 			needy = n.Address
 			break
 		}

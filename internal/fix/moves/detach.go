@@ -140,7 +140,8 @@ func (d *detachment) move(form *catalog.Form) bool {
 		if arg := d.parent.Arg("provider"); arg != nil {
 			meta = append(meta, d.parent.File.Source(arg.SrcRange))
 		}
-		label := d.editor.Name(d.parent.Scope.Module, form.Standalone+".", append([]string{d.parent.Label}, p.words...)...)
+		words := append([]string{d.parent.Label}, p.words...)
+		label := d.editor.Name(d.parent.Scope.Module, form.Standalone+".", words...)
 		lines := append(link, p.lines...)
 		for _, f := range form.Defaults {
 			if !slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, f.Name+" =") }) {

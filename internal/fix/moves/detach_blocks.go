@@ -95,7 +95,7 @@ func (d *detachment) entryWords(e entry, siblings int) []string {
 		return nil
 	}
 	named := refs[len(refs)-1]
-	if i := slices.IndexFunc(refs, func(ref *config.Ref) bool { return d.site.Caught(d.site.At(0).Dependent, ref) }); i >= 0 {
+	if i := slices.IndexFunc(refs, d.leadsBack); i >= 0 {
 		named = refs[i]
 	}
 	if syntax.LastName(named.Target) == d.parent.Label {
@@ -115,7 +115,7 @@ func constant(expr hclsyntax.Expression) string {
 
 // isCaught reports whether a part of the parent leads into the cycle.
 func (d *detachment) isCaught(r hcl.Range) bool {
-	return slices.ContainsFunc(syntax.RefsIn(d.parent.Block, r), func(ref *config.Ref) bool { return d.site.Caught(d.site.At(0).Dependent, ref) })
+	return slices.ContainsFunc(syntax.RefsIn(d.parent.Block, r), d.leadsBack)
 }
 
 // source returns the text of a range in an entry, with a dynamic block's iterator turned into each, and its names as the form has them.
@@ -294,4 +294,9 @@ func portOf(e entry) string {
 		return constant(port.Expr)
 	}
 	return "all"
+}
+
+// leadsBack reports whether one of the parent's references leads into the cycle.
+func (d *detachment) leadsBack(ref *config.Ref) bool {
+	return d.site.Caught(d.site.At(0).Dependent, ref)
 }

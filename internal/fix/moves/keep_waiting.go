@@ -12,8 +12,8 @@ import (
 	"github.com/tfknot/tfknot/internal/syntax"
 )
 
-// keepWaiting makes the resources that read the dependent of step 0 also wait for the new resources that were split off it,
-// wherever that closes no loop. It says which.
+// keepWaiting makes the resources that read the dependent of step 0 also wait for the new resources that were split
+// off it, wherever that closes no loop. It says which.
 func (l site) keepWaiting(e *edit.Editor, made []standalone) result.Prose {
 	var waiting []string
 	parent := l.At(0).Dependent

@@ -40,14 +40,10 @@ func (l site) movedBlocks(call config.Decl, resources []string, to func(key, res
 	}
 	for _, key := range keys {
 		for _, resource := range resources {
-			blocks = append(blocks, moved(call.Name+key+"."+resource, to(key, resource)))
+			blocks = append(blocks, hcltext.Moved(call.Name+key+"."+resource, to(key, resource)))
 		}
 	}
 	return blocks
-}
-
-func moved(from, to string) string {
-	return hcltext.Block("moved", []string{hcltext.Assign("from", from), hcltext.Assign("to", to)})
 }
 
 // lift moves the resources that read a late input up to the caller, if nothing else in the module reads them.

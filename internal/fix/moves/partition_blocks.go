@@ -88,9 +88,9 @@ func (p *partition) leader(others []string) proposal.Fix {
 	if len(d.Repeat().Expr.Variables()) == 0 {
 		fewer = strconv.Itoa(len(others))
 	}
-	moves := []string{moved(d.Name+"[0]", leader)}
+	moves := []string{hcltext.Moved(d.Name+"[0]", leader)}
 	for i, key := range others {
-		moves = append(moves, moved(d.Name+"["+key+"]", fmt.Sprintf("%s[%d]", rest, i)))
+		moves = append(moves, hcltext.Moved(d.Name+"["+key+"]", fmt.Sprintf("%s[%d]", rest, i)))
 	}
 	p.replace([]string{
 		p.copyOf(syntax.LastName(leader), "", true, renamer("0")), p.copyOf(syntax.LastName(rest), hcltext.Assign("count", fewer), false, renamer("(count.index + 1)")),
@@ -140,7 +140,7 @@ func (p *partition) tree(levels [][]string) proposal.Fix {
 		}))
 		names, sets = append(names, d.Type+"."+label), append(sets, "local."+set)
 		for _, key := range keys {
-			moves = append(moves, moved(d.Name+"["+key+"]", names[i]+"["+key+"]"))
+			moves = append(moves, hcltext.Moved(d.Name+"["+key+"]", names[i]+"["+key+"]"))
 		}
 	}
 	p.replace(append([]string{hcltext.Block("locals", locals)}, blocks...), names, moves, "merge("+strings.Join(names, ", ")+")", func(r syntax.Reader) edit.Edit {

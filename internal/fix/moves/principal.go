@@ -121,16 +121,16 @@ func statementInBlock(ref *config.Ref) (s statement, found bool) {
 func statementInObject(ref *config.Ref) (s statement, found bool) {
 	for _, node := range syntax.UseOf(ref).Parents {
 		object, _ := node.(*hclsyntax.ObjectConsExpr)
-		principal, _ := item(object, "Principal").(*hclsyntax.ObjectConsExpr)
-		if item(principal, "AWS") == nil {
+		principal, _ := syntax.Item(object, "Principal").(*hclsyntax.ObjectConsExpr)
+		if syntax.Item(principal, "AWS") == nil {
 			continue
 		}
 		s.whole, s.separator = object.Range(), ",\n"
-		s.listed(item(principal, "AWS"), len(principal.Items) == 1)
-		if sid := item(object, "Sid"); sid != nil {
+		s.listed(syntax.Item(principal, "AWS"), len(principal.Items) == 1)
+		if sid := syntax.Item(object, "Sid"); sid != nil {
 			s.sid = new(sid.Range())
 		}
-		conditions, _ := item(object, "Condition").(*hclsyntax.ObjectConsExpr)
+		conditions, _ := syntax.Item(object, "Condition").(*hclsyntax.ObjectConsExpr)
 		s.conditioned = func(arn string) edit.Edit {
 			text, into := `ArnEquals = { "aws:PrincipalArn" = `+arn+` }`, conditions
 			if conditions == nil {
@@ -142,17 +142,8 @@ func statementInObject(ref *config.Ref) (s statement, found bool) {
 			}
 			return edit.Edit{Start: at, End: at, Text: between + text}
 		}
-		return s, item(object, "Condition") == nil || (conditions != nil && len(conditions.Items) > 0 && item(conditions, "ArnEquals") == nil)
+		hasRoom := conditions != nil && len(conditions.Items) > 0 && syntax.Item(conditions, "ArnEquals") == nil
+		return s, syntax.Item(object, "Condition") == nil || hasRoom
 	}
 	return s, false
-}
-
-// item returns the value of a key in an object, either of which may be nil.
-func item(object *hclsyntax.ObjectConsExpr, key string) hclsyntax.Expression {
-	for i := 0; object != nil && i < len(object.Items); i++ {
-		if own, _ := syntax.ItemKey(object.Items[i]); own == key {
-			return object.Items[i].ValueExpr
-		}
-	}
-	return nil
 }

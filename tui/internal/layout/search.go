@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/tfknot/tfknot/internal/knot"
 )
 
 // A piece is one connected part of a graph.
@@ -27,20 +29,14 @@ func split(boxes []Size, arrows []Arrow) []*piece {
 		near[a.To] = append(near[a.To], a.From)
 	}
 	owner, id := make([]*piece, len(boxes)), make([]int, len(boxes))
-	var claim func(int, *piece)
-	claim = func(i int, p *piece) {
-		if owner[i] == nil {
-			owner[i] = p
-			for _, j := range near[i] {
-				claim(j, p)
-			}
-		}
-	}
+	walk := knot.Along(func(i int) []int { return near[i] })
 	var pieces []*piece
 	for i := range boxes {
 		if owner[i] == nil {
 			pieces = append(pieces, &piece{sizes: boxes, all: arrows, id: id})
-			claim(i, pieces[len(pieces)-1])
+			for j := range walk.From(i) {
+				owner[j] = pieces[len(pieces)-1]
+			}
 		}
 		id[i], owner[i].boxes = len(owner[i].boxes), append(owner[i].boxes, i)
 	}
