@@ -15,7 +15,7 @@ import (
 	"github.com/tfknot/tfknot/internal/testkit"
 )
 
-func loadRoots(ctx context.Context, request Request) *query.Subject {
+func loadRoots(_ context.Context, request Request) *query.Subject {
 	if request.Entered {
 		return checktest.Analyze(check.AsMember, request.Dir, check.Options{}).Subject()
 	}
