@@ -32,6 +32,27 @@ linters:
               desc: the verifier judges an edit whatever made it
             - pkg: github.com/tfknot/tfknot/internal/pattern
               desc: the verifier judges an edit whatever made it
+        outputs-only-lay-out:
+          files: ["**/internal/report/**", "**/internal/story/**", "**/tui/**", "!$test"]
+          deny:
+            - pkg: github.com/tfknot/tfknot/internal/check
+              desc: an output is given its result, and decides nothing
+            - pkg: github.com/tfknot/tfknot/internal/fix
+              desc: an output is given its result, and decides nothing
+            - pkg: github.com/tfknot/tfknot/internal/verify
+              desc: an output is given its result, and decides nothing
+            - pkg: github.com/tfknot/tfknot/internal/trace
+              desc: an output is given its result, and decides nothing
+            - pkg: github.com/tfknot/tfknot/internal/pattern
+              desc: an output is given its result, and decides nothing
+            - pkg: github.com/tfknot/tfknot/internal/providers
+              desc: an output is given its result, and decides nothing
+            - pkg: github.com/tfknot/tfknot/internal/destroy
+              desc: an output is given its result, and decides nothing
+            - pkg: github.com/tfknot/tfknot/internal/units
+              desc: an output is given its result, and decides nothing
+            - pkg: github.com/tfknot/tfknot/loader
+              desc: an output is given its result, and decides nothing
         data-flows-one-way:
           files:
             - "!**/cmd/**"

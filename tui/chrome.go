@@ -72,7 +72,7 @@ func (c chrome) drawHeader(a canvas.Area) {
 	if c.loader.running && c.loader.ticks > 0 {
 		status = status.Add(plain, " ").Join(c.loader.progress())
 	}
-	name := bold.Text(c.doc.title()).Fit(max(x-text.Width()-status.Width()-1, leastName/2), c.theme.ellipsis)
+	name := bold.Text(c.doc.title).Fit(max(x-text.Width()-status.Width()-1, leastName/2), c.theme.ellipsis)
 	a.Print(0, 0, text.Join(name).Join(status).Fit(x-1, c.theme.ellipsis))
 }
 

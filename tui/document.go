@@ -3,12 +3,14 @@ package tui
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/address"
 	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 	"github.com/tfknot/tfknot/internal/view"
 )
 
@@ -16,7 +18,13 @@ import (
 type document struct {
 	*query.Subject
 	telling
+	told  *story.Part
 	index []entry
+	// title names the folder that is shown.
+	title string
+	// units are the roots of an estate, and top is the folder that their names start with. A root has neither.
+	units []result.Unit
+	top   string
 	// ctx ends when a later load takes the document's place.
 	ctx     context.Context
 	end     context.CancelFunc
@@ -42,8 +50,12 @@ func newTelling(cycles []*result.Cycle, atlas *view.Atlas) telling {
 
 func newDocument(ctx context.Context, root *query.Subject) *document {
 	doc := &document{
-		Subject: root, telling: newTelling(root.Cycles, view.New(root.Root)),
+		Subject: root, telling: newTelling(root.Cycles, view.New(root.Part)),
+		told: story.PartOf(root.Part), title: filepath.Base(root.Path),
 		files: onDemand[string, []string]{}, impacts: onDemand[impactKey, *query.Tree]{}, wiring: onDemand[struct{}, wiring]{},
+	}
+	if estate, is := root.Part.(*result.Estate); is {
+		doc.units, doc.top, doc.title = estate.Units, root.Dir+"/", filepath.Base(filepath.Join(root.Path, root.Dir))
 	}
 	doc.index = newIndex(doc.atlas)
 	doc.ctx, doc.end = context.WithCancel(ctx)

@@ -3,8 +3,8 @@ package tui
 import (
 	"fmt"
 
-	"github.com/tfknot/tfknot/internal/report"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 	"github.com/tfknot/tfknot/tui/internal/canvas"
 )
 
@@ -71,16 +71,16 @@ func (s *sheet) summary(ended []*result.Cycle) {
 	if doc.Verdict == result.Acyclic {
 		style = good
 	}
-	s.text(0, styled(report.Summary(doc.Root), style))
+	s.text(0, styled(doc.told.Summary, style))
 	for _, c := range ended {
 		s.gap()
 		s.add(row{lines: s.hang(good.Text("Gone: "), styled(c.Title, plain))})
 	}
-	for _, note := range doc.Remarks() {
+	for _, note := range story.Gaps(doc.Part) {
 		s.gap()
 		s.prose(0, note)
 	}
-	if len(doc.Cycles) == 0 && !doc.Stateful && doc.Between == nil {
+	if len(doc.Cycles) == 0 && !doc.told.Stateful && !doc.IsEstate() {
 		s.heading(faint.Text("Cycles that appear only on replace or destroy need tfknot --error FILE, or --plan FILE."))
 	}
 }

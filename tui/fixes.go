@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tfknot/tfknot/internal/report"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 	"github.com/tfknot/tfknot/tui/internal/canvas"
 )
 
@@ -17,10 +17,10 @@ func (s *sheet) fixTitle(c *result.Cycle, i int) *row {
 	style := good
 	if !fix.Checked {
 		style = accent
-	} else if !fix.Safe && fix.Diff != nil {
+	} else if story.NeedsCare(*fix) {
 		style = caution
 	}
-	title := style.Text(fmt.Sprintf("Fix %d (%s): ", i+1, report.FixLabel(*fix))).Join(styled(fix.Title, bold))
+	title := style.Text(fmt.Sprintf("Fix %d (%s): ", i+1, story.FixLabel(*fix))).Join(styled(fix.Title, bold))
 	s.add(row{key: fmt.Sprint("fix ", i), fix: fix, lines: s.hang(nil, title)})
 	r := &s.rows[len(s.rows)-1]
 	if len(c.Cut) > 0 {

@@ -138,12 +138,12 @@ func (g *graphScreen) actions() []action {
 	other := asBoxes + asMatrix - g.scene.shape
 	deepen := func(by int) func() { return func() { at.depth = max(at.depth+by, 1); g.choose(at.focus) } }
 	focus := bind("enter", "focus", "draw what this waits for and what waits for it (also f)", do(g.focusHere), "enter", "f")
-	if g.doc.Between != nil {
+	if g.doc.IsEstate() {
 		focus = bind("f", "focus", "draw what this waits for and what waits for it", do(g.focusHere))
 	}
 	return slices.Concat(own(),
 		when(above && module != nil && module.Parent != nil, bind("enter", "open", "draw what is in this module", do(func() { g.descend(module) }))),
-		when(above && n != nil && g.doc.Between != nil, bind("enter", "open", "go into this root", func() tea.Cmd { return g.enter(n.Address) })),
+		when(above && n != nil && g.doc.IsEstate(), bind("enter", "open", "go into this root", func() tea.Cmd { return g.enter(n.Address) })),
 		when(above && n != nil && at.focus != at.selected, focus),
 		[]action{bind("s", shapeNames[other], "switch between boxes and the matrix", do(func() { g.shape, at.column = other, "" }))},
 		when(at.focus != "",
@@ -153,7 +153,7 @@ func (g *graphScreen) actions() []action {
 		when(g.focused() != inTree, bind("t", "tree", "go to the tree of modules and blocks", do(func() { g.focusOn(inTree) }))),
 		when(g.focused() == inTree, bind("t", "graph", "go to the graph", do(func() { g.focusOn(inFigure) }))),
 		when(len(g.doc.cycles) > 0, bind("c", "cycles only", "show only what is in a cycle, or all again", do(g.toggleCyclesOnly))),
-		when(g.doc.Between == nil, bind("v", "values", "show or fold variables, locals and outputs", do(g.toggleValues))),
+		when(!g.doc.IsEstate(), bind("v", "values", "show or fold variables, locals and outputs", do(g.toggleValues))),
 		when(at.focus == "" && g.inPlaceTarget() != nil, bind("space", "in place", "open this module in place, or fold it again", do(g.toggleInPlace), " ")),
 		when(len(cycles) > 0, bind("g", "", "read the cycle that this is in", do(func() { g.showProblem(g.doc.cycles[cycles[0]-1].ID) }))),
 	)

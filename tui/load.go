@@ -18,7 +18,7 @@ import (
 type loader struct {
 	*desk
 	dir  string
-	open func(context.Context, Request) *query.Subject
+	open func(context.Context, query.Request) *query.Subject
 	ctx  context.Context
 	stop context.CancelFunc
 
@@ -30,7 +30,7 @@ type loader struct {
 	// ticks counts tenths of a second of the running load, and serial tells its ticks from an earlier one's.
 	ticks, serial int
 	// broken is the latest load while it is unreadable and an earlier one is shown.
-	broken *result.Root
+	broken *result.Common
 	// stage is what the running load is doing. The load sets it from its own goroutines.
 	stage atomic.Pointer[string]
 	// ended holds the cycles that have gone since the UI opened.
@@ -60,7 +60,7 @@ func (l *loader) load() tea.Cmd {
 	}
 	l.running, l.ticks = true, 0
 	l.serial++
-	request := Request{Dir: l.dir, Entered: l.entered, Fetch: l.cause == fetched, Progress: func(now string) { l.stage.Store(&now) }}
+	request := query.Request{Dir: l.dir, Entered: l.entered, Fetch: l.cause == fetched, Progress: func(now string) { l.stage.Store(&now) }}
 	return tea.Batch(func() tea.Msg {
 		subject := l.open(l.ctx, request)
 		if subject == nil {
@@ -111,7 +111,7 @@ func (l *loader) loaded(m *model, doc *document) tea.Cmd {
 	if l.doc == nil && !l.entered && doc.Verdict == result.Failed && !slices.ContainsFunc(doc.Diagnostics, func(d result.Diagnostic) bool {
 		return d.Severity == result.Error && d.Range != nil
 	}) {
-		m.unshown = doc.Root
+		m.unshown = doc.Part
 		return tea.Quit
 	}
 	l.broken = nil
@@ -128,7 +128,7 @@ func (l *loader) loaded(m *model, doc *document) tea.Cmd {
 			l.say(caution, m.session.Warning)
 		}
 	case doc.Verdict == result.Failed && l.doc.Verdict != result.Failed:
-		l.broken = doc.Root
+		l.broken = doc.Common
 	default:
 		l.replace(doc)
 	}
@@ -143,7 +143,7 @@ func (l *loader) greet() {
 	switch {
 	case len(l.doc.troubled()) > 0:
 		l.say(caution, result.Plural(len(l.doc.troubled()), "root has", "roots have")+" a problem inside.")
-	case l.doc.Between != nil && len(l.doc.Unread) > 0:
+	case l.doc.IsEstate() && len(l.doc.Unread) > 0:
 		l.say(caution, "Not every dependency is known, so a cycle may be missed.")
 	case len(l.doc.Findings) > 0:
 		l.say(caution, result.Plural(len(l.doc.Findings), "provider finding", "provider findings")+".")

@@ -20,7 +20,7 @@ type model struct {
 	watcher *watcher
 	mouse   mouse
 	// unshown is the first load, if it had nothing to show.
-	unshown *result.Root
+	unshown result.Part
 	cells   canvas.Area
 	frame   string
 }

@@ -1,15 +1,14 @@
 package tui
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/tfknot/tfknot/graph"
-	"github.com/tfknot/tfknot/internal/report"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 	"github.com/tfknot/tfknot/internal/view"
 	"github.com/tfknot/tfknot/tui/internal/canvas"
 )
@@ -18,18 +17,15 @@ import (
 
 // rootAt returns the result of the root that a node stands for. It is nil for any other node, and for a root that was not checked.
 func (doc *document) rootAt(n *graph.Node) *result.Root {
-	if doc.Between == nil || n == nil {
+	if len(doc.units) == 0 || n == nil {
 		return nil
 	}
-	return doc.Between.Units[n.ID()].Root
+	return doc.units[n.ID()].Root
 }
 
 // troubled returns the roots that have a cycle, a finding or an error of their own, the worst first.
 func (doc *document) troubled() (roots []*result.Root) {
-	if doc.Between == nil {
-		return nil
-	}
-	for _, unit := range doc.Between.Units {
+	for _, unit := range doc.units {
 		if root := unit.Root; root != nil && (root.Verdict == result.Failed || len(root.Cycles)+len(root.Findings) > 0) {
 			roots = append(roots, root)
 		}
@@ -77,11 +73,11 @@ func (d *desk) verdictWords(n *graph.Node) canvas.Text {
 
 // rootsVerdict is what the header adds about the roots themselves, so that "no cycles" never hides one inside a root.
 func (d *desk) rootsVerdict() canvas.Text {
-	if d.doc.Between == nil {
+	if !d.doc.IsEstate() {
 		return nil
 	}
 	counts := map[result.Verdict]int{}
-	for _, unit := range d.doc.Between.Units {
+	for _, unit := range d.doc.units {
 		if unit.Root != nil {
 			counts[unit.Root.Verdict]++
 		}
@@ -119,7 +115,7 @@ func (c *cyclesScreen) rootActions(root *result.Root) []action {
 
 // root sums up what is wrong inside one root.
 func (s *sheet) root(root *result.Root) {
-	s.add(row{key: "title", node: s.doc.Graph.Lookup(root.Dir), lines: s.hang(nil, styled(report.Summary(root), bold))})
+	s.add(row{key: "title", node: s.doc.Graph.Lookup(root.Dir), lines: s.hang(nil, styled(story.PartOf(root).Summary, bold))})
 	item := func(severity result.Severity, title result.Prose) {
 		s.gap()
 		s.add(row{lines: s.hang(s.theme.severity(severity), styled(title, plain))})
@@ -138,21 +134,8 @@ func (s *sheet) root(root *result.Root) {
 	s.heading(faint.Text("Press enter to go into this root."))
 }
 
-// title names the folder that is shown.
-func (doc *document) title() string {
-	if doc.Between != nil {
-		return filepath.Base(filepath.Join(doc.Path, doc.Dir))
-	}
-	return filepath.Base(doc.Path)
-}
-
 // short leaves the folder that holds them all out of a root's name. It leaves any other name as it is.
-func (doc *document) short(name string) string {
-	if doc.Between == nil {
-		return name
-	}
-	return strings.TrimPrefix(name, doc.Dir+"/")
-}
+func (doc *document) short(name string) string { return strings.TrimPrefix(name, doc.top) }
 
 // signRoom is the width of the verdict after the name in a row of the matrix.
 func signRoom(r view.Row) int {

@@ -15,7 +15,7 @@ import (
 	"github.com/tfknot/tfknot/internal/testkit"
 )
 
-func loadRoots(_ context.Context, request Request) *query.Subject {
+func loadRoots(_ context.Context, request query.Request) *query.Subject {
 	if request.Entered {
 		return checktest.Analyze(check.AsMember, request.Dir, check.Options{}).Subject()
 	}
@@ -24,7 +24,7 @@ func loadRoots(_ context.Context, request Request) *query.Subject {
 
 func TestARepositoryOpensOnItsRoots(t *testing.T) {
 	t.Chdir(testkit.Write(t, testkit.Copy(t, "../examples/estate"), map[string]string{"knotted/main.tf": "locals {\n  a = local.b\n  b = local.a\n}\n"}))
-	d := drive(loadRoots(t.Context(), Request{Dir: "."}), 140, 40, Session{Dir: ".", Load: loadRoots})
+	d := drive(loadRoots(t.Context(), query.Request{Dir: "."}), 140, 40, Session{Dir: ".", Load: loadRoots})
 	d.shows(t, "2 cycles between roots, 1 root has its own", "aws_vpc_security_group_ingress_rule.from_app", "Inside roots")
 	d.keys("2").shows(t, "live/network ✓", "knotted ✗")
 	d.keys("s").shows(t, "matrix", "live/network ✓")
@@ -46,7 +46,7 @@ func TestEveryKeyInEveryViewWithARootAtTheTop(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Chdir(testkit.Write(t, t.TempDir(), files))
 			session := Session{Dir: ".", Load: loadRoots}
-			roots := loadRoots(t.Context(), Request{Dir: "."})
+			roots := loadRoots(t.Context(), query.Request{Dir: "."})
 			if d := drive(roots, 80, 24, session).keys("2").as(asMatrix); !topRow.MatchString(d.screen()) {
 				t.Errorf("the root at the top has no name:\n%s", d.screen())
 			}

@@ -7,6 +7,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/address"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 	"github.com/tfknot/tfknot/tui/internal/canvas"
 )
 
@@ -23,7 +24,7 @@ func (s *sheet) steps(scope string, steps []result.Step, style canvas.Style) {
 		return
 	}
 	t, first := s.theme, len(s.rows)
-	runs := result.Fold(steps)
+	runs := story.Fold(steps)
 	for i := 0; i < len(runs); i++ {
 		run := runs[i]
 		key := scope + " " + run.From

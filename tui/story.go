@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/tfknot/tfknot/internal/report"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 )
 
 // tall is the height from which a blank line can be spared before a loop.
@@ -23,13 +23,14 @@ func (s *sheet) cycle(c *result.Cycle, number int) {
 	spare()
 	s.prose(0, c.Explanation)
 	spare()
-	s.steps("loop", c.Loop, style)
+	loops := story.Loops(c)
+	s.steps("loop", loops[0].Loop, style)
 	if s.cuts.IsOf(c) {
 		s.outcome(c, style)
 	}
 	s.gap()
 	s.members(c)
-	for i, knot := range c.MoreLoops {
+	for i, knot := range loops[1:] {
 		s.heading(style.Text(fmt.Sprintf("Loop %d: ", i+2)).Join(styled(knot.Title, bold)))
 		s.prose(0, knot.Explanation)
 		s.gap()
@@ -47,7 +48,7 @@ func (s *sheet) cycle(c *result.Cycle, number int) {
 		r := s.fixTitle(c, i)
 		r.opens, r.open = "read", do(func() { showFixes(&s.history, c.ID, i) })
 		if i == 0 {
-			s.prose(2, c.Fixes[i].Told()[0])
+			s.prose(2, story.FixParagraphs(c.Fixes[i])[0])
 			s.code(4, c.Fixes[i].Sketch)
 			s.diff(4, &c.Fixes[i], 0)
 		}
@@ -61,7 +62,7 @@ func (s *sheet) members(c *result.Cycle) {
 	if s.unfolded[key] {
 		sign, opens = s.theme.open, "fold"
 	}
-	text := cmp.Or(report.CutSentence(c), result.Say("It has %s.", result.Plural(len(c.Members), "member", "members")))
+	text := cmp.Or(story.Cut(c, nil), result.Say("It has %s.", result.Plural(len(c.Members), "member", "members")))
 	r := row{key: key, opens: opens, open: do(func() { s.unfolded[key] = !s.unfolded[key] })}
 	if len(c.Cut) > 0 {
 		r.place = c.Cut[0].Place

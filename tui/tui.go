@@ -26,7 +26,7 @@ func init() { noquery.Restore() }
 type Session struct {
 	// Load checks a root without its fixes, or gives the graph between the roots below a folder. It is called again
 	// whenever a file is saved, and must be safe for concurrent use. It returns nil once its context has ended.
-	Load func(context.Context, Request) *query.Subject
+	Load func(context.Context, query.Request) *query.Subject
 	// Dir is the root's folder. Inputs are further files whose change calls for a new load, such as a state.
 	Dir    string
 	Inputs []string
@@ -36,20 +36,9 @@ type Session struct {
 	Warning string
 }
 
-// Request is one load.
-type Request struct {
-	Dir string
-	// Entered is true for a root that the user has gone into from the graph between roots.
-	Entered bool
-	// Fetch asks for the modules that are not read to be fetched.
-	Fetch bool
-	// Progress is told what is being done.
-	Progress func(stage string)
-}
-
 // Run shows the UI until the user leaves or ctx ends. If the first load finds nothing to show, such as a folder
 // with no configuration, Run ends at once and returns that result for the caller to report.
-func Run(ctx context.Context, session Session) (unshown *result.Root, err error) {
+func Run(ctx context.Context, session Session) (unshown result.Part, err error) {
 	profile := termenv.Ascii
 	if session.Color {
 		profile = min(termenv.NewOutput(os.Stdout, termenv.WithTTY(true)).ColorProfile(), termenv.ANSI)

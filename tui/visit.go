@@ -49,7 +49,7 @@ func (v *visit) screen() screen {
 
 // lastTab leaves out Providers between roots, where there are none.
 func (v *visit) lastTab() tab {
-	if v.doc.Between != nil {
+	if v.doc.IsEstate() {
 		return graphTab
 	}
 	return providersTab

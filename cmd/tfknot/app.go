@@ -113,15 +113,15 @@ func (a *app) load(ctx context.Context, request check.Request) (*check.Analysis,
 	if done(); err != nil {
 		return nil, err
 	}
-	return analysis, a.diagnose(analysis.Subject().Root)
+	return analysis, a.diagnose(analysis.Subject().Part)
 }
 
 // diagnose writes a root's diagnostics to stderr, and returns an error if it could not be read.
-func (a *app) diagnose(root *result.Root) error {
+func (a *app) diagnose(root result.Part) error {
 	if err := report.Diagnostics(os.Stderr, root, a.terminal(os.Stderr)); err != nil {
 		return err
 	}
-	if root.Verdict == result.Failed {
+	if root.Shared().Verdict == result.Failed {
 		return exitCode(result.ExitTrouble)
 	}
 	return nil

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/tfknot/tfknot/internal/forge"
 	"github.com/tfknot/tfknot/internal/git"
 	"github.com/tfknot/tfknot/internal/report"
+	"github.com/tfknot/tfknot/internal/story"
 )
 
 // host gathers what a report needs to be shown on a code host. Without Git, its paths start at the working folder.
@@ -48,9 +48,9 @@ func (a *app) host(cmd *cobra.Command, sel check.Selection, target forge.Target)
 // repeat spells the command that gives the same result in a terminal. It leaves out the values of variables,
 // which may be secrets.
 func (a *app) repeat(cmd *cobra.Command, sel check.Selection) string {
-	words := []string{"tfknot", "check"}
+	words := []string{"check"}
 	if cmd.Name() == "explain" {
-		words[1] = "explain"
+		words[0] = "explain"
 	}
 	cmd.Flags().Visit(func(f *pflag.Flag) {
 		switch value := f.Value.String(); {
@@ -76,13 +76,7 @@ func (a *app) repeat(cmd *cobra.Command, sel check.Selection) string {
 	for _, v := range a.vars {
 		words = append(words, v.Flag()...)
 	}
-	if slices.ContainsFunc(sel.Dirs, func(dir string) bool { return strings.HasPrefix(dir, "-") }) {
-		words = append(words, "--")
-	}
-	if !slices.Equal(sel.Dirs, []string{"."}) {
-		words = append(words, sel.Dirs...)
-	}
-	command := shellescape.QuoteCommand(words)
+	command := story.CommandIn(sel.Dirs, words...)
 	if cmd.Name() == "explain" && !cmd.Flags().Changed("error") {
 		command += " # with the engine's error piped in"
 	}

@@ -96,10 +96,10 @@ func (a *app) fix(cmd *cobra.Command, request check.Request, choice fix.Choice, 
 	if err != nil {
 		return err
 	}
-	if err := a.diagnose(repair.Root); err != nil {
+	if err := a.diagnose(repair.Part); err != nil {
 		return err
 	}
-	cyclic := repair.Root.Verdict == result.Cyclic
+	cyclic := repair.Part.Shared().Verdict == result.Cyclic
 	if write {
 		ctx, stop := holdSignals(cmd.Context())
 		err := repair.Changes.Write(ctx)

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
 	"github.com/tfknot/tfknot/internal/check"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 	"github.com/tfknot/tfknot/internal/workspace"
 )
 
@@ -45,13 +45,10 @@ func foldersOf(cmd *cobra.Command, args []string) []string {
 // halfWrites returns a warning for each half-done write that concerns some folders.
 func (a *app) halfWrites(ctx context.Context, dirs ...string) (warnings []string) {
 	for _, w := range a.findHalfWrites(ctx, dirs) {
-		paths, where := w.Paths(), ""
-		if dir := nearby(workspace.Common(filepath.Dir(paths[0]), paths...)); dir != "." {
-			where = " " + shellescape.Quote(dir)
-		}
-		warnings = append(warnings, result.Clean(fmt.Sprintf(
-			"A write was left half done. Run `tfknot fix --finish%s` or `tfknot fix --undo%[1]s`. Its files are %s.",
-			where, listFiles(paths))))
+		paths := w.Paths()
+		dir := []string{nearby(workspace.Common(filepath.Dir(paths[0]), paths...))}
+		warnings = append(warnings, result.Clean(fmt.Sprintf("A write was left half done. Run `%s` or `%s`. Its files are %s.",
+			story.CommandIn(dir, "fix", "--finish"), story.CommandIn(dir, "fix", "--undo"), listFiles(paths))))
 	}
 	return warnings
 }

@@ -78,5 +78,5 @@ func (a *app) impact(cmd *cobra.Command, dir string, f impactFlags, ask func(*ch
 		target, _ := forge.Locate(forge.Target{}, os.Getenv)
 		drawing.Host = a.host(cmd, check.Selection{Dirs: []string{dir}}, target)
 	}
-	return report.Impact(os.Stdout, f.format, root.Subject().Root, impact, drawing)
+	return report.Impact(os.Stdout, f.format, root.Subject().Common, impact, drawing)
 }

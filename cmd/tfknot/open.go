@@ -85,7 +85,7 @@ func (a *app) open(cmd *cobra.Command, dir string, opts check.Options) error {
 	unshown, err := tui.Run(cmd.Context(), tui.Session{
 		Dir: dir, Inputs: a.inputs(),
 		Color: a.terminal(os.Stdout).Color, ASCII: a.ascii, Warning: strings.Join(a.halfWrites(cmd.Context(), dir), " "),
-		Load: func(ctx context.Context, request tui.Request) *query.Subject {
+		Load: func(ctx context.Context, request query.Request) *query.Subject {
 			if request.Fetch {
 				fetching.Store(new(a.access([]string{dir}, true)))
 			}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfknot/tfknot/internal/check"
 	"github.com/tfknot/tfknot/internal/report"
+	"github.com/tfknot/tfknot/internal/result"
 )
 
 func newProvidersCommand(a *app) *cobra.Command {
@@ -29,7 +30,7 @@ be known is null in JSON, and is never guessed.`,
 				return err
 			}
 			root := analysis.Subject()
-			return report.Providers(os.Stdout, format, root.Root, root.Wiring(), a.terminal(os.Stdout))
+			return report.Providers(os.Stdout, format, root.Part.(*result.Root), root.Wiring(), a.terminal(os.Stdout))
 		},
 	}
 	addChoice(cmd, cmd.Flags(), &format, "format", "kind of answer", report.Text, report.JSON)

@@ -34,7 +34,7 @@ they are the folders of two of those.`,
 			if err != nil {
 				return err
 			}
-			return report.Why(os.Stdout, format, root.Root, answer, a.terminal(os.Stdout))
+			return report.Why(os.Stdout, format, root.Common, answer, a.terminal(os.Stdout))
 		},
 	}
 	addChoice(cmd, cmd.Flags(), &format, "format", "kind of answer", report.Text, report.JSON)

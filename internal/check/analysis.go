@@ -43,38 +43,46 @@ func (a *Analysis) Subject() *query.Subject {
 }
 
 // Report returns all results, with the fixes of each finding and of the cycles that shows accepts.
-func (a *Analysis) Report(ctx context.Context, shows func(*result.Root, *result.Cycle) bool) *result.Report {
-	report := &result.Report{Roots: []*result.Root{}}
-	solved := func(subject *query.Subject) *result.Root {
-		if len(subject.Cycles) > 0 {
+func (a *Analysis) Report(ctx context.Context, shows func(*result.Common, *result.Cycle) bool) *result.Report {
+	report := &result.Report{}
+	solved := func(found *query.Subject) result.Common {
+		if len(found.Cycles) > 0 {
 			a.request.progress("Checking fixes")
 		}
-		return withFixes(ctx, subject, func(c *result.Cycle) bool { return shows(subject.Root, c) })
+		return withFixes(ctx, found, func(c *result.Cycle) bool { return shows(found.Common, c) })
 	}
 	for _, r := range a.roots {
-		told := solved(r.subject())
+		told := *r.result
+		told.Common = solved(r.subject())
 		r.addFindingFixes(ctx, told.Findings)
-		report.Roots = append(report.Roots, told)
+		report.Roots = append(report.Roots, &told)
 	}
 	report.Roots = append(report.Roots, a.stacks...)
 	if a.estate != nil {
-		root, between := solved(a.estate.subject()), *a.estate.result.Between
-		between.Root, between.Cycles, root.Between, report.Between = root, root.Cycles, &between, &between
+		report.Estate = new(*a.estate.result)
+		report.Estate.Common = solved(a.estate.subject())
 	}
 	return report
 }
 
 // Drawn returns the subject's result, with its first cycles told by their first fix, as reports tell them.
-func (a *Analysis) Drawn(ctx context.Context) *result.Root {
+func (a *Analysis) Drawn(ctx context.Context) result.Part {
 	const mostSolved = 20
 	subject := a.Subject()
 	first := subject.Cycles[:min(len(subject.Cycles), mostSolved)]
-	return withFixes(ctx, subject, func(c *result.Cycle) bool { return slices.Contains(first, c) })
+	var drawn result.Part
+	if a.IsEstate() {
+		drawn = new(*a.estate.result)
+	} else {
+		drawn = new(*a.roots[0].result)
+	}
+	*drawn.Shared() = withFixes(ctx, subject, func(c *result.Cycle) bool { return slices.Contains(first, c) })
+	return drawn
 }
 
 // withFixes returns a copy of a subject's result, in which some cycles have their fixes.
-func withFixes(ctx context.Context, subject *query.Subject, wanted func(*result.Cycle) bool) *result.Root {
-	root := *subject.Root
+func withFixes(ctx context.Context, subject *query.Subject, wanted func(*result.Cycle) bool) result.Common {
+	root := *subject.Common
 	root.Cycles, root.Findings = slices.Clone(root.Cycles), slices.Clone(root.Findings)
 	inParallel(len(root.Cycles), func(i int) {
 		if cycle := subject.Cycles[i]; wanted(cycle) {
@@ -93,7 +101,7 @@ func withFixes(ctx context.Context, subject *query.Subject, wanted func(*result.
 	for i, finding := range root.Findings {
 		root.Findings[i] = new(*finding)
 	}
-	return &root
+	return root
 }
 
 // Repair puts the chosen edits of one folder together. A unit's own cycles come before those that it has with others,

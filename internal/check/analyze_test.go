@@ -2,15 +2,16 @@ package check
 
 import (
 	"context"
-	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/tfknot/tfknot/internal/query"
+	"github.com/tfknot/tfknot/internal/report"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/testkit"
 )
 
-func all(*result.Root, *result.Cycle) bool { return true }
+func all(*result.Common, *result.Cycle) bool { return true }
 
 func analyzed(dir string, opts Options) *Analysis {
 	analysis, err := Analyze(context.Background(), Request{Selection{Dirs: []string{dir}}, opts, AsRoot})
@@ -36,22 +37,26 @@ func reported(ctx context.Context, sel Selection, opts Options) (*result.Report,
 
 func TestAnAnalysisNeverChanges(t *testing.T) {
 	analysis := analyzed(testkit.Copy(t, "../../examples/shop"), Options{})
-	cycles := func(root *result.Root) string {
-		text, err := json.Marshal(root.Cycles[0].Knot)
-		testkit.Must(t, err)
-		return string(text) + result.Plural(len(root.Cycles[0].Fixes), "fix", "fixes")
+	cycles := func(root *result.Common) string {
+		return asJSON(t, &result.Root{Common: *root}) + result.Plural(len(root.Cycles[0].Fixes), "fix", "fixes")
 	}
-	before := cycles(analysis.Subject().Root)
+	before := cycles(analysis.Subject().Common)
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
 	analysis.Report(ended, all)
 	if first := analysis.Report(t.Context(), all).Roots[0].Cycles[0].Fixes[0]; first.Diff == nil {
 		t.Error("a search that was cancelled has been kept")
 	}
-	if after := cycles(analysis.Subject().Root); after != before {
+	if after := cycles(analysis.Subject().Common); after != before {
 		t.Errorf("got %s, want %s", after, before)
 	}
 	if _, err := Analyze(ended, analysis.request); err == nil {
 		t.Error("an ended context gave an analysis")
 	}
+}
+
+func asJSON(t *testing.T, root *result.Root) string {
+	var text strings.Builder
+	testkit.Must(t, report.Write(&text, report.JSON, &result.Report{Roots: []*result.Root{root}}, report.Options{}))
+	return text.String()
 }

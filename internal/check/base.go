@@ -93,14 +93,14 @@ func (s *snapshot) review(ctx context.Context, r *root) {
 	now := r.result
 	if !workspace.Within(s.top, now.Path) {
 		now.Notes = append(now.Notes, "This root is outside the repository of the base commit, so all that it has counts as new.")
-		s.mark(now, newRoot(now.Path, now.Engine), nil)
+		s.mark(&now.Common, new(newCommon(now.Path, now.Engine)), nil)
 		return
 	}
 	if r.fixer != nil {
 		r.fixer.Base = &fix.Base{Commit: s.commit, Files: s.then.Files()}
 	}
 	before := s.earlier(ctx, r).result
-	s.mark(now, before, r.tree)
+	s.mark(&now.Common, &before.Common, r.tree)
 	now.Untouched = s.untouched(originsOf(now), originsOf(before))
 }
 

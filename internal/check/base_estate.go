@@ -27,11 +27,11 @@ func (s *snapshot) reviewEstate(e *estate) {
 	before.Cycles = slices.DeleteFunc(before.Cycles, func(old *result.Cycle) bool {
 		return !slices.ContainsFunc(old.Members, isSelected)
 	})
-	s.mark(now, before, nil)
+	s.mark(&now.Common, &before.Common, nil)
 	if len(now.Unread) > len(before.Unread) {
-		now.Fixed = []result.Ended{} // they may only be out of sight
+		now.Fixed = nil // they may only be out of sight
 	}
-	now.Between.Fixed = now.Fixed
+	now.Compared = true
 }
 
 // holds reports whether the root at an absolute path would be selected, if it were there.

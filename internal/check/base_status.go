@@ -11,7 +11,7 @@ import (
 
 // mark gives each of a root's cycles, findings and diagnostics its status, and lists those that have ended.
 // Whatever cannot be shown to have been there counts as new, so that doubt never passes a build. tree may be nil.
-func (s *snapshot) mark(now, before *result.Root, tree *config.Tree) {
+func (s *snapshot) mark(now, before *result.Common, tree *config.Tree) {
 	lasting := map[string]bool{}
 	markCycles(now, before, lasting)
 	markFindings(now, before, lasting)
@@ -37,7 +37,7 @@ type link struct{ from, to string }
 
 func linkOf(e *graph.Edge) link { return link{e.Dependent.Address, e.Dependency.Address} }
 
-func markCycles(now, before *result.Root, lasting map[string]bool) {
+func markCycles(now, before *result.Common, lasting map[string]bool) {
 	oldCycles := map[link]*result.Cycle{}
 	for _, old := range before.Cycles {
 		for _, edge := range old.Set.Edges {
@@ -58,7 +58,7 @@ func markCycles(now, before *result.Root, lasting map[string]bool) {
 	}
 }
 
-func markFindings(now, before *result.Root, lasting map[string]bool) {
+func markFindings(now, before *result.Common, lasting map[string]bool) {
 	for _, f := range now.Findings {
 		f.Status = result.New
 		for _, old := range before.Findings {
@@ -73,7 +73,7 @@ func markFindings(now, before *result.Root, lasting map[string]bool) {
 }
 
 // markDiagnostics leaves errors unmarked, since a root that cannot be checked fails a run however old the cause.
-func markDiagnostics(now, before *result.Root) {
+func markDiagnostics(now, before *result.Common) {
 	type said struct{ file, summary string }
 	old := map[said]int{}
 	for _, d := range before.Diagnostics {
@@ -88,12 +88,12 @@ func markDiagnostics(now, before *result.Root) {
 }
 
 // listFixed records what the base had and the present lacks, unless it may just be out of sight.
-func listFixed(now, before *result.Root, lasting map[string]bool) {
+func listFixed(now, before *result.Common, lasting map[string]bool) {
 	if now.Verdict == result.Failed {
 		return
 	}
 	// onlyUnreadIn reports whether an address lies in a call that one side could not read, and the other could or lacked.
-	onlyUnreadIn := func(one, other *result.Root, address string) bool {
+	onlyUnreadIn := func(one, other *result.Common, address string) bool {
 		return slices.ContainsFunc(one.Unread, func(call string) bool {
 			return strings.HasPrefix(address, call+".") && !slices.Contains(other.Unread, call)
 		})

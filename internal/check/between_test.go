@@ -13,6 +13,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 	"github.com/tfknot/tfknot/internal/testkit"
 	"github.com/tfknot/tfknot/internal/workspace"
 )
@@ -48,19 +49,19 @@ func TestUnitsAgreeWithTerragrunt(t *testing.T) {
 			testkit.Must(t, json.Unmarshal([]byte(c.Note("terragrunt.json")), &want))
 			inRepository(t, testkit.Copy(t, c.Dir))
 			report := everything(t)
-			for _, u := range report.Between.Units {
+			for _, u := range report.Estate.Units {
 				if u.Kind == graph.Unit {
 					got.Units = append(got.Units, u.Dir)
 				}
 			}
-			for _, e := range report.Between.Edges {
+			for _, e := range report.Estate.Edges {
 				if e.Kind != graph.RemoteState {
 					got.Edges = append(got.Edges, []string{e.From, e.To})
 				}
 			}
 			slices.SortFunc(got.Edges, slices.Compare)
 			got.Edges = slices.CompactFunc(got.Edges, slices.Equal)
-			for _, cycle := range report.Between.Cycles {
+			for _, cycle := range report.Estate.Cycles {
 				var members []string
 				for _, m := range cycle.Members {
 					members = append(members, m.Address)
@@ -86,16 +87,16 @@ func TestUnitsAgreeWithTerragrunt(t *testing.T) {
 				}
 			}
 
-			if c.Name == "stack-values-cycle" && report.Between.Cycles[0].Cut[0].File != "live/terragrunt.stack.hcl" {
-				t.Errorf("the cut is at %s, which serves every unit of the stack", report.Between.Cycles[0].Cut[0])
+			if c.Name == "stack-values-cycle" && report.Estate.Cycles[0].Cut[0].File != "live/terragrunt.stack.hcl" {
+				t.Errorf("the cut is at %s, which serves every unit of the stack", report.Estate.Cycles[0].Cut[0])
 			}
 			if want := causes[c.Name]; want != "" {
-				first := report.Between.Cycles[0]
+				first := report.Estate.Cycles[0]
 				if got := cause(first); got != want {
 					t.Fatalf("got %s, want %s", got, want)
 				}
 				testkit.Must(t, first.Fixes[0].Changes.Write(t.Context()))
-				if left := len(everything(t).Between.Cycles); first.Fixes[0].Checked && left != len(report.Between.Cycles)-1 {
+				if left := len(everything(t).Estate.Cycles); first.Fixes[0].Checked && left != len(report.Estate.Cycles)-1 {
 					t.Errorf("%d cycles are left after the edit", left)
 				}
 			}
@@ -159,7 +160,7 @@ func TestNoEditLosesAValue(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			dir := testkit.Write(t, t.TempDir(), map[string]string{"a/main.tf": relay, "b/main.tf": relay, "b/terragrunt.hcl": readingState("a")})
 			inRepository(t, testkit.Write(t, dir, c.files))
-			if got := cause(everything(t).Between.Cycles[0]); got != c.want {
+			if got := cause(everything(t).Estate.Cycles[0]); got != c.want {
 				t.Errorf("got %s, want %s", got, c.want)
 			}
 		})
@@ -194,8 +195,8 @@ func TestWhatIsUnknownSpoilsOnlyWhatReadsIt(t *testing.T) {
 				"a/main.tf": relay, "a/terragrunt.hcl": c.unit, "b/main.tf": relay, "b/terragrunt.hcl": readingState("a"),
 			}))
 			report := everything(t, c.environ)
-			unit, between := report.Roots[0], report.Between.Root
-			said := fmt.Sprint(unit.Diagnostics, unit.Remarks(), between.Remarks())
+			unit, between := report.Roots[0], report.Estate
+			said := fmt.Sprint(unit.Diagnostics, story.Gaps(unit), story.Gaps(between))
 			if got := fmt.Sprint(unit.Verdict, " ", between.Verdict); got != c.want || !strings.Contains(said, c.says) || len(unit.Findings) > 0 {
 				t.Errorf("got %s, %d findings and %s", got, len(unit.Findings), said)
 			}
@@ -241,7 +242,7 @@ func TestRemoteState(t *testing.T) {
 		{state("consul", `path = "x"`), "unmatched"},
 	} {
 		t.Chdir(testkit.Write(t, testkit.Write(t, t.TempDir(), keepers), map[string]string{"reader/main.tf": "variable \"x\" {}\n" + c.reader}))
-		between := everything(t).Between
+		between := everything(t).Estate
 		got := strings.Repeat(" unmatched", len(between.Unmatched))
 		for _, e := range between.Edges {
 			if got += " " + e.To; e.Assumed {

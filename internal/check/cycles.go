@@ -60,7 +60,6 @@ func newCycle(sources *result.Sources, set *graph.Cycle, stage result.Stage, kno
 	cycle := &result.Cycle{
 		ID: set.ID, Stage: stage, Certain: set.Certain, Set: set, Members: make([]result.Member, len(set.Members)),
 		Knot: knots[0], MoreLoops: knots[1:], Cut: sources.LocateAll(cut.References), CutExact: cut.Exact,
-		Fixes: []result.Fix{},
 	}
 	for i, n := range set.Members {
 		cycle.Members[i] = result.Member{Address: n.Address, Kind: n.Kind, Source: n.Source, Range: sources.Locate(n.Range)}

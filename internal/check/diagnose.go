@@ -20,9 +20,9 @@ const maxPerFile = 10
 
 // fail records that tfknot could not do its job for this root.
 func (r *reading) fail(err error) {
-	d := result.Diagnostic{Severity: result.Error, Summary: result.Clean(err.Error())}
+	d := result.Diagnostic{Severity: result.Error, Kind: result.Clean(err.Error()), Summary: result.Clean(err.Error())}
 	if empty, ok := errors.AsType[*config.EmptyError](err); ok {
-		d.Detail = result.Clean(r.hint(empty.Dir))
+		d.Kind, d.Detail = "no configuration", result.Clean(r.hint(empty.Dir))
 	}
 	r.root.Diagnostics = append(r.root.Diagnostics, d)
 }
@@ -40,7 +40,10 @@ func (r *reading) diagnose(diags hcl.Diagnostics) {
 	}
 	for _, diag := range diags {
 		at := place(diag)
-		d := result.Diagnostic{Severity: result.Warning, Summary: result.Clean(diag.Summary), Detail: result.Clean(strings.Join(strings.Fields(diag.Detail), " "))}
+		d := result.Diagnostic{
+			Severity: result.Warning, Kind: config.KindOf(diag), Summary: result.Clean(diag.Summary),
+			Detail: result.Clean(strings.Join(strings.Fields(diag.Detail), " ")),
+		}
 		if diag.Severity == hcl.DiagError {
 			d.Severity, d.Detail = result.Error, mask.Audience(r.opts.Published).Message(d.Detail)
 		}
@@ -55,7 +58,8 @@ func (r *reading) diagnose(diags hcl.Diagnostics) {
 		if shown[at.Filename] == maxPerFile+1 {
 			counters[at.Filename] = len(r.root.Diagnostics)
 			r.root.Diagnostics = append(r.root.Diagnostics, result.Diagnostic{
-				Severity: d.Severity, File: d.File, Summary: result.Plural(total[at.Filename]-maxPerFile, "more problem", "more problems") + " in this file",
+				Severity: d.Severity, Kind: "more problems", File: d.File,
+				Summary: result.Plural(total[at.Filename]-maxPerFile, "more problem", "more problems") + " in this file",
 			})
 		}
 		if shown[at.Filename] <= maxPerFile {
@@ -76,11 +80,12 @@ func undeclared(dangling []config.Dangling) hcl.Diagnostics {
 			continue
 		}
 		seen[*d.Range] = true
-		summary, suggest := d.Name+" is not declared", func(name string) string { return name }
+		kind, summary, suggest := "undeclared", d.Name+" is not declared", func(name string) string { return name }
 		if d.Module != d.In.Scope.Module {
-			kind, label, _ := strings.Cut(d.Name, ".")
-			summary = fmt.Sprintf("The called module has no %s %q", map[string]string{"var": "variable", "output": "output"}[kind], label)
-			suggest = func(name string) string { return fmt.Sprintf("%q", strings.TrimPrefix(name, kind+".")) }
+			prefix, label, _ := strings.Cut(d.Name, ".")
+			noun := map[string]string{"var": "variable", "output": "output"}[prefix]
+			kind, summary = "no such "+noun, fmt.Sprintf("The called module has no %s %q", noun, label)
+			suggest = func(name string) string { return fmt.Sprintf("%q", strings.TrimPrefix(name, prefix+".")) }
 		}
 		detail := ""
 		if len(diags) < maxSuggestions {
@@ -88,7 +93,7 @@ func undeclared(dangling []config.Dangling) hcl.Diagnostics {
 				detail = "Did you mean " + suggest(nearest) + "?"
 			}
 		}
-		diags = append(diags, config.Warning(config.Span(*d.Range), summary, detail))
+		diags = append(diags, config.OfKind(kind, config.Warning(config.Span(*d.Range), summary, detail)))
 	}
 	return diags
 }

@@ -19,7 +19,7 @@ import (
 
 // estate is the analyzed graph between some roots.
 type estate struct {
-	result *result.Root
+	result *result.Estate
 	opts   Options
 	found  *selected
 	roots  *units.Estate
@@ -74,20 +74,20 @@ func (found *selected) estate(opts Options, analyzed []*root, filter cycleFilter
 	}
 	roots := reader.Estate(units.Selection{Members: members, Searched: found.searched, Here: here})
 
-	root, made := newRoot(found.top(reader), opts.Engine), roots.All()
-	root.Path, root.Graph, root.Sources, root.Between = here, roots.Graph, roots.Sources, roots.Between()
-	root.Between.Root, root.Unread = root, roots.Unsure()
-	root.Engine, root.Folders, root.Inputs, root.BasePath = roots.Engine(), made.Folders, made.Files, roots.Top()
-	root.BaseDir = roots.Sources.Relative(root.BasePath)
-	for i, unit := range root.Between.Units {
-		root.Between.Units[i].Root = results[unit.Dir]
+	linked, made := roots.Result(), roots.All()
+	linked.Common = newCommon(found.top(reader), opts.Engine)
+	linked.Path, linked.BasePath, linked.BaseDir = here, roots.Top(), roots.Sources.Relative(roots.Top())
+	linked.Graph, linked.Sources, linked.Engine = roots.Graph, roots.Sources, roots.Engine()
+	linked.Folders, linked.Inputs, linked.Unread = made.Folders, made.Files, roots.Unsure()
+	for i, unit := range linked.Units {
+		linked.Units[i].Root = results[unit.Dir]
 	}
 	sets := roots.Cycles()
-	e := &estate{result: root, opts: opts, found: found, roots: roots, fixer: fix.NewEstate(roots, sets, newJudge(root, opts))}
+	fixer := fix.NewEstate(roots, sets, newJudge(&linked.Common, opts))
+	e := &estate{result: linked, opts: opts, found: found, roots: roots, fixer: fixer}
 	e.addCycles(sets, filter)
 	e.addNotes()
-	root.Verdict = verdict(root)
-	root.Between.Cycles, root.Between.Fixed = root.Cycles, root.Fixed
+	linked.Verdict = verdict(&linked.Common)
 	return e
 }
 
@@ -138,7 +138,7 @@ func (e *estate) addNotes() {
 	if assumed := e.roots.Assumed(); len(assumed) > 0 {
 		e.note("The dependencies are those with the default for %s.", result.Names(assumed, named))
 	}
-	if unmatched := e.result.Between.Unmatched; len(unmatched) > 0 && len(e.found.searched) > 0 {
+	if unmatched := e.result.Unmatched; len(unmatched) > 0 && len(e.found.searched) > 0 {
 		e.note("%s no single root here, and so no edge. The first is at `%s`.",
 			result.Plural(len(unmatched), "read of remote state names", "reads of remote state name"), unmatched[0].Range)
 	}
@@ -146,7 +146,7 @@ func (e *estate) addNotes() {
 
 func (e *estate) subject() *query.Subject {
 	return &query.Subject{
-		Root: e.result, Step: e.roots.Step,
+		Common: &e.result.Common, Part: e.result, Links: e.result.Edges, Step: e.roots.Step,
 		Wiring: func() *result.Wiring { return &result.Wiring{} },
 		Solved: func(ctx context.Context, cycle *result.Cycle) *result.Cycle {
 			solved := *cycle
@@ -157,7 +157,7 @@ func (e *estate) subject() *query.Subject {
 }
 
 func (e *estate) repair(ctx context.Context, choice fix.Choice) (*result.Repair, error) {
-	return fix.Repair(ctx, fix.Problems{Root: e.result, Draft: e.fixer}, choice)
+	return fix.Repair(ctx, fix.Problems{Part: e.result, Draft: e.fixer}, choice)
 }
 
 // blamesUnits reports whether a log is Terragrunt's error about a cycle between units. It may be nil.
@@ -167,7 +167,7 @@ func blamesUnits(log *engineio.Log) bool {
 
 // narrowTo keeps only the cycles that Terragrunt's error is about.
 func (e *estate) narrowTo(log *engineio.Log) {
-	root := e.result
+	root := &e.result.Common
 	if !log.Queue {
 		var named []*graph.Node
 		for _, chain := range log.UnitLoops {
@@ -183,7 +183,7 @@ func (e *estate) narrowTo(log *engineio.Log) {
 			Detail: "Run this in the folder where Terragrunt ran, on the same commit, and with the same environment variables.",
 		})
 	}
-	root.Verdict, root.Between.Cycles = verdict(root), root.Cycles
+	root.Verdict = verdict(root)
 }
 
 // unitsAt returns the units whose paths end most like that of a unit's file, which may be from another machine.

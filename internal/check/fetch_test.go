@@ -1,7 +1,6 @@
 package check
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 	"github.com/tfknot/tfknot/internal/modules"
 	"github.com/tfknot/tfknot/internal/modules/modulestest"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 	"github.com/tfknot/tfknot/internal/testkit"
 	"github.com/tfknot/tfknot/internal/workspace"
 )
@@ -44,8 +44,8 @@ func callingBucket(version string) string {
 func origins(root *result.Root) (lines []string) {
 	for _, m := range root.Modules {
 		line := m.Address + " " + m.Source + " " + m.Origin
-		if m.Version != nil {
-			line += " " + *m.Version
+		if m.Version != "" {
+			line += " " + m.Version
 		}
 		lines = append(lines, line)
 	}
@@ -55,8 +55,8 @@ func origins(root *result.Root) (lines []string) {
 func TestFetchedModulesAreRead(t *testing.T) {
 	registry := bucketRegistry(t)
 	dir := testkit.Folder(t, callingBucket("~> 2.0"))
-	if root := solved(t.Context(), dir, usingRegistry(registry, false)); root.Verdict != result.Incomplete || !strings.Contains(fmt.Sprint(root.Remarks()), "--fetch") {
-		t.Errorf("%s: %s", root.Verdict, root.Remarks())
+	if root := solved(t.Context(), dir, usingRegistry(registry, false)); root.Verdict != result.Incomplete || !strings.Contains(fmt.Sprint(story.Gaps(root)), "--fetch") {
+		t.Errorf("%s: %s", root.Verdict, story.Gaps(root))
 	}
 	for _, fetch := range []bool{true, false} {
 		if asked := registry.Requests(); (len(asked) > 0) == fetch {
@@ -71,8 +71,8 @@ func TestFetchedModulesAreRead(t *testing.T) {
 		if at.String() != "acme/bucket/aws 2.0.0, main.tf:2" || root.Sources.Call(at).String() != "main.tf:1" {
 			t.Errorf("the output is at %s, called at %s", at, root.Sources.Call(at))
 		}
-		if text, err := json.Marshal(root); err != nil || strings.Contains(string(text), modules.PackagesFolder) {
-			t.Errorf("a path in the cache is shown: %s %v", text, err)
+		if text := asJSON(t, root); strings.Contains(text, modules.PackagesFolder) {
+			t.Errorf("a path in the cache is shown: %s", text)
 		}
 	}
 	if left, _ := os.ReadDir(dir); len(left) != 1 || len(registry.Requests()) > 0 {
@@ -85,7 +85,7 @@ func TestInstalledModulesComeFirstWhileTheyFit(t *testing.T) {
 	const installed = "-- .terraform/modules/b/main.tf --\nvariable \"policy\" {}\noutput \"id\" { value = 1 }\n-- .terraform/modules/modules.json --\n" +
 		`{"Modules": [{"Key": "b", "Source": "registry.terraform.io/acme/bucket/aws", "Version": "1.0.0", "Dir": ".terraform/modules/b"}]}`
 	for version, want := range map[string]string{">= 1": "installed 1.0.0", ">= 2": "cache 2.0.0"} {
-		root := open(testkit.Folder(t, callingBucket(version)+installed), usingRegistry(registry, true)).Root
+		root := open(testkit.Folder(t, callingBucket(version)+installed), usingRegistry(registry, true)).Part.(*result.Root)
 		if got := origins(root)[0]; got != "module.b acme/bucket/aws "+want {
 			t.Errorf("%s: %s", version, got)
 		}
@@ -97,7 +97,7 @@ func TestAFailedFetchLeavesJustItsCallsUnread(t *testing.T) {
 	registry.Publish("acme/gaps/aws", "1.0.0", modulestest.Files{"main.tf": calling("submodule", "./vendor/x")})
 	private := "http://me:hunter2@" + registry.Listener.Addr().String() + "/x.zip?signature=hunter2"
 	root := open(testkit.Folder(t, calling("x", "acme/none/aws")+calling("y", "acme/none/aws")+calling("z", private)+
-		calling("s3", "s3::"+registry.URL+"/x.zip")+calling("gaps", "acme/gaps/aws")+calling("key", "acme/key/aws")), usingRegistry(registry, true)).Root
+		calling("s3", "s3::"+registry.URL+"/x.zip")+calling("gaps", "acme/gaps/aws")+calling("key", "acme/key/aws")), usingRegistry(registry, true)).Part.(*result.Root)
 	if want := []string{"module.gaps.module.submodule", "module.s3", "module.x", "module.y", "module.z"}; root.Verdict != result.Incomplete || !slices.Equal(root.Unread, want) {
 		t.Errorf("%s, unread %q", root.Verdict, root.Unread)
 	}
@@ -107,7 +107,7 @@ func TestAFailedFetchLeavesJustItsCallsUnread(t *testing.T) {
 	if d := root.Diagnostics[0]; d.Summary != "Cannot fetch module.x and module.y" || d.Range.String() != "main.tf:1" || !strings.Contains(d.Detail, "registry.terraform.io answered 404") {
 		t.Error(d)
 	}
-	if text, _ := json.Marshal(root); strings.Contains(string(text)+root.Sources.Text(root.Diagnostics[1].Range), "hunter2") {
+	if text := asJSON(t, root); strings.Contains(text+root.Sources.Text(root.Diagnostics[1].Range), "hunter2") {
 		t.Errorf("a credential is shown: %s\n%s", text, root.Sources.Text(root.Diagnostics[1].Range))
 	}
 }
@@ -115,7 +115,7 @@ func TestAFailedFetchLeavesJustItsCallsUnread(t *testing.T) {
 func TestAFetchedModuleCannotCallOutOfItsPackage(t *testing.T) {
 	registry := modulestest.New(t)
 	registry.Publish("acme/out/aws", "1.0.0", modulestest.Files{"main.tf": calling("up", "../")})
-	root := open(testkit.Folder(t, calling("m", "acme/out/aws")), usingRegistry(registry, true)).Root
+	root := open(testkit.Folder(t, calling("m", "acme/out/aws")), usingRegistry(registry, true)).Part.(*result.Root)
 	if root.Verdict != result.Failed || root.Diagnostics[0].Summary != "module.up leads out of its package" {
 		t.Error(root.Verdict, root.Diagnostics)
 	}
@@ -126,7 +126,7 @@ func TestAFetchedModuleCannotCallALocalRepository(t *testing.T) {
 	private.Commit(map[string]string{"main.tf": ""})
 	local := calling("local", "git::file://"+filepath.ToSlash(private.Dir))
 	registry.Publish("acme/out/aws", "1.0.0", modulestest.Files{"main.tf": local})
-	root := open(testkit.Folder(t, local+calling("m", "acme/out/aws")), usingRegistry(registry, true)).Root
+	root := open(testkit.Folder(t, local+calling("m", "acme/out/aws")), usingRegistry(registry, true)).Part.(*result.Root)
 	if len(root.Unread) != 1 || root.Unread[0] != "module.m.module.local" {
 		t.Error(root.Unread, root.Diagnostics)
 	}

@@ -74,8 +74,8 @@ func TestEveryEditOfARandomConfigurationEndsItsCycle(t *testing.T) {
 		dir := testkit.Write(t, t.TempDir(), synth.Random(seed).Files(4))
 		edits += editsHold(t, dir, "tofu")
 		first := repairAll(t, dir)
-		if again := repairAll(t, dir); first.Left == 0 && (len(again.Changes) > 0 || again.Root.Verdict != result.Acyclic) {
-			t.Errorf("after a complete repair, the verdict is %s with the diff\n%s", again.Root.Verdict, again.Diff)
+		if again := repairAll(t, dir); first.Left == 0 && (len(again.Changes) > 0 || again.Part.Shared().Verdict != result.Acyclic) {
+			t.Errorf("after a complete repair, the verdict is %s with the diff\n%s", again.Part.Shared().Verdict, again.Diff)
 		}
 		if t.Failed() {
 			t.Fatalf("seed %d", seed)

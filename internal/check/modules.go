@@ -15,12 +15,10 @@ import (
 
 // listModules says where the code of each call was found.
 func (r *reading) listModules() {
-	r.root.Modules = make([]result.Module, len(r.tree.Scopes)-1)
-	for i, s := range r.tree.Scopes[1:] {
-		r.root.Modules[i] = result.Module{Address: s.Path, Source: modules.Mask(s.Source), Origin: string(s.Origin())}
-		if s.Version != "" {
-			r.root.Modules[i].Version = &s.Version
-		}
+	for _, s := range r.tree.Scopes[1:] {
+		r.root.Modules = append(r.root.Modules, result.Module{
+			Address: s.Path, Source: modules.Mask(s.Source), Version: s.Version, Origin: string(s.Origin()),
+		})
 	}
 }
 
@@ -87,7 +85,7 @@ func notFetched(tree *config.Tree) hcl.Diagnostics {
 			if s.Call != nil {
 				at = s.Call.Arg("source").Expr.Range()
 			}
-			diags = append(diags, config.Warning(at, "", detail))
+			diags = append(diags, config.OfKind("not fetched", config.Warning(at, "", detail)))
 		}
 	}
 	for _, d := range diags {

@@ -25,18 +25,21 @@ type reading struct {
 	dangling []config.Dangling
 }
 
-func newRoot(dir string, engine config.Engine) *result.Root {
+// newCommon returns the start of a folder's result, with nothing read yet.
+func newCommon(dir string, engine config.Engine) result.Common {
 	flags := []string{"--engine", string(engine)}
 	if engine != config.Tofu && engine != config.Terraform {
 		engine, flags = config.Terraform, nil
 	}
 	path, _ := filepath.Abs(dir) // if there is no working folder, loading says so
-	return &result.Root{
+	return result.Common{
 		Dir: displayDir(dir), Engine: engine, Flags: flags, BaseDir: ".", Path: path, BasePath: path,
-		Unread: []string{}, Modules: []result.Module{}, Cycles: []*result.Cycle{}, Fixed: []result.Ended{},
-		Findings: []*result.Finding{}, Diagnostics: []result.Diagnostic{},
 		Graph: &graph.Graph{}, Sources: result.NewSources(path, nil, true),
 	}
+}
+
+func newRoot(dir string, engine config.Engine) *result.Root {
+	return &result.Root{Common: newCommon(dir, engine)}
 }
 
 // displayDir keeps the user's spelling of a folder, but makes it relative if it lies in the working folder.

@@ -52,7 +52,7 @@ func analyzeRoot(ctx context.Context, dir string, opts Options, base *snapshot) 
 	} else if opts.Log != nil {
 		r.result.Diagnostics = append(r.result.Diagnostics, destroy.FromNames(opts.Log)...)
 	}
-	r.result.Verdict = verdict(r.result)
+	r.result.Verdict = verdict(&r.result.Common)
 	if base != nil {
 		base.review(ctx, r)
 	}
@@ -71,12 +71,12 @@ func (r *root) find(files *reading) {
 	r.addFindings(files.graph)
 	files.diagnose(providers.Overruled(r.tree))
 	r.fixer = &fix.Root{
-		Baseline: baseline, Repository: r.repository(), Judge: newJudge(r.result, r.opts), Sources: r.result.Sources,
+		Baseline: baseline, Repository: r.repository(), Judge: newJudge(&r.result.Common, r.opts), Sources: r.result.Sources,
 		Facts: moves.Facts{State: r.state}, StateFile: r.opts.State,
 	}
 }
 
-func newJudge(root *result.Root, opts Options) *fix.Judge {
+func newJudge(root *result.Common, opts Options) *fix.Judge {
 	return &fix.Judge{Top: root.BasePath, Audience: mask.Audience(opts.Published)}
 }
 
@@ -96,7 +96,7 @@ func (r *root) repository() *verify.Repository {
 	}
 }
 
-func verdict(root *result.Root) result.Verdict {
+func verdict(root *result.Common) result.Verdict {
 	switch {
 	case slices.ContainsFunc(root.Diagnostics, func(d result.Diagnostic) bool { return d.Severity == result.Error }):
 		return result.Failed
@@ -119,12 +119,14 @@ func (r *root) slimmed() *root {
 }
 
 func (r *root) subject() *query.Subject {
-	return &query.Subject{Root: r.result, Tree: r.tree, Step: r.narrate, Solved: r.solve, Wiring: r.wiring}
+	return &query.Subject{
+		Common: &r.result.Common, Part: r.result, Tree: r.tree, Step: r.narrate, Solved: r.solve, Wiring: r.wiring,
+	}
 }
 
 func (r *root) wiring() *result.Wiring {
 	if r.tree == nil || r.tree.TooLarge {
-		return &result.Wiring{Providers: []*result.Provider{}, Resources: []*result.Binding{}}
+		return &result.Wiring{}
 	}
 	return providers.Bindings(r.tree, r.result.Sources)
 }
@@ -144,7 +146,7 @@ func (r *root) remedyFixes(ctx context.Context, cycle *result.Cycle) []result.Fi
 
 func (r *root) repair(ctx context.Context, choice fix.Choice) (*result.Repair, error) {
 	if r.result.Verdict == result.Failed {
-		return &result.Repair{Root: r.result}, nil
+		return &result.Repair{Part: r.result}, nil
 	}
-	return fix.Repair(ctx, fix.Problems{Root: r.result, Draft: r.fixer, Remedies: r.remedyFixes, Edits: r.findingFixes}, choice)
+	return fix.Repair(ctx, fix.Problems{Part: r.result, Draft: r.fixer, Remedies: r.remedyFixes, Edits: r.findingFixes}, choice)
 }

@@ -52,7 +52,7 @@ func (r *root) addStateCycles() {
 		state, problems := files.State(r.opts.State)
 		r.opts.read, root.Diagnostics = stateOnce{done: true, state: state}, append(root.Diagnostics, problems...)
 	}
-	r.state, files.Broken = r.opts.read.state, verdict(root) == result.Failed
+	r.state, files.Broken = r.opts.read.state, verdict(&root.Common) == result.Failed
 	found := files.Find(r.state, r.opts.Plan, r.opts.Log)
 	root.Graph, root.Cycles, root.Stateful, root.StateFlags = found.Graph, found.Kept, found.Searched, r.opts.flags()
 	root.Diagnostics, root.Notes = append(root.Diagnostics, found.Diagnostics...), append(root.Notes, found.Notes...)

@@ -92,6 +92,6 @@ func stackResult(dir string, stack units.Stack, opts Options) *result.Root {
 		}}
 	}
 	r.noteGaps(stack.Withheld)
-	r.root.Verdict = verdict(r.root)
+	r.root.Verdict = verdict(&r.root.Common)
 	return r.root
 }

@@ -137,8 +137,9 @@ func (f *File) declareAll(body *hclsyntax.Body) {
 	// After a syntax error, hcl's guess at the rest would only give misleading complaints.
 	syntaxErrors := f.diagnostics
 	for _, arg := range Args(body) {
-		f.report(problem(arg.NameRange, fmt.Sprintf("%q stands outside any block", arg.Name),
-			"A configuration file holds only blocks. Values for variables belong in a .tfvars file."))
+		f.report(OfKind("outside any block",
+			problem(arg.NameRange, fmt.Sprintf("%q stands outside any block", arg.Name),
+				"A configuration file holds only blocks. Values for variables belong in a .tfvars file.")))
 	}
 	for _, syntax := range body.Blocks {
 		f.declare(syntax)
@@ -154,7 +155,8 @@ func (f *File) declare(syntax *hclsyntax.Block) *Block {
 	case syntax.Body == nil:
 		return nil // a syntax error, which has been reported
 	case !known:
-		f.report(problem(syntax.TypeRange, fmt.Sprintf("Unknown block type %q", syntax.Type), "tfknot cannot tell what this block waits for."))
+		f.report(OfKind("unknown block type",
+			problem(syntax.TypeRange, fmt.Sprintf("Unknown block type %q", syntax.Type), "tfknot cannot tell what this block waits for.")))
 		return nil
 	case len(syntax.Labels) != spec.labels:
 		f.report(problem(syntax.DefRange(), fmt.Sprintf("A %s block takes %d labels, not %d", syntax.Type, spec.labels, len(syntax.Labels)), ""))
@@ -212,7 +214,8 @@ func (f *File) noteOldSyntax(b *Block) {
 	}
 	for _, nested := range b.Body.Blocks {
 		if !slices.Contains([]string{"validation", "precondition", "lifecycle", "_"}, nested.Type) {
-			f.report(problem(nested.TypeRange, fmt.Sprintf("%q needs an equals sign here", nested.Type), oldSyntaxHint))
+			f.report(OfKind("needs an equals sign",
+				problem(nested.TypeRange, fmt.Sprintf("%q needs an equals sign here", nested.Type), oldSyntaxHint)))
 		}
 	}
 	if arg := b.Arg("type"); b.Kind == graph.Variable && arg != nil {

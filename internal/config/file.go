@@ -173,3 +173,19 @@ func problem(at hcl.Range, summary, detail string) *hcl.Diagnostic {
 func Warning(at hcl.Range, summary, detail string) *hcl.Diagnostic {
 	return &hcl.Diagnostic{Severity: hcl.DiagWarning, Summary: summary, Detail: detail, Subject: &at}
 }
+
+type diagnosticKind string
+
+// OfKind marks a diagnostic whose summary holds names from the files, so that a report can tell its like as one.
+func OfKind(kind string, d *hcl.Diagnostic) *hcl.Diagnostic {
+	d.Extra = diagnosticKind(kind)
+	return d
+}
+
+// KindOf returns the kind that a diagnostic was given, or else its summary.
+func KindOf(d *hcl.Diagnostic) string {
+	if kind, given := d.Extra.(diagnosticKind); given {
+		return string(kind)
+	}
+	return d.Summary
+}

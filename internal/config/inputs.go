@@ -172,7 +172,8 @@ func (in *inputs) noteUndeclared(args []*hclsyntax.Attribute) {
 	if len(args) > 1 {
 		detail = fmt.Sprintf("The engine ignores it, and %d more like it in this file.", len(args)-1)
 	}
-	in.diagnostics = append(in.diagnostics, Warning(args[0].NameRange, fmt.Sprintf("The root declares no variable %q", args[0].Name), detail))
+	in.diagnostics = append(in.diagnostics, OfKind("no such root variable",
+		Warning(args[0].NameRange, fmt.Sprintf("The root declares no variable %q", args[0].Name), detail)))
 }
 
 // readFile takes the values in a variable file, given the outcome of reading it, and returns those for which there is no variable.

@@ -151,8 +151,9 @@ func (l listing) fill(m *Module, read func([]entry) []*File) *Module {
 func (m *Module) add(b *Block) {
 	if b.isNamed() {
 		if first := m.Block(b.Name); first != nil {
-			m.diagnostics = append(m.diagnostics, problem(Span(b.Range), b.Name+" is declared twice",
-				fmt.Sprintf("The first is at %s:%d. tfknot reads only that one.", filepath.Base(first.File.Path), first.Range.Line)))
+			m.diagnostics = append(m.diagnostics, OfKind("declared twice",
+				problem(Span(b.Range), b.Name+" is declared twice",
+					fmt.Sprintf("The first is at %s:%d. tfknot reads only that one.", filepath.Base(first.File.Path), first.Range.Line))))
 			return
 		}
 		m.names.blocks[b.Name] = b
@@ -170,8 +171,9 @@ func (m *Module) override(b *Block) {
 	case b.Name == "" || (b.Kind == graph.Provider && b.Label == ""):
 		m.add(b) // settings add up, and a default provider needs no base block
 	case !m.Broken():
-		m.diagnostics = append(m.diagnostics, problem(Span(b.Range), "There is no "+b.Name+" to override",
-			"An override file can only change blocks that another file declares."))
+		m.diagnostics = append(m.diagnostics, OfKind("nothing to override",
+			problem(Span(b.Range), "There is no "+b.Name+" to override",
+				"An override file can only change blocks that another file declares.")))
 	}
 }
 

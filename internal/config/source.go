@@ -125,7 +125,8 @@ func (t *Tree) refuse(s *Scope, summary, detail string) (noDir string) {
 		at = arg.Expr.Range()
 	}
 	if !s.Parent.Module.Broken() { // else a syntax error is the likelier cause, and has been reported
-		t.Diagnostics = append(t.Diagnostics, problem(at, summary, detail))
+		t.Diagnostics = append(t.Diagnostics, OfKind(strings.ReplaceAll(summary, s.Call.Name, ""),
+			problem(at, summary, detail)))
 	}
 	return ""
 }

@@ -18,7 +18,8 @@ import (
 // Diff returns s as a unified diff that git apply and patch -p1 take in the folder base.
 func Diff(s workspace.Changes, base string) string {
 	files := new(Differ).compare(s)
-	return files.write(base, texts(files.before), texts(files.after))
+	diff, _ := files.write(base, texts(files.before), texts(files.after))
+	return diff
 }
 
 // Differ makes the diffs of many edits, each at the cost of the blocks that it changes.
@@ -30,11 +31,14 @@ type Differ struct {
 // contextLines is how many unchanged lines stand around a change.
 const contextLines = 3
 
-// Diffs returns what Diff does, and the same for display: masked for an audience, and with control characters replaced.
-func (d *Differ) Diffs(s workspace.Changes, base string, audience mask.Audience) (exact, shown string) {
+// Diffs returns what Diff does, and the same for display, as text and as hunks: masked for an audience,
+// and with control characters replaced.
+func (d *Differ) Diffs(s workspace.Changes, base string, to mask.Audience) (exact, shown string, hunks []result.Hunk) {
 	files := d.compare(s)
-	before, after := audience.Edit(files.before, files.after)
-	return files.write(base, texts(files.before), texts(files.after)), result.CleanLines(files.write(base, before, after))
+	exact, _ = files.write(base, texts(files.before), texts(files.after))
+	before, after := to.Edit(files.before, files.after)
+	shown, hunks = files.write(base, before, after)
+	return exact, result.CleanLines(shown), hunks
 }
 
 // comparison holds, for each file that differs, the whole blocks around the differences.
@@ -68,16 +72,16 @@ func (d *Differ) compare(s workspace.Changes) (c comparison) {
 }
 
 // write takes the lines of the hunks from some texts that match the compared ones line for line.
-func (c comparison) write(base string, before, after []string) string {
+func (c comparison) write(base string, before, after []string) (diff string, hunks []result.Hunk) {
 	var out strings.Builder
 	for i, f := range c.files {
 		fmt.Fprintf(&out, "--- %s\n+++ %s\n", label("a/", base, f.Path, f.Before), label("b/", base, f.Path, f.After))
 		w := hunkWriter{out: &out, before: lines(before[i]), after: lines(after[i]), above: f.above}
 		for _, hunk := range f.hunks {
-			w.write(hunk)
+			hunks = append(hunks, w.write(f.Path, hunk))
 		}
 	}
-	return out.String()
+	return out.String(), hunks
 }
 
 func texts(all [][]byte) (converted []string) {
@@ -159,10 +163,11 @@ type hunkWriter struct {
 	above, shift int
 }
 
-func (w *hunkWriter) write(hunk *udiff.Hunk) {
+func (w *hunkWriter) write(path string, hunk *udiff.Hunk) result.Hunk {
 	var body strings.Builder
 	start := hunk.FromLine - 1
 	from, to := start, start+w.shift
+	written := result.Hunk{Path: path, Start: w.above + hunk.FromLine}
 	for _, line := range hunk.Lines {
 		var text string
 		switch line.Kind {
@@ -174,12 +179,14 @@ func (w *hunkWriter) write(hunk *udiff.Hunk) {
 			text, from, to = " "+w.before[from], from+1, to+1
 		}
 		body.WriteString(text)
+		written.Lines = append(written.Lines, result.CleanLines(strings.TrimSuffix(text, "\n")))
 		if !strings.HasSuffix(text, "\n") {
 			body.WriteString("\n\\ No newline at end of file\n")
 		}
 	}
 	fmt.Fprintf(w.out, "@@ -%s +%s @@\n%s", extent(w.above+start, w.above+from), extent(w.above+start+w.shift, w.above+to), body.String())
 	w.shift = to - from
+	return written
 }
 
 // extent writes lines from start up to end, counted from 0. An empty stretch goes by the line before it.

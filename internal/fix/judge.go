@@ -29,8 +29,8 @@ func (j *Judge) label(p proposal.Fix, verdict *verify.Verdict) result.Fix {
 	if verdict == nil {
 		verdict = &verify.Verdict{}
 	} else {
-		exact, shown := j.differ.Diffs(p.Changes, j.Top, j.Audience)
-		fix.Changes, fix.Diff, fix.Shown = p.Changes, &exact, shown
+		exact, shown, hunks := j.differ.Diffs(p.Changes, j.Top, j.Audience)
+		fix.Changes, fix.Diff, fix.Shown, fix.Hunks = p.Changes, &exact, shown, hunks
 		if p.Temporary {
 			verdict.Doubt("The edit is for one apply, so undo it afterwards.")
 		}
@@ -51,7 +51,7 @@ type comparison func(proposal.Fix) *verify.Verdict
 
 // each labels some proposals, in their order, until it has enough. A refused edit gives way to its advice.
 func (j *Judge) each(proposals iter.Seq[proposal.Fix], compare comparison, enough int) []result.Fix {
-	fixes := []result.Fix{}
+	var fixes []result.Fix
 	add := func(p proposal.Fix, verdict *verify.Verdict) {
 		if !slices.ContainsFunc(fixes, func(other result.Fix) bool { return other.Title == p.Title }) {
 			fixes = append(fixes, j.label(p, verdict))

@@ -43,7 +43,7 @@ type Draft interface {
 
 // Problems is what a repair can be made of.
 type Problems struct {
-	Root  *result.Root
+	Part  result.Part
 	Draft Draft
 	// Remedies and Edits give the fixes of a cycle on destroy and of a finding, which are made only when chosen.
 	Remedies func(context.Context, *result.Cycle) []result.Fix
@@ -60,7 +60,7 @@ type repairing struct {
 // Repair puts the chosen edits together. Each is found and checked on top of those before it, so they hold as one.
 // An error is a choice that does not fit.
 func Repair(ctx context.Context, problems Problems, choice Choice) (*result.Repair, error) {
-	r := &repairing{Problems: problems, choice: choice, repair: &result.Repair{Root: problems.Root}}
+	r := &repairing{Problems: problems, choice: choice, repair: &result.Repair{Part: problems.Part}}
 	mend := r.mendCycles
 	if choice.Finding != "" {
 		mend = r.mendFinding
@@ -68,12 +68,12 @@ func Repair(ctx context.Context, problems Problems, choice Choice) (*result.Repa
 	if err := mend(ctx); err != nil {
 		return nil, err
 	}
-	for _, cycle := range r.Root.Cycles {
+	for _, cycle := range r.Part.Shared().Cycles {
 		if cycle.Certain && r.remains(cycle) {
 			r.repair.Left++
 		}
 	}
-	r.repair.Diff = edit.Diff(r.repair.Changes, r.Root.BasePath)
+	r.repair.Diff = edit.Diff(r.repair.Changes, r.Part.Shared().BasePath)
 	return r.repair, ctx.Err()
 }
 
@@ -87,12 +87,12 @@ func (r *repairing) remains(cycle *result.Cycle) bool {
 }
 
 func (r *repairing) mendFinding(ctx context.Context) error {
-	named := slices.DeleteFunc(slices.Clone(r.Root.Findings), func(f *result.Finding) bool {
+	named := slices.DeleteFunc(slices.Clone(r.Part.Shared().Findings), func(f *result.Finding) bool {
 		return !strings.HasPrefix(f.ID, r.choice.Finding)
 	})
 	if len(named) != 1 {
 		problem := fmt.Sprintf("--finding %s does not name one finding", r.choice.Finding)
-		return listing(problem, r.Root.Findings, func(f *result.Finding) string { return f.ID + "  " + f.Title.Plain() })
+		return listing(problem, r.Part.Shared().Findings, func(f *result.Finding) string { return f.ID + "  " + f.Title.Plain() })
 	}
 	fixes := r.Edits(ctx, named[0])
 	if len(fixes) == 0 {
@@ -127,21 +127,21 @@ func (r *repairing) mendCycles(ctx context.Context) error {
 // chosen returns the cycles that the choice is about.
 func (r *repairing) chosen() ([]*result.Cycle, error) {
 	c := r.choice
-	if c.Cycle == "" && c.Option > 0 && len(r.Root.Cycles) == 1 && r.Root.Cycles[0].Stage == result.Apply {
-		return r.Root.Cycles, nil // also one that strikes on some runs only
+	if c.Cycle == "" && c.Option > 0 && len(r.Part.Shared().Cycles) == 1 && r.Part.Shared().Cycles[0].Stage == result.Apply {
+		return r.Part.Shared().Cycles, nil // also one that strikes on some runs only
 	}
-	chosen := slices.DeleteFunc(slices.Clone(r.Root.Cycles), func(cycle *result.Cycle) bool { return !c.Selects(cycle) })
+	chosen := slices.DeleteFunc(slices.Clone(r.Part.Shared().Cycles), func(cycle *result.Cycle) bool { return !c.Selects(cycle) })
 	oneFamily := len(chosen) == 0 || len(chosen) == 1+len(chosen[0].Twins)
 	problem := "--option needs --cycle when there are several cycles"
 	switch {
 	case len(chosen) == 1, c.Cycle == "" && (c.Option == 0 || oneFamily):
 		return chosen, nil
-	case len(r.Root.Cycles) == 0:
+	case len(r.Part.Shared().Cycles) == 0:
 		return nil, fmt.Errorf("there is no cycle %s, or any other", c.Cycle)
 	case c.Cycle != "":
 		problem = fmt.Sprintf("--cycle %s does not name one cycle", c.Cycle)
 	}
-	return nil, listing(problem, r.Root.Cycles, func(c *result.Cycle) string { return c.ID + "  " + c.Title.Plain() })
+	return nil, listing(problem, r.Part.Shared().Cycles, func(c *result.Cycle) string { return c.ID + "  " + c.Title.Plain() })
 }
 
 // listing returns an error that lists what can be chosen.

@@ -13,7 +13,7 @@ import (
 // Bindings lists the provider configurations, and which one each resource gets.
 // A resource whose reference is refused or leads nowhere is left out.
 func Bindings(tree *config.Tree, sources *result.Sources) *result.Wiring {
-	bound := &result.Wiring{Providers: []*result.Provider{}, Resources: []*result.Binding{}}
+	bound := &result.Wiring{}
 	providers := map[string]*result.Provider{}
 	for _, d := range configurations(tree) {
 		if !d.AliasComputed() {
@@ -27,7 +27,7 @@ func Bindings(tree *config.Tree, sources *result.Sources) *result.Wiring {
 		}
 		address, route := u.binding.Address(), routeOf(u.binding, sources)
 		if providers[address] == nil {
-			providers[address] = &result.Provider{Address: address, Source: u.binding.Source, Settings: result.Settings{}, Instances: []result.ProviderInstance{}}
+			providers[address] = &result.Provider{Address: address, Source: u.binding.Source, Settings: result.Settings{}}
 		}
 		served := regions.served(u)
 		for _, b := range u.blocks {
@@ -51,7 +51,7 @@ func Bindings(tree *config.Tree, sources *result.Sources) *result.Wiring {
 func describe(d config.Decl, sources *result.Sources) *result.Provider {
 	p := &result.Provider{
 		Address: d.Address(), Source: d.Scope.Module.Source(d.Type), Range: sources.Locate(&d.Range),
-		Settings: shownSettings(d, commonValues(d)), Repeated: d.Arg("for_each") != nil, Instances: []result.ProviderInstance{},
+		Settings: shownSettings(d, commonValues(d)), Repeated: d.Arg("for_each") != nil,
 	}
 	for key, instance := range keyedInstances(d) {
 		p.Instances = append(p.Instances, result.ProviderInstance{Key: key, Settings: shownSettings(d, valuesIn(d, instance))})

@@ -81,7 +81,8 @@ func Findings(root Root) ([]*result.Finding, map[string]Editing) {
 			w.users[u.provider()] = append(w.users[u.provider()], u)
 		}
 	}
-	all, edits := []*result.Finding{}, map[string]Editing{}
+	var all []*result.Finding
+	edits := map[string]Editing{}
 	applied := rules
 	if root.Tree.Diagnostics.HasErrors() {
 		applied = rules[:1] // to the others, whatever could not be read would look absent
@@ -122,9 +123,9 @@ func (w *survey) report(r rule, f finding) *result.Finding {
 	id := sha256.Sum256([]byte(r.id + "\n" + f.address))
 	return &result.Finding{
 		ID: hex.EncodeToString(id[:4]), Rule: r.id, RuleTitle: r.title, Severity: r.severity,
-		Address: f.address, Range: w.Sources.Locate(f.at), Chain: append([]result.Step{}, f.chain...),
+		Address: f.address, Range: w.Sources.Locate(f.at), Chain: f.chain,
 		Title: f.title, Message: f.message, Advice: f.advice, Sketch: format(f.sketch),
-		Fixes: []result.Fix{}, Likely: f.likely, Cycle: w.knotted[f.cause],
+		Likely: f.likely, Cycle: w.knotted[f.cause],
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/tfknot/tfknot/internal/destroy"
 	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/loop"
+	"github.com/tfknot/tfknot/internal/report"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/testkit"
 	"github.com/tfknot/tfknot/loader"
@@ -28,6 +29,15 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
+}
+
+// reported returns all that the JSON reports show of some wiring and findings.
+func reported(t *testing.T, wiring *result.Wiring, findings ...*result.Finding) string {
+	var text strings.Builder
+	root := &result.Root{Common: result.Common{Findings: findings}}
+	testkit.Must(t, report.Write(&text, report.JSON, &result.Report{Roots: []*result.Root{root}}, report.Options{}))
+	testkit.Must(t, report.Providers(&text, report.JSON, root, wiring, report.Terminal{}))
+	return text.String()
 }
 
 func load(dir string, engine config.Engine) Root {
@@ -98,7 +108,7 @@ func TestRecordedCases(t *testing.T) {
 				t.Errorf("bindings (-want +got):\n%s", diff)
 			}
 			for _, secret := range expect.NeverPrint {
-				if strings.Contains(string(must(json.Marshal([]any{findings, wiring}))), secret) {
+				if strings.Contains(reported(t, wiring, findings...), secret) {
 					t.Errorf("%s is shown", secret)
 				}
 			}
@@ -210,7 +220,7 @@ resource "vault_mount" %[1]q { provider = vault.%[1]s }
 `, alias)
 	}
 	f := expectFindings(t, load(testkit.Folder(t, text.String()), config.Tofu), []string{"provider-copies provider.vault.a"})[0]
-	if shown := string(must(json.Marshal(f))); strings.Contains(shown, "CANARY") || !strings.Contains(shown, "team-c") || !strings.Contains(shown, "each.value.headers_value") {
+	if shown := reported(t, &result.Wiring{}, f); strings.Contains(shown, "CANARY") || !strings.Contains(shown, "team-c") || !strings.Contains(shown, "each.value.headers_value") {
 		t.Error(shown)
 	}
 }
@@ -249,7 +259,7 @@ func TestManual(t *testing.T) {
 				archive += state
 			}
 			if found, _ := Findings(load(testkit.Folder(t, archive), config.Tofu)); len(found) != 1-i || (i == 0 && found[0].Rule != r.id) {
-				t.Errorf("example %d of %s gives %s", i+1, r.id, must(json.Marshal(found)))
+				t.Errorf("example %d of %s gives %s", i+1, r.id, reported(t, &result.Wiring{}, found...))
 			}
 		}
 		if section == "" {

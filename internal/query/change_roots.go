@@ -37,11 +37,8 @@ func ChangedRoots(now, before Subject, upstream bool, differs func(*graph.Node) 
 
 // ordering returns the lines by which one root waits for another and no root reads anything.
 func (s Subject) ordering() map[*graph.Range]bool {
-	if s.Between == nil {
-		return nil
-	}
 	lines := map[*graph.Range]bool{}
-	for _, edge := range s.Between.Edges {
+	for _, edge := range s.Links {
 		only, seen := lines[edge.Range.Place]
 		lines[edge.Range.Place] = edge.Ordering && (only || !seen)
 	}
@@ -51,7 +48,7 @@ func (s Subject) ordering() map[*graph.Range]bool {
 // readsState reports whether an edge between roots is a read of remote state that surely names its root.
 // Such an edge makes no certain cycle, but the wait is real.
 func (s Subject) readsState(e *graph.Edge) bool {
-	return s.Between != nil && slices.ContainsFunc(s.Between.Edges, func(edge result.Edge) bool {
+	return slices.ContainsFunc(s.Links, func(edge result.Edge) bool {
 		return edge.From == e.Dependent.Address && edge.To == e.Dependency.Address && edge.Kind == graph.RemoteState && !edge.Assumed
 	})
 }

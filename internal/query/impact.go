@@ -84,7 +84,7 @@ func originOf(g *graph.Graph, nodes []*graph.Node) origin {
 }
 
 func reach(root Subject, origins []origin, upstream bool) *Impact {
-	impact, size := &Impact{From: []string{}, Upstream: upstream, subject: root}, len(root.Graph.All())
+	impact, size := &Impact{Upstream: upstream, subject: root}, len(root.Graph.All())
 	named := make([]string, size)
 	var all, valued []*graph.Node
 	for _, o := range origins {

@@ -165,7 +165,7 @@ func (t *Tree) Summary() result.Prose {
 	var summary result.Prose
 	switch {
 	case t.Difference != nil && len(t.From) == 0:
-		return result.Say("No %s has changed since the base commit.", pick(t.subject.Between != nil, "root", "block"))
+		return result.Say("No %s has changed since the base commit.", pick(t.subject.IsEstate(), "root", "block"))
 	case total == 0:
 		summary = result.Say("%s %s no %s.", from, verb, noun)
 	case t.Orders == 0:

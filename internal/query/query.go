@@ -10,9 +10,13 @@ import (
 	"github.com/tfknot/tfknot/internal/result"
 )
 
-// Subject is a checked root that can be asked about.
+// Subject is a checked root or estate that can be asked about.
 type Subject struct {
-	*result.Root
+	*result.Common
+	// Part is the result that Common belongs to.
+	Part result.Part
+	// Links are the lines by which one root waits for another. Within a root there are none.
+	Links []result.Edge
 	// Tree is the configuration behind the graph. It is nil where there is none, as between roots.
 	Tree *config.Tree
 	// Step puts one of the graph's edges into words.
@@ -22,6 +26,17 @@ type Subject struct {
 	Solved func(context.Context, *result.Cycle) *result.Cycle
 	// Wiring says which provider configuration each resource gets.
 	Wiring func() *result.Wiring
+}
+
+// Request asks for the subject in a folder.
+type Request struct {
+	Dir string
+	// Entered is true for a root that the user has gone into from the graph between roots.
+	Entered bool
+	// Fetch asks for the modules that are not read to be fetched.
+	Fetch bool
+	// Progress is told what is being done.
+	Progress func(stage string)
 }
 
 // Narrate puts a chain of the graph's edges into words.
@@ -46,5 +61,11 @@ func (s Subject) Setting(n *graph.Node, reference *graph.Range) string {
 	return ""
 }
 
+// IsEstate reports whether the graph's nodes are roots.
+func (s Subject) IsEstate() bool {
+	_, is := s.Part.(*result.Estate)
+	return is
+}
+
 // noun is what the graph is counted in.
-func (s Subject) noun() string { return pick(s.Between != nil, "root", "resource") }
+func (s Subject) noun() string { return pick(s.IsEstate(), "root", "resource") }

@@ -13,14 +13,14 @@ import (
 
 // Answer says whether one thing waits for another, and by what chain.
 type Answer struct {
-	From  string `json:"from"`
-	To    string `json:"to"`
-	Waits bool   `json:"waits"`
+	From  string
+	To    string
+	Waits bool
 	// Certain is false when the answer could change with the parts of the configuration that were not read.
-	Certain bool `json:"certain"`
+	Certain bool
 	// Chain is a shortest one from From to To. Reverse is one from To to From. Either may be empty.
-	Chain   []result.Step `json:"chain"`
-	Reverse []result.Step `json:"reverse"`
+	Chain   []result.Step
+	Reverse []result.Step
 
 	betweenRoots bool
 }
@@ -35,7 +35,7 @@ func Waits(root Subject, from, to string) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &Answer{From: name(waiting), To: name(awaited), Chain: []result.Step{}, Reverse: []result.Step{}, betweenRoots: root.Between != nil}
+	a := &Answer{From: name(waiting), To: name(awaited), betweenRoots: root.IsEstate()}
 	if path := chain(waiting, awaited); path != nil {
 		a.Waits, a.Chain = true, root.Narrate(path)
 		a.Certain = !slices.ContainsFunc(path, func(e *graph.Edge) bool { return !e.Certain() && !root.readsState(e) })

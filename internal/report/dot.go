@@ -13,6 +13,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/address"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 	"github.com/tfknot/tfknot/internal/view"
 )
 
@@ -38,7 +39,7 @@ var edgeWords = map[graph.EdgeKind]string{
 type sketch struct{ *view.Sketch }
 
 // DOT writes a root's graph for Graphviz. The hint, if any, is for stderr.
-func DOT(w io.Writer, root *result.Root, opts view.SketchOptions) (hint string, err error) {
+func DOT(w io.Writer, root result.Part, opts view.SketchOptions) (hint string, err error) {
 	chosen, err := view.NewSketch(root, opts)
 	if err != nil {
 		return "", err
@@ -64,7 +65,7 @@ func DOT(w io.Writer, root *result.Root, opts view.SketchOptions) (hint string, 
 		s.styleBox(nodes[b], b)
 	}
 	for _, a := range s.Arrows {
-		styleArrow(g.Edge(nodes[a.From], nodes[a.To]), a, root.Sources)
+		styleArrow(g.Edge(nodes[a.From], nodes[a.To]), a, root.Shared().Sources)
 	}
 	_, err = io.WriteString(w, g.String())
 	return s.Hint(), err
@@ -182,9 +183,9 @@ func styleArrow(e dot.Edge, a *view.Arrow, sources *result.Sources) {
 }
 
 // legend names the root's cycles, and says how to read the picture.
-func (s sketch) legend(root *result.Root) dot.Literal {
-	lines := []string{"", Summary(root).Plain()}
-	for i, c := range root.Cycles[:min(len(root.Cycles), mostTitles)] {
+func (s sketch) legend(root result.Part) dot.Literal {
+	lines := []string{"", story.PartOf(root).Summary.Plain()}
+	for i, c := range root.Shared().Cycles[:min(len(root.Shared().Cycles), mostTitles)] {
 		lines = append(lines, fmt.Sprintf("[%d] %s", i+1, c.Title.Plain()))
 	}
 	lines = append(lines, "", "An arrow points at what is waited for.")

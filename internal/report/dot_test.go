@@ -10,6 +10,7 @@ import (
 	"github.com/tfknot/tfknot/internal/check"
 	"github.com/tfknot/tfknot/internal/check/checktest"
 	"github.com/tfknot/tfknot/internal/report"
+	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/view"
 )
 
@@ -42,7 +43,7 @@ func TestDOTOfALargeRoot(t *testing.T) {
 			t.Fatal(err)
 		}
 		var out strings.Builder
-		hint, err := report.DOT(&out, checktest.Open(dir, check.Options{}).Root, view.SketchOptions{View: c.view})
+		hint, err := report.DOT(&out, checktest.Open(dir, check.Options{}).Part.(*result.Root), view.SketchOptions{View: c.view})
 		if arrows := strings.Count(out.String(), "->"); err != nil || !strings.Contains(hint, c.hint) || arrows != c.arrows {
 			t.Errorf("%s: %d arrows, hint %q, error %v", name, arrows, hint, err)
 		}

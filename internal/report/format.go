@@ -1,12 +1,14 @@
-// Package report draws a result in each output format. It decides nothing.
+// Package report lays a story out in each output format. It decides nothing.
 package report
 
 import (
+	"cmp"
 	"io"
 	"path"
 	"path/filepath"
 
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 )
 
 // Format names a kind of report.
@@ -29,8 +31,9 @@ var Formats = []Format{Text, Markdown, JSON, SARIF, GitHub}
 func (f Format) Hosted() bool { return f != Text && f != JSON }
 
 // Shows reports whether a format tells a cycle in full, and so needs its fixes.
-func (f Format) Shows(root *result.Root, c *result.Cycle) bool {
-	return f == JSON || c.ToldIn == "" && !root.Repeats(c) && (f != Markdown || c.Status != result.Existing)
+func (f Format) Shows(root *result.Common, c *result.Cycle) bool {
+	onlyCounted := f == Markdown && c.Status == result.Existing
+	return f == JSON || story.Tells(root, c) && !onlyCounted
 }
 
 // Options says how to draw a report.
@@ -61,7 +64,8 @@ type Host struct {
 }
 
 // path turns a file's name in a root into its name in the repository.
-func (h Host) path(root *result.Root, file string) string {
+func (h Host) path(part result.Part, file string) string {
+	root := part.Shared()
 	if root.Sources.Fetched(file) {
 		return file
 	}
@@ -71,18 +75,28 @@ func (h Host) path(root *result.Root, file string) string {
 	return path.Join(root.Dir, file)
 }
 
+// account tells a problem in plain paragraphs, with the repository's names for its files.
+func (h Host) account(s *story.Story, p story.Problem) []string {
+	return s.Account(p, func(file string) string { return h.path(p.Part, file) })
+}
+
+// committed returns a place that a host can show: for installed code, the call that brings it in.
+func committed(p story.Problem, at *result.Range) *result.Range {
+	return cmp.Or(p.Part.Sources.Call(at), at)
+}
+
 // Write writes a report in one of Formats.
 func Write(w io.Writer, format Format, report *result.Report, opts Options) error {
 	switch format {
 	case Markdown:
-		return writeMarkdown(w, report, opts.Host)
+		return writeMarkdown(w, story.Of(report), opts.Host)
 	case JSON:
 		return writeJSON(w, report)
 	case SARIF:
-		return writeSARIF(w, report, opts.Host)
+		return writeSARIF(w, story.Of(report), opts.Host)
 	case GitHub:
-		return writeAnnotations(w, report, opts.Host)
+		return writeAnnotations(w, story.Of(report), opts.Host)
 	default:
-		return writeText(w, report, opts.Terminal)
+		return writeText(w, story.Of(report), opts.Terminal)
 	}
 }

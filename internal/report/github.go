@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 )
 
 // maxAnnotation is the most characters of a message that GitHub keeps, less room for an ellipsis.
@@ -18,21 +19,20 @@ var (
 
 // writeAnnotations writes a workflow command for each problem. GitHub shows only the first ten
 // of each level, so the order of problems matters, and those from before a change are mere notices.
-func writeAnnotations(w io.Writer, report *result.Report, host Host) error {
+func writeAnnotations(w io.Writer, s *story.Story, host Host) error {
 	var text strings.Builder
-	all, several := problems(report), len(report.All()) > 1
-	for _, p := range all {
-		p = p.placed(p.committed(p.at))
-		level := string(p.severity)
-		if p.severity == result.Note || p.status == result.Existing {
+	for _, p := range s.Problems {
+		p = p.Placed(committed(p, p.At))
+		level := string(p.Severity)
+		if p.Severity == result.Note || p.Status == result.Existing {
 			level = "notice"
 		}
-		title := fmt.Sprintf("%s: %s", p.label(), p.title.Plain())
-		if p.finding != nil {
-			title += " (" + p.finding.Rule + ")"
+		title := fmt.Sprintf("%s: %s", p.Label(), p.Title.Plain())
+		if p.Finding != nil {
+			title += " (" + p.Finding.Rule + ")"
 		}
 		// The log shows the message alone, so that starts with the title too.
-		message := append([]string{title}, p.account(host, several)...)
+		message := append([]string{title}, host.account(s, p)...)
 		if diff := shortDiff(p); diff != "" {
 			message = append(message, diff)
 		}
@@ -41,27 +41,23 @@ func writeAnnotations(w io.Writer, report *result.Report, host Host) error {
 		}
 		annotate(&text, level, annotationPlace(p, host), title, strings.Join(message, "\n\n"))
 	}
-	for _, note := range limits(report.All(), several) {
+	for _, note := range s.Gaps(func(*story.Part) bool { return false }) {
 		annotate(&text, "notice", "", "tfknot", note.Plain())
 	}
-	for _, title := range remarks(report.All(), several, fixedIn) {
+	for _, title := range s.Fixed() {
 		annotate(&text, "notice", "", "tfknot", "Fixed: "+title.Plain())
 	}
-	if !several && loaded(report.All()[0]) {
-		text.WriteString(Summary(report.All()[0]).Plain() + "\n")
-	} else {
-		text.WriteString(total(report, all) + "\n")
-	}
+	text.WriteString(s.Total() + "\n")
 	_, err := io.WriteString(w, text.String())
 	return err
 }
 
 // shortDiff returns the masked diff of a problem's best fix, if that leaves room for the loop.
-func shortDiff(p problem) string {
-	if len(p.fixes()) == 0 || len(p.fixes()[0].Shown) > maxAnnotation/4 {
+func shortDiff(p story.Problem) string {
+	if len(p.Fixes) == 0 || len(p.Fixes[0].Shown) > maxAnnotation/4 {
 		return ""
 	}
-	return strings.TrimRight(result.CleanLines(p.fixes()[0].Shown), "\n")
+	return strings.TrimRight(result.CleanLines(p.Fixes[0].Shown), "\n")
 }
 
 func annotate(text *strings.Builder, level, place, title, message string) {
@@ -72,12 +68,12 @@ func annotate(text *strings.Builder, level, place, title, message string) {
 }
 
 // annotationPlace returns the properties that say where a problem is, each followed by a comma.
-func annotationPlace(p problem, host Host) string {
-	if p.file == "" {
+func annotationPlace(p story.Problem, host Host) string {
+	if p.File == "" {
 		return ""
 	}
-	place := "file=" + escapeProperty.Replace(result.Clean(host.path(p.root, p.file))) + ","
-	if at := p.at; at != nil {
+	place := "file=" + escapeProperty.Replace(result.Clean(host.path(p.Part, p.File))) + ","
+	if at := p.At; at != nil {
 		place += fmt.Sprintf("line=%d,endLine=%d,", at.Line, at.EndLine)
 		if at.Line == at.EndLine { // columns are refused across lines
 			place += fmt.Sprintf("col=%d,endColumn=%d,", at.Column, at.EndColumn)
@@ -86,27 +82,24 @@ func annotationPlace(p problem, host Host) string {
 	return place
 }
 
-func annotationSteps(p problem, host Host) string {
+func annotationSteps(p story.Problem, host Host) string {
 	var lines []string
-	list := func(heading string, steps []result.Step) {
-		for i, run := range result.Fold(steps) {
-			if i == 0 {
-				lines = append(lines, heading)
-			}
-			line := fmt.Sprintf("%d. %s", i+1, run.Reason.Plain())
+	for i, knot := range p.Loops {
+		switch {
+		case len(knot.Loop) == 0:
+		case p.Finding != nil:
+			lines = append(lines, "How it comes about:")
+		case i == 0:
+			lines = append(lines, "The loop:")
+		default:
+			lines = append(lines, "Another loop, "+knot.Title.Plain()+":")
+		}
+		for j, run := range story.Fold(knot.Loop) {
+			line := fmt.Sprintf("%d. %s", j+1, run.Reason.Plain())
 			if run.Range != nil {
-				line += fmt.Sprintf(" (%s:%d)", result.Clean(host.path(p.root, run.Range.File)), run.Range.Line)
+				line += fmt.Sprintf(" (%s:%d)", result.Clean(host.path(p.Part, run.Range.File)), run.Range.Line)
 			}
 			lines = append(lines, line)
-		}
-	}
-	switch {
-	case p.finding != nil:
-		list("How it comes about:", p.finding.Chain)
-	case p.cycle != nil:
-		list("The loop:", p.cycle.Loop)
-		for _, more := range p.cycle.MoreLoops {
-			list("Another loop, "+more.Title.Plain()+":", more.Loop)
 		}
 	}
 	return strings.Join(lines, "\n")

@@ -41,7 +41,10 @@ func sampleReport(text string) *result.Report {
 	}
 	root := func(dir string, verdict result.Verdict) *result.Root {
 		path := filepath.Join(sampleHost.Top, dir)
-		return &result.Root{Dir: dir, Path: path, Engine: config.Tofu, Verdict: verdict, Folders: []string{path}, Graph: &graph.Graph{}, Sources: result.NewSources(path, nil, true)}
+		return &result.Root{Common: result.Common{
+			Dir: dir, Path: path, Engine: config.Tofu, Verdict: verdict, Folders: []string{path},
+			Graph: &graph.Graph{}, Sources: result.NewSources(path, nil, true),
+		}}
 	}
 	diff := "--- a/main.tf\n+++ b/main.tf\n@@ -1,2 +1 @@\n " + text + "\n-depends_on = [b.b]\n"
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/address"
-	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 )
 
 // ImpactOptions say how to write an impact.
@@ -30,7 +30,7 @@ const (
 )
 
 // Impact writes what something reaches, as Text, Markdown or JSON.
-func Impact(w io.Writer, format Format, root *result.Root, impact *query.Impact, opts ImpactOptions) error {
+func Impact(w io.Writer, format Format, root *result.Common, impact *query.Impact, opts ImpactOptions) error {
 	if format == JSON {
 		return impactJSON(w, root, impact)
 	}
@@ -42,46 +42,44 @@ func Impact(w io.Writer, format Format, root *result.Root, impact *query.Impact,
 	return t.text().flush(w)
 }
 
-func impactJSON(w io.Writer, root *result.Root, impact *query.Impact) error {
+func impactJSON(w io.Writer, root *result.Common, impact *query.Impact) error {
 	type entry struct {
 		Address string         `json:"address"`
 		Kind    graph.NodeKind `json:"kind"`
 		How     query.How      `json:"how"`
 		Via     string         `json:"via"`
-		Range   *result.Range  `json:"range"`
+		Range   *rangeJSON     `json:"range"`
 	}
 	affected := make([]entry, len(impact.Affected))
 	for i, a := range impact.Affected {
-		affected[i] = entry{a.Node.Address, a.Node.Kind, a.How, a.Via, root.Sources.Locate(a.Reference.Range)}
+		affected[i] = entry{a.Node.Address, a.Node.Kind, a.How, a.Via, at(root.Sources.Locate(a.Reference.Range))}
 	}
 	type change struct {
-		Address string        `json:"address"`
-		Status  query.Status  `json:"status"`
-		Range   *result.Range `json:"range"`
+		Address string       `json:"address"`
+		Status  query.Status `json:"status"`
+		Range   *rangeJSON   `json:"range"`
 	}
 	var changes []change
 	if impact.Difference != nil {
 		changes = []change{}
 		for _, c := range impact.Difference.Changes {
-			changes = append(changes, change{c.Address, c.Status, root.Sources.Locate(c.Range)})
+			changes = append(changes, change{c.Address, c.Status, at(root.Sources.Locate(c.Range))})
 		}
 	}
 	slices.SortFunc(affected, func(a, b entry) int { return cmp.Compare(a.Address, b.Address) })
 	return encode(w, struct {
-		FormatVersion string        `json:"format_version"`
-		Engine        config.Engine `json:"engine"`
-		Unread        []string      `json:"unread"`
-		From          []string      `json:"from"`
-		Changes       []change      `json:"changes,omitzero"`
-		Affected      []entry       `json:"affected"`
-	}{result.FormatVersion, root.Engine, root.Unread, impact.From, changes, affected})
+		answerJSON
+		From     []string `json:"from"`
+		Changes  []change `json:"changes,omitzero"`
+		Affected []entry  `json:"affected"`
+	}{answerAbout(root), names(impact.From), changes, affected})
 }
 
 // An impactTable is an impact as rows, which the text and the Markdown share.
 type impactTable struct {
 	*query.Tree
 	ImpactOptions
-	root *result.Root
+	root *result.Common
 	// folded is set once something has been left out of the rows.
 	folded bool
 }
@@ -182,7 +180,7 @@ func (t *impactTable) footer() result.Prose {
 // notes say what could hide a part of the answer, and end with the footer.
 func (t *impactTable) notes() (notes []result.Prose) {
 	if len(t.root.Unread) > 0 {
-		notes = t.root.Remarks()
+		notes = story.Gaps(t.root)
 	}
 	if t.Difference != nil && t.Difference.Uncompared > 0 {
 		notes = append(notes, result.Say("%s files by names that are not written out. Those files were not compared.",

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 )
 
 const (
@@ -21,14 +22,13 @@ const (
 // markdown draws the parts of one report.
 type markdown struct {
 	Host
-	severalRoots bool
+	story *story.Story
 	// drawn is the cycle that gets the drawing, where there may be only one.
 	drawn *result.Cycle
 }
 
-func writeMarkdown(w io.Writer, report *result.Report, host Host) error {
-	m := &markdown{Host: host, severalRoots: len(report.All()) > 1}
-	all := problems(report)
+func writeMarkdown(w io.Writer, s *story.Story, host Host) error {
+	m := &markdown{Host: host, story: s}
 	var (
 		pressing section
 		fixed    = section{heading: "### Fixed by this change", aside: true}
@@ -36,75 +36,68 @@ func writeMarkdown(w io.Writer, report *result.Report, host Host) error {
 		unread   = section{heading: "### Limits of this check", aside: true}
 	)
 	open := 0
-	for _, p := range merged(slices.DeleteFunc(slices.Clone(all), func(p problem) bool { return p.status == result.Existing }), m.severalRoots) {
-		if p.cycle != nil && m.drawn == nil {
-			m.drawn = p.cycle
+	for _, p := range s.FoldRepeats(func(p story.Problem) bool { return p.Status == result.Existing }) {
+		if p.Cycle != nil && m.drawn == nil {
+			m.drawn = p.Cycle
 		}
 		switch {
-		case p.diagnostic == nil || p.severity == result.Error || p.diagnostic.Answer != "":
-			unfolded := open < openProblems && (open == 0 || p.severity == result.Error || p.diagnostic != nil)
+		case p.Diagnostic == nil || p.Severity == result.Error || p.Diagnostic.Answer != "":
+			unfolded := open < openProblems && (open == 0 || p.Severity == result.Error || p.Diagnostic != nil)
 			if unfolded {
 				open++
 			}
 			pressing.entries = append(pressing.entries, m.entry(p, unfolded))
-		case p.file == "":
+		case p.File == "":
 			unread.entries = append(unread.entries, fixedEntry(m.line(p)))
 		default:
 			warnings.entries = append(warnings.entries, fixedEntry(m.line(p)))
 		}
 	}
-	for _, title := range remarks(report.All(), m.severalRoots, fixedIn) {
+	for _, title := range s.Fixed() {
 		fixed.entries = append(fixed.entries, fixedEntry("- "+inline(title)))
 	}
-	touched := slices.DeleteFunc(slices.Clone(report.All()), func(r *result.Root) bool {
-		return (r.Untouched || r.Between != nil && host.Base != "") && r.Verdict != result.Failed
-	})
-	for _, note := range limits(touched, m.severalRoots) {
+	for _, note := range s.Gaps(func(part *story.Part) bool { return part.Old }) {
 		unread.entries = append(unread.entries, fixedEntry("- "+inline(note)))
 	}
 
-	head, foot := m.head(report, all), blocks(inline(background(report, all)), m.foot(report))
+	head, foot := m.head(), blocks(inline(s.Background()), m.foot())
 	sections := []section{pressing, fixed, warnings, unread}
 	frame := len(head) + len(foot) + maxApology
-	for _, s := range sections {
-		frame += s.overhead()
+	for _, section := range sections {
+		frame += section.overhead()
 	}
 	// In order of importance: the first problems told properly, what was not read, a line for everything, and then depth.
 	b := budget{left: cmp.Or(host.MaxBytes, math.MaxInt32) - frame}
 	room := b.left
 	entries := slices.Concat(pressing.entries, unread.entries, fixed.entries, warnings.entries)
 	b.deepen(pressing.entries[:open], oneLine, 0)
-	b.deepen(pressing.entries[:open], story, room/4)
+	b.deepen(pressing.entries[:open], told, room/4)
 	b.deepen(unread.entries, oneLine, b.left-room/10)
 	b.deepen(entries, oneLine, 0)
-	b.deepen(pressing.entries[:min(len(pressing.entries), toldProblems)], story, 0)
-	for _, d := range []depth{linked, story, whole} {
+	b.deepen(pressing.entries[:min(len(pressing.entries), toldProblems)], told, 0)
+	for _, d := range []depth{linked, told, whole} {
 		b.deepen(entries, d, 0)
 	}
 
 	parts := []string{head}
-	for _, s := range sections {
-		parts = append(parts, s.String())
+	for _, section := range sections {
+		parts = append(parts, section.String())
 	}
 	_, err := io.WriteString(w, blocks(append(parts, apology(entries), foot)...)+"\n")
 	return err
 }
 
-func (m *markdown) head(report *result.Report, all []problem) string {
+func (m *markdown) head() string {
 	sign := "✅"
-	if countRoots(report, partlyRead) > 0 {
+	switch severity := m.story.Severity(); {
+	case severity == result.Error:
+		sign = "❌"
+	case severity == result.Warning:
+		sign = "⚠️"
+	case m.story.PartlyRead():
 		sign = "❔"
 	}
-	for _, p := range all {
-		if p.severity == result.Error && p.status != result.Existing {
-			sign = "❌"
-			break
-		}
-		if p.diagnostic == nil && p.severity != result.Note && (p.status != result.Existing || !p.guess()) {
-			sign = "⚠️"
-		}
-	}
-	title := fmt.Sprintf("## %s tfknot: %s", sign, headline(report, all))
+	title := fmt.Sprintf("## %s tfknot: %s", sign, m.story.Headline())
 	if m.Resolved {
 		return blocks(title, "**Resolved.** An earlier run reported problems here, and the latest has nothing new to report.")
 	}
@@ -112,60 +105,27 @@ func (m *markdown) head(report *result.Report, all []problem) string {
 }
 
 // foot says what was read and how to repeat the check.
-func (m *markdown) foot(report *result.Report) string {
-	var engines []string
-	for _, root := range report.Roots {
-		if loaded(root) && !slices.Contains(engines, root.Engine.Title()) {
-			engines = append(engines, root.Engine.Title())
-		}
-	}
-	var read, stateless, checked result.Prose
-	if len(engines) > 0 {
-		read = result.Say("Read %s", result.Plural(countRoots(report, loaded), "root", "roots"))
-		if !m.severalRoots && report.Roots[0].Dir != "." {
-			read = result.Say("Read `%s`", report.Roots[0].Dir)
-		}
-		read += result.Say(" as %s", strings.Join(engines, " and "))
-		if m.Commit != "" {
-			read += result.Say(" at `%.10s`", m.Commit)
-		}
-		if m.Base != "" {
-			read += result.Say(", compared with `%.10s`", m.Base)
-		}
-		read += "."
-		stateless = destroyNote(report)
-	}
-	if slices.ContainsFunc(report.All(), hasCheckedFix) {
-		checked = checkedNote
-	}
+func (m *markdown) foot() string {
 	const maxCommand = 4000
 	command := m.Command
 	if len(command) > maxCommand {
-		command = "tfknot check # with the folders and flags in this job's log"
+		command = story.Command("check") + " # with the folders and flags in this job's log"
 	}
-	words := result.Sentences(read, stateless, checked)
+	words := result.Sentences(m.story.Provenance(m.Commit, m.Base), m.story.CheckedNote())
 	if command != "" {
 		words = result.Sentences(words, "To repeat this check:")
 	}
 	return blocks("---", inline(words), fence("sh", command))
 }
 
-// inRoot renders prose about a root, which it names if there are others.
-func (m *markdown) inRoot(root *result.Root, prose result.Prose) string {
-	if m.severalRoots && root.Between == nil {
-		prose = result.Say("`%s`: %s", root.Dir, prose)
-	}
-	return inline(prose)
-}
-
 // place renders file:line, as a link if the host has that line.
-func (m *markdown) place(root *result.Root, at *result.Range) string {
+func (m *markdown) place(root result.Part, at *result.Range) string {
 	if at == nil {
 		return ""
 	}
 	path := m.path(root, at.File)
 	text := codeSpan(fmt.Sprintf("%s:%d", path, at.Line))
-	if m.Link != nil && !root.Sources.Fetched(at.File) {
+	if m.Link != nil && !root.Shared().Sources.Fetched(at.File) {
 		if link := m.Link(path, at.Line, at.EndLine); link != "" {
 			return "[" + text + "](" + strings.NewReplacer("(", "%28", ")", "%29", " ", "%20").Replace(link) + ")"
 		}
@@ -173,45 +133,45 @@ func (m *markdown) place(root *result.Root, at *result.Range) string {
 	return text
 }
 
-func (m *markdown) where(p problem) string {
-	if p.at == nil && p.file != "" {
-		return codeSpan(m.path(p.root, p.file))
+func (m *markdown) where(p story.Problem) string {
+	if p.At == nil && p.File != "" {
+		return codeSpan(m.path(p.Part, p.File))
 	}
-	return m.place(p.root, p.at)
+	return m.place(p.Part, p.At)
 }
 
 // line tells a problem as one item of a list.
-func (m *markdown) line(p problem) string {
+func (m *markdown) line(p story.Problem) string {
 	var text string
-	if d := p.diagnostic; d != nil {
-		text = m.inRoot(p.root, result.Say("%s. %s", strings.TrimSuffix(d.Summary, "."), d.Detail))
+	if d := p.Diagnostic; d != nil {
+		text = inline(m.story.About(p.Part, result.Say("%s. %s", strings.TrimSuffix(d.Summary, "."), d.Detail)))
 	} else {
-		text = "**" + p.label() + ":** " + inline(p.title)
-		if m.severalRoots {
-			text += ", in " + inline(p.roots(3))
+		text = "**" + p.Label() + ":** " + inline(p.Title)
+		if m.story.Several {
+			text += ", in " + inline(p.Roots(3))
 		}
 	}
 	if where := m.where(p); where != "" {
 		text += " (" + where + ")"
 	}
-	if len(p.like) > 0 {
-		text += "\n  " + strings.ReplaceAll(m.like(p), "\n", "\n  ")
+	if like := m.like(p); like != "" {
+		text += "\n  " + strings.ReplaceAll(like, "\n", "\n  ")
 	}
 	return "- " + text
 }
 
 // like lists the problems that are told with one.
-func (m *markdown) like(p problem) string {
-	count, named := p.likeness()
+func (m *markdown) like(p story.Problem) string {
+	count, named := p.Like()
 	lines := []string{inline(count)}
 	for _, other := range named {
-		lines = append(lines, "- "+strings.TrimSpace(m.inRoot(other.root, other.title)+" "+m.where(other)))
+		lines = append(lines, "- "+strings.TrimSpace(inline(m.story.About(other.Part, other.Title))+" "+m.where(other)))
 	}
 	return strings.Join(lines, "\n")
 }
 
 // entry tells a problem under a heading of its own if open, and otherwise behind a fold.
-func (m *markdown) entry(p problem, open bool) *entry {
+func (m *markdown) entry(p story.Problem, open bool) *entry {
 	return &entry{render: func(d depth) string {
 		var body string
 		switch {
@@ -221,10 +181,10 @@ func (m *markdown) entry(p problem, open bool) *entry {
 			return plain.line(p)
 		case d == linked:
 			return m.line(p)
-		case p.cycle != nil:
+		case p.Cycle != nil:
 			body = m.cycle(p, d)
 		case d == whole:
-		case p.finding != nil:
+		case p.Finding != nil:
 			body = m.finding(p)
 		default:
 			body = m.diagnostic(p)
@@ -233,33 +193,33 @@ func (m *markdown) entry(p problem, open bool) *entry {
 			body = blocks(body, m.like(p))
 		}
 		if open && body != "" {
-			return blocks("### "+p.label()+": "+inline(p.title), body)
+			return blocks("### "+p.Label()+": "+inline(p.Title), body)
 		}
-		title := p.title
-		if m.severalRoots {
-			title = result.Say("%s, in %s", title, p.roots(1))
+		title := p.Title
+		if m.story.Several {
+			title = result.Say("%s, in %s", title, p.Roots(1))
 		}
-		return folded("<b>"+p.label()+":</b> "+inlineHTML(title), body)
+		return folded("<b>"+p.Label()+":</b> "+inlineHTML(title), body)
 	}}
 }
 
 // scope names the roots that a problem is in, if there are others.
-func (m *markdown) scope(p problem) string {
+func (m *markdown) scope(p story.Problem) string {
 	switch {
-	case len(p.alsoIn) > 0:
-		return inline(result.Say("It is in shared code, and affects %s.", p.roots(20)))
-	case m.severalRoots:
-		return inline(result.Say("In %s.", p.roots(1)))
+	case len(p.AlsoIn) > 0:
+		return inline(result.Say("It is in shared code, and affects %s.", p.Roots(20)))
+	case m.story.Several:
+		return inline(result.Say("In %s.", p.Roots(1)))
 	default:
 		return ""
 	}
 }
 
-func (m *markdown) finding(p problem) string {
-	f := p.finding
-	steps := m.steps(p.root, f.Chain, nil)
+func (m *markdown) finding(p story.Problem) string {
+	f := p.Finding
+	steps := m.steps(p.Part, f.Chain, nil)
 	if steps == "" {
-		steps = blocks(m.where(p), m.source(p.root, p.at))
+		steps = blocks(m.where(p), m.source(p.Part, p.At))
 	}
 	rule := result.Say("Rule: `%s`", f.Rule)
 	if f.Severity != result.Error {
@@ -269,21 +229,21 @@ func (m *markdown) finding(p problem) string {
 	if len(f.Fixes) > 0 {
 		remedy = m.firstFix(p)
 	}
-	return blocks(m.scope(p), paragraphs(result.Sentences(f.Message, p.otherCalls())), steps, remedy, inline(rule))
+	return blocks(m.scope(p), paragraphs(result.Sentences(f.Message, p.OtherCalls())), steps, remedy, inline(rule))
 }
 
-func (m *markdown) diagnostic(p problem) string {
-	return blocks(m.scope(p), m.where(p), m.source(p.root, p.at), paragraphs(p.diagnostic.Account()))
+func (m *markdown) diagnostic(p story.Problem) string {
+	return blocks(m.scope(p), m.where(p), m.source(p.Part, p.At), paragraphs(p.Explanation))
 }
 
 // source renders the line that a range starts on.
-func (m *markdown) source(root *result.Root, at *result.Range) string {
+func (m *markdown) source(root result.Part, at *result.Range) string {
 	return fence("hcl", sourceLine(root, at))
 }
 
-func sourceLine(root *result.Root, at *result.Range) string {
+func sourceLine(root result.Part, at *result.Range) string {
 	const width = 110
-	excerpt, _ := root.Sources.Excerpt(at) // empty if there is none
+	excerpt, _ := root.Shared().Sources.Excerpt(at) // empty if there is none
 	excerpt = excerpt.Trim(width)
 	return excerpt.Before + excerpt.Marked + excerpt.After
 }

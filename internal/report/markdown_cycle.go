@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 )
 
 // What is longer than these is no longer read in a comment, and crowds out the next cycle.
@@ -18,16 +19,18 @@ const (
 )
 
 // cycle renders a cycle below its title.
-func (m *markdown) cycle(p problem, d depth) string {
-	c := p.cycle
+func (m *markdown) cycle(p story.Problem, d depth) string {
+	c := p.Cycle
 	var closed, drawing string
 	if c.ClosedBy != nil {
-		closed = blocks("**"+changeWords(c)+"** is at "+m.place(p.root, c.ClosedBy)+":", m.source(p.root, c.ClosedBy))
+		closed = blocks("**"+p.Change()+"** is at "+m.place(p.Part, c.ClosedBy)+":", m.source(p.Part, c.ClosedBy))
 	}
 	if !m.OneDiagram || m.drawn == c {
-		drawing = fence("mermaid", mermaid(loopOf(c, c.Knot)))
+		drawing = fence("mermaid", mermaid(p.Loops[0].Loop))
 	}
-	parts := []string{m.scope(p), paragraphs(c.Explanation), closed, drawing, m.steps(p.root, loopOf(c, c.Knot), c.ClosedBy), inline(p.cutSentence(m.Host))}
+	steps := m.steps(p.Part, p.Loops[0].Loop, c.ClosedBy)
+	cut := story.Cut(c, func(file string) string { return m.path(p.Part, file) })
+	parts := []string{m.scope(p), paragraphs(c.Explanation), closed, drawing, steps, inline(cut)}
 	if len(c.Fixes) > 0 {
 		parts = append(parts, m.firstFix(p))
 	}
@@ -37,29 +40,26 @@ func (m *markdown) cycle(p problem, d depth) string {
 
 	for i, fix := range c.Fixes {
 		if i > 0 {
-			parts = append(parts, folded(fmt.Sprintf("Another fix (%s): %s", FixLabel(fix), inlineHTML(fix.Title)), m.fix(p, i)))
+			parts = append(parts, folded(fmt.Sprintf("Another fix (%s): %s", story.FixLabel(fix), inlineHTML(fix.Title)), m.fix(p, i)))
 		}
 	}
-	for i, more := range c.MoreLoops {
+	for i, more := range p.Loops[1:] {
 		if i == maxToldLoops {
 			parts = append(parts, fmt.Sprintf("This cycle has %s.", result.Plural(len(c.MoreLoops)-i, "further loop", "further loops")))
 			break
 		}
 		parts = append(parts, folded(fmt.Sprintf("Loop %d in this cycle: %s", i+2, inlineHTML(more.Title)),
-			blocks(paragraphs(more.Explanation), m.steps(p.root, loopOf(c, more), c.ClosedBy))))
+			blocks(paragraphs(more.Explanation), m.steps(p.Part, more.Loop, c.ClosedBy))))
 	}
 	return blocks(append(parts, members(c))...)
 }
 
 // steps renders a loop or a chain as a numbered list. A long one loses its middle.
-func (m *markdown) steps(root *result.Root, steps []result.Step, changed *result.Range) string {
+func (m *markdown) steps(root result.Part, steps []result.Step, changed *result.Range) string {
 	var items []string
-	runs := result.Fold(steps)
-	for i, run := range runs {
-		if hidden := hiddenAt(i, len(runs)); hidden > 0 {
-			if i == maxRows/2 {
-				items = append(items, fmt.Sprintf("%d. *%d more steps, which `--format json` lists*", len(items)+1, hidden))
-			}
+	for _, run := range story.Abridge(steps) {
+		if run.Hidden > 0 {
+			items = append(items, fmt.Sprintf("%d. *%d more steps, which `--format json` lists*", len(items)+1, run.Hidden))
 			continue
 		}
 		item := fmt.Sprintf("%d. %s", len(items)+1, inline(run.Reason))
@@ -83,13 +83,13 @@ func (m *markdown) steps(root *result.Root, steps []result.Step, changed *result
 	return strings.Join(items, "\n")
 }
 
-func (m *markdown) firstFix(p problem) string {
-	return blocks(fmt.Sprintf("#### Fix (%s): %s", FixLabel(p.fixes()[0]), inline(p.fixes()[0].Title)), m.fix(p, 0))
+func (m *markdown) firstFix(p story.Problem) string {
+	return blocks(fmt.Sprintf("#### Fix (%s): %s", story.FixLabel(p.Fixes[0]), inline(p.Fixes[0].Title)), m.fix(p, 0))
 }
 
 // fix renders a fix below its title.
-func (m *markdown) fix(p problem, index int) string {
-	fix := p.fixes()[index]
+func (m *markdown) fix(p story.Problem, index int) string {
+	fix := p.Fixes[index]
 	var effects string
 	if fix.Effects != "" {
 		effects = "**Effects.** " + paragraphs(fix.Effects)
@@ -97,16 +97,15 @@ func (m *markdown) fix(p problem, index int) string {
 	if fix.Diff == nil {
 		return blocks(paragraphs(fix.Detail), sketchFence(fix.Sketch), effects)
 	}
-	command := p.fixCommand(index)
 	diff, lines := fence("diff", fix.Shown), strings.Count(fix.Shown, "\n")
 	switch {
 	case len(diff) > maxDiffBytes:
-		diff = inline(result.Say("The diff is too long for a comment. See its %d lines with `%s`.", lines, command))
+		diff = inline(result.Say("The diff is too long for a comment. See its %d lines with `%s`.", lines, p.FixCommand(index)))
 	case lines > maxOpenDiffLines:
 		diff = folded(fmt.Sprintf("The diff, %d lines", lines), diff)
 	}
 	return blocks(paragraphs(fix.Detail), diff, effects, sketchFence(fix.Sketch),
-		inline(result.Say("Apply it with `%s --write`.", command)))
+		inline(result.Say("Apply it with `%s`.", p.FixCommand(index, story.Write))))
 }
 
 var engineCommand = regexp.MustCompile(`(?m)^(terraform|tofu) [a-z-]`)

@@ -15,8 +15,8 @@ const (
 	oneLine
 	// linked adds the link to that line, which can be as long as the words.
 	linked
-	// story has the explanation, the loop and the best fix.
-	story
+	// told has the explanation, the loop and the best fix.
+	told
 	// whole adds the other loops, fixes and members.
 	whole
 )
@@ -40,6 +40,9 @@ func fixedEntry(line string) *entry {
 	}}
 }
 
+// openAsides is the most entries that an aside shows unfolded.
+const openAsides = 3
+
 // section is entries under a heading, which is left out with the last of them.
 type section struct {
 	heading string
@@ -62,17 +65,17 @@ func (s section) String() string {
 		}
 		if text.Len() > 0 {
 			text.WriteString("\n")
-			if !inList || e.depth >= story {
+			if !inList || e.depth >= told {
 				text.WriteString("\n")
 			}
 		}
 		text.WriteString(e.text)
-		inList, shown = e.depth < story, shown+1
+		inList, shown = e.depth < told, shown+1
 	}
 	switch {
 	case shown == 0:
 		return ""
-	case s.aside && shown > few:
+	case s.aside && shown > openAsides:
 		return blocks(s.heading, folded(fmt.Sprintf("Show all %d", shown), text.String()))
 	default:
 		return blocks(s.heading, text.String())

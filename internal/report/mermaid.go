@@ -9,6 +9,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/address"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 	"github.com/tfknot/tfknot/internal/view"
 )
 
@@ -21,7 +22,7 @@ const (
 
 // mermaid draws a loop as a flowchart. A long loop keeps its ends, and one box stands for its middle.
 func mermaid(loop []result.Step) string {
-	runs := result.Fold(loop)
+	runs := story.Fold(loop)
 	for boxes := maxBoxes; boxes > 1; boxes-- {
 		if text := flowchart(runs, boxes); len(text) < maxDiagram {
 			return text
@@ -30,7 +31,7 @@ func mermaid(loop []result.Step) string {
 	return ""
 }
 
-func flowchart(runs []result.Run, boxes int) string {
+func flowchart(runs []story.Run, boxes int) string {
 	gap, hidden := -1, len(runs)-boxes+1
 	if hidden > 1 {
 		gap = boxes / 2

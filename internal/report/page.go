@@ -32,6 +32,8 @@ const (
 	alarm  ink = "1;31"
 )
 
+const codeIndent = "      "
+
 // page collects lines of text for a terminal or a log.
 type page struct {
 	Terminal
@@ -107,10 +109,13 @@ func (p *page) heading(indent string, color ink, label string, title result.Pros
 	}
 }
 
-// code writes lines of code or commands as they are.
-func (p *page) code(indent, text string) {
+// sketch writes the code or commands that go with advice, if there are any.
+func (p *page) sketch(text string) {
+	if text != "" {
+		p.gap()
+	}
 	for line := range strings.Lines(result.CleanLines(text)) {
-		p.line(indent, strings.TrimSuffix(line, "\n"))
+		p.line(codeIndent, strings.TrimSuffix(line, "\n"))
 	}
 }
 

@@ -7,20 +7,14 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 )
 
 // Providers writes which provider configuration each resource gets, as Text or JSON.
 func Providers(w io.Writer, format Format, root *result.Root, wiring *result.Wiring, t Terminal) error {
 	if format == JSON {
-		return encode(w, struct {
-			FormatVersion string              `json:"format_version"`
-			Engine        config.Engine       `json:"engine"`
-			Unread        []string            `json:"unread"`
-			Diagnostics   []result.Diagnostic `json:"diagnostics"`
-			*result.Wiring
-		}{result.FormatVersion, root.Engine, root.Unread, root.Diagnostics, wiring})
+		return encode(w, wiringJSON(root, wiring))
 	}
 	p := newPage(t)
 	for _, provider := range wiring.Providers {
@@ -39,7 +33,8 @@ func providersSummary(root *result.Root, wiring *result.Wiring) result.Prose {
 		summary = result.Say("%s %s none.", summary, result.Plural(unbound, "resource gets", "resources get"))
 	}
 	if len(root.Findings) > 0 {
-		summary = result.Say("%s `tfknot check` explains %s.", summary, result.Plural(len(root.Findings), "provider finding", "provider findings"))
+		summary = result.Say("%s `%s` explains %s.", summary, story.Command("check"),
+			result.Plural(len(root.Findings), "provider finding", "provider findings"))
 	}
 	return summary
 }

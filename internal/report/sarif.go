@@ -10,6 +10,7 @@ import (
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 )
 
 // maxFlowSteps is the most locations that GitHub keeps of one result's flows.
@@ -37,16 +38,16 @@ var (
 	}
 )
 
-func ruleOf(p problem) sarifRule {
+func ruleOf(p story.Problem) sarifRule {
 	switch {
-	case p.diagnostic != nil:
+	case p.Diagnostic != nil:
 		return diagnosticRule
-	case p.finding != nil:
-		short := cmp.Or(p.finding.RuleTitle, "Provider wiring")
-		return sarifRule{p.finding.Rule, short, "The way that resources get this provider configuration is broken, or will break on a later change."}
-	case p.cycle.Stage == result.Apply:
+	case p.Finding != nil:
+		short := cmp.Or(p.Finding.RuleTitle, "Provider wiring")
+		return sarifRule{p.Finding.Rule, short, "The way that resources get this provider configuration is broken, or will break on a later change."}
+	case p.Cycle.Stage == result.Apply:
 		return applyRule
-	case p.cycle.Certain:
+	case p.Cycle.Certain:
 		return cycleRule
 	default:
 		return possibleRule
@@ -54,37 +55,36 @@ func ruleOf(p problem) sarifRule {
 }
 
 // writeSARIF writes one run for all roots, since GitHub takes few runs in a file.
-func writeSARIF(w io.Writer, report *result.Report, host Host) error {
+func writeSARIF(w io.Writer, s *story.Story, host Host) error {
 	driver := sarif.NewToolComponent().WithName("tfknot")
 	if host.Version != "" {
 		driver.WithVersion(host.Version)
 	}
 	run := sarif.NewRun().WithTool(sarif.NewTool().WithDriver(driver)).WithColumnKind("unicodeCodePoints")
-	failed := countRoots(report, func(r *result.Root) bool { return r.Verdict == result.Failed })
-	invocation := sarif.NewInvocation().WithExecutionSuccessful(failed == 0)
+	invocation := sarif.NewInvocation().WithExecutionSuccessful(s.Failed() == 0)
 	run.AddInvocation(invocation)
-	notify := func(level result.Severity, root *result.Root, text string) {
+	notify := func(level result.Severity, root *story.Part, text string) {
 		invocation.AddToolExecutionNotification(sarif.NewNotification().WithLevel(string(level)).WithMessage(sarifMessage(result.Clean(root.Dir) + ": " + text)))
 	}
 
-	for _, p := range problems(report) {
-		title := strings.TrimSuffix(p.title.Plain(), ".") + "."
-		if p.cycle != nil {
-			title = p.kind + ": " + title
+	for _, p := range s.Problems {
+		title := strings.TrimSuffix(p.Title.Plain(), ".") + "."
+		if p.Cycle != nil {
+			title = p.Kind + ": " + title
 		}
-		text := strings.Join(append([]string{title}, p.account(host, len(report.All()) > 1)...), "\n\n")
-		if p.diagnostic != nil && p.file == "" {
-			notify(p.severity, p.root, text)
+		text := strings.Join(append([]string{title}, host.account(s, p)...), "\n\n")
+		if p.Diagnostic != nil && p.File == "" {
+			notify(p.Severity, p.Part, text)
 			continue
 		}
 		rule := ruleOf(p)
 		run.AddRule(rule.id).WithDescription(rule.short).
 			WithFullDescription(sarif.NewMultiformatMessageString().WithText(rule.full)).
 			WithHelp(sarif.NewMultiformatMessageString().WithText(rule.full + " Run tfknot in the root's folder to see the whole account and its fixes."))
-		describe(run.CreateResultForRule(rule.id).WithLevel(string(p.severity)).WithMessage(sarifMessage(text)), p, host)
+		describe(run.CreateResultForRule(rule.id).WithLevel(string(p.Severity)).WithMessage(sarifMessage(text)), p, host)
 	}
-	for _, root := range report.All() {
-		for _, note := range root.Remarks() {
+	for _, root := range s.Parts {
+		for _, note := range story.Gaps(root) {
 			notify(result.Warning, root, note.Plain())
 		}
 	}
@@ -99,49 +99,44 @@ func writeSARIF(w io.Writer, report *result.Report, host Host) error {
 }
 
 // describe adds to a result its place, its identity and its steps.
-func describe(r *sarif.Result, p problem, host Host) {
-	p = p.placed(p.committed(p.at))
+func describe(r *sarif.Result, p story.Problem, host Host) {
+	p = p.Placed(committed(p, p.At))
 	// A result with no place makes GitHub refuse the whole file.
-	if p.file == "" {
-		p = p.placed(anyRange(p.root))
+	if p.File == "" {
+		p = p.Placed(anyRange(p.Part))
 	}
-	r.AddLocation(sarifLocation(host.path(p.root, p.file), cmp.Or(p.at, &result.Range{Line: 1, EndLine: 1})))
-	switch p.status {
+	r.AddLocation(sarifLocation(host.path(p.Part, p.File), cmp.Or(p.At, &result.Range{Line: 1, EndLine: 1})))
+	switch p.Status {
 	case result.New:
 		r.WithBaselineState("new")
 	case result.Existing:
 		r.WithBaselineState("unchanged")
 	}
 	identify := func(id string) {
-		r.WithPartialFingerprints(map[string]string{"tfknot/v1": host.path(p.root, ".") + ":" + id})
+		r.WithPartialFingerprints(map[string]string{"tfknot/v1": host.path(p.Part, ".") + ":" + id})
+	}
+	if p.Finding != nil {
+		identify(p.Finding.ID)
+	} else if p.Cycle != nil {
+		identify(p.Cycle.ID)
 	}
 	room := maxFlowSteps
-	flow := func(title result.Prose, steps []result.Step) {
-		if steps = steps[:min(len(steps), room)]; len(steps) > 0 {
+	for _, knot := range p.Loops {
+		if steps := knot.Loop[:min(len(knot.Loop), room)]; len(steps) > 0 {
 			room -= len(steps)
-			r.AddCodeFlow(sarif.NewCodeFlow().WithMessage(sarifMessage(title.Plain())).AddThreadFlow(threadFlow(p, steps, host)))
-		}
-	}
-	switch {
-	case p.finding != nil:
-		identify(p.finding.ID)
-		flow(p.title, p.finding.Chain)
-	case p.cycle != nil:
-		identify(p.cycle.ID)
-		flow(p.title, loopOf(p.cycle, p.cycle.Knot))
-		for _, more := range p.cycle.MoreLoops {
-			flow(more.Title, loopOf(p.cycle, more))
+			flow := sarif.NewCodeFlow().WithMessage(sarifMessage(knot.Title.Plain()))
+			r.AddCodeFlow(flow.AddThreadFlow(threadFlow(p, steps, host)))
 		}
 	}
 }
 
-func threadFlow(p problem, steps []result.Step, host Host) *sarif.ThreadFlow {
+func threadFlow(p story.Problem, steps []result.Step, host Host) *sarif.ThreadFlow {
 	flow := sarif.NewThreadFlow()
 	for _, step := range steps {
 		// A step that only the state explains has no line, and is shown at the result's own.
 		location := sarif.NewLocation()
-		if at := p.committed(cmp.Or(step.Range, p.at)); at != nil {
-			location = sarifLocation(host.path(p.root, at.File), at)
+		if at := committed(p, cmp.Or(step.Range, p.At)); at != nil {
+			location = sarifLocation(host.path(p.Part, at.File), at)
 		}
 		item := sarif.NewThreadFlowLocation().WithLocation(location.WithMessage(sarifMessage(step.Reason.Plain())))
 		switch {
@@ -156,7 +151,7 @@ func threadFlow(p problem, steps []result.Step, host Host) *sarif.ThreadFlow {
 }
 
 // anyRange returns a declaration in the root's own files, or nil.
-func anyRange(root *result.Root) *result.Range {
+func anyRange(root *story.Part) *result.Range {
 	for _, n := range root.Graph.All() {
 		if n.Range != nil && n.Module == "" && root.Sources.Call(root.Sources.Locate(n.Range)) == nil {
 			return root.Sources.Locate(n.Range)

@@ -7,14 +7,13 @@ import (
 	"github.com/tfknot/tfknot/internal/result"
 )
 
-// diff writes the changed lines of a unified diff under the names of their files, with the line on each side of a change.
-func (p *page) diff(root *result.Root, indent, diff string) {
+// diff writes the changed lines of an edit under the names of their files, with the line on each side of a change.
+func (p *page) diff(sources *result.Sources, hunks []result.Hunk) {
 	const maxRows = 80
 	var rows []string
-	hunks := Hunks(root, diff)
 	for i, h := range hunks {
-		if i == 0 || h.File != hunks[i-1].File {
-			rows = append(rows, p.paint(bold, h.File))
+		if i == 0 || h.Path != hunks[i-1].Path {
+			rows = append(rows, p.paint(bold, result.Clean(sources.Relative(h.Path))))
 		} else {
 			rows = append(rows, p.paint(faint, "  ..."))
 		}
@@ -24,7 +23,7 @@ func (p *page) diff(root *result.Root, indent, diff string) {
 		rows = append(rows[:maxRows], p.paint(faint, fmt.Sprintf("  ... %d more lines", len(rows)-maxRows)))
 	}
 	for _, row := range rows {
-		p.line(indent, row)
+		p.line(codeIndent, row)
 	}
 }
 

@@ -7,18 +7,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 )
-
-// maxRows is the most rows of a loop or chain that are drawn. A longer one loses its middle.
-const maxRows = 24
-
-// hiddenAt returns how many rows are left out of the middle if this one is among them, and otherwise 0.
-func hiddenAt(row, rows int) int {
-	if hidden := rows - maxRows; hidden > 1 && row >= maxRows/2 && row < maxRows/2+hidden {
-		return hidden
-	}
-	return 0
-}
 
 // loop draws steps with a line that leads from the last back to the first.
 func (p *page) loop(sources *result.Sources, steps []result.Step) {
@@ -34,23 +24,16 @@ func (p *page) chain(sources *result.Sources, steps []result.Step) {
 
 // steps draws each step as its subject, why that waits, and the line that says so. first stands before the first subject.
 func (p *page) steps(sources *result.Sources, steps []result.Step, first, rail string) {
-	runs := result.Fold(steps)
-	for i, run := range runs {
-		if hidden := hiddenAt(i, len(runs)); hidden > 0 {
-			if i == maxRows/2 {
-				p.line(rail, p.paint(faint, fmt.Sprintf("... %d more steps (--format json has them all)", hidden)))
-			}
+	for i, run := range story.Abridge(steps) {
+		if run.Hidden > 0 {
+			p.line(rail, p.paint(faint, fmt.Sprintf("... %d more steps (--format json has them all)", run.Hidden)))
 			continue
 		}
 		lead := rail
 		if i == 0 {
 			lead = first
 		}
-		place := ""
-		if run.Range != nil {
-			place = run.Range.String()
-		}
-		p.columns(lead, rail, p.paint(bold, result.Clean(run.Subject)), p.paint(faint, place))
+		p.columns(lead, rail, p.paint(bold, result.Clean(run.Subject)), p.place(run.Range))
 		p.paragraph(rail+"  ", plain, run.Phrase)
 		if run.Kind.Written() {
 			note := ""

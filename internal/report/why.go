@@ -3,20 +3,15 @@ package report
 import (
 	"io"
 
-	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 )
 
 // Why writes whether one thing waits for another, and the chain by which it does, as Text or JSON.
-func Why(w io.Writer, format Format, root *result.Root, answer *query.Answer, t Terminal) error {
+func Why(w io.Writer, format Format, root *result.Common, answer *query.Answer, t Terminal) error {
 	if format == JSON {
-		return encode(w, struct {
-			FormatVersion string        `json:"format_version"`
-			Engine        config.Engine `json:"engine"`
-			Unread        []string      `json:"unread"`
-			*query.Answer
-		}{result.FormatVersion, root.Engine, root.Unread, answer})
+		return encode(w, whyJSON(root, answer))
 	}
 	p := newPage(t)
 	p.paragraph("", plain, answer.Summary())
@@ -26,7 +21,7 @@ func Why(w io.Writer, format Format, root *result.Root, answer *query.Answer, t 
 		p.line("  ", p.paint(bold, result.Clean(steps[len(steps)-1].To)))
 	}
 	if !answer.Certain {
-		for _, note := range root.Remarks() {
+		for _, note := range story.Gaps(root) {
 			p.gap()
 			p.paragraph("", faint, note)
 		}

@@ -92,9 +92,6 @@ func (p Prose) Spans() []Span {
 // Plain returns p without its marks.
 func (p Prose) Plain() string { return strings.ReplaceAll(string(p), codeMark, "") }
 
-// MarshalText gives JSON the plain text.
-func (p Prose) MarshalText() ([]byte, error) { return []byte(p.Plain()), nil }
-
 // Clean makes one line of a user's text safe to display. Tabs become spaces. Control characters, invalid bytes,
 // and marks that reorder text become the replacement character.
 func Clean(text string) string {

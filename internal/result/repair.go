@@ -4,7 +4,7 @@ import "github.com/tfknot/tfknot/internal/workspace"
 
 // Repair is the edits of several cycles, checked together.
 type Repair struct {
-	Root *Root
+	Part Part
 	// Steps has one entry for each cycle that was to be fixed, but for twins that fare as their first does.
 	Steps []RepairStep
 	// Changes are those of the Edited steps. Diff shows them exactly, secrets included.

@@ -1,23 +1,16 @@
 // Package result is what a check found, as plain data. Reports and the terminal UI draw it and decide nothing.
-//
-// The fields with JSON names are the JSON report, and are promised for good. Lists among them are never nil.
 package result
 
 import (
-	"cmp"
-
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 )
 
-// FormatVersion is the version of the JSON reports.
-const FormatVersion = "1"
-
 // Report is the result of one run.
 type Report struct {
-	Roots []*Root `json:"roots"`
-	// Between is the graph that the roots form. It is nil where that was not looked for.
-	Between *Between `json:"between,omitempty"`
+	Roots []*Root
+	// Estate is nil where the graph between roots was not looked for.
+	Estate *Estate
 }
 
 // Verdict is what a root comes to.
@@ -33,49 +26,63 @@ const (
 	Failed Verdict = "error"
 )
 
+// Part is a part of a report: a *Root or an *Estate.
+type Part interface{ Shared() *Common }
+
+// Common is what a root and an estate both have.
+type Common struct {
+	// Dir is the folder as the user named it. Other paths are relative to it. All have forward slashes.
+	Dir string
+	// BaseDir is where the paths in diffs start.
+	BaseDir string
+	// Path and BasePath are Dir and BaseDir as absolute paths.
+	Path, BasePath string
+	Engine         config.Engine
+	// Flags are those that chose the engine and set variables. A command for the user to run must repeat them.
+	Flags []string
+	// Folders are the absolute paths of the modules that were read.
+	Folders []string
+	// Inputs are the absolute paths of the other files that were read, such as a Terragrunt unit's includes.
+	Inputs []string
+	// Graph and Sources are never nil, even when nothing could be read.
+	Graph   *graph.Graph
+	Sources *Sources
+
+	Verdict     Verdict
+	Cycles      []*Cycle
+	Fixed       []Ended
+	Findings    []*Finding
+	Diagnostics []Diagnostic
+	// Unread lists the calls whose modules could not be read, and Gaps say why.
+	Unread []string
+	Gaps   []Gap
+	// Notes say what else was not read or not checked, and what to do about it. Each is a sentence or two.
+	Notes []Prose
+}
+
+// Shared makes a Part of each type that embeds Common.
+func (c *Common) Shared() *Common { return c }
+
 // Root is the result for one root module.
 type Root struct {
-	// Dir is the folder as the user named it. Other paths are relative to it. All have forward slashes.
-	Dir    string        `json:"dir"`
-	Engine config.Engine `json:"engine"`
-	// BaseDir is where the paths in diffs start.
-	BaseDir string  `json:"base_dir"`
-	Verdict Verdict `json:"verdict"`
-	// Unread lists the calls whose modules could not be read.
-	Unread      []string     `json:"unread"`
-	Modules     []Module     `json:"modules"`
-	Cycles      []*Cycle     `json:"cycles"`
-	Fixed       []Ended      `json:"fixed"`
-	Findings    []*Finding   `json:"findings"`
-	Diagnostics []Diagnostic `json:"diagnostics"`
-
-	// Path and BasePath are Dir and BaseDir as absolute paths.
-	Path     string `json:"-"`
-	BasePath string `json:"-"`
-	// Flags are those that chose the engine and set variables. A command for the user to run must repeat them.
-	Flags []string `json:"-"`
-	// StateFlags are those that named a state, a plan or an error. A command about a cycle that needs them must repeat them too.
-	StateFlags []string `json:"-"`
-	// Folders are the absolute paths of the modules that were read.
-	Folders []string `json:"-"`
-	// Inputs are the absolute paths of the other files that were read, such as a Terragrunt unit's includes.
-	Inputs []string `json:"-"`
-	// Untouched is true when nothing that was read differs from the base commit.
-	Untouched bool `json:"-"`
-	// Between is set on the root that stands for the graph between roots, and on no other.
-	Between *Between `json:"-"`
-	// Gaps say why the calls in Unread were not read.
-	Gaps []Gap `json:"-"`
-	// Notes say what else was not read or not checked, and what to do about it. Each is a sentence or two.
-	Notes []Prose `json:"-"`
+	Common
+	Modules []Module
 	// Calls counts the module calls, and Resources the resources, data sources and ephemeral resources in all of them.
-	Calls     int `json:"-"`
-	Resources int `json:"-"`
+	Calls, Resources int
+	// Untouched is true when nothing that was read differs from the base commit.
+	Untouched bool
 	// Stateful is true when destroy-time cycles were looked for too.
-	Stateful bool `json:"-"`
-	// Graph and Sources are never nil, even when nothing could be read.
-	Graph   *graph.Graph `json:"-"`
-	Sources *Sources     `json:"-"`
+	Stateful bool
+	// StateFlags are those that named a state, a plan or an error. A command about such a cycle must repeat them.
+	StateFlags []string
+}
+
+// Module is one call, and where its code was found.
+type Module struct {
+	Address, Source string
+	// Version is empty unless the source is a registry.
+	Version string
+	Origin  string
 }
 
 // Gap is the calls of a root that were not read for one reason.
@@ -86,16 +93,6 @@ type Gap struct {
 	Calls          []string
 	// Fetchable is true if fetching, or fetching again, could close the gap.
 	Fetchable bool
-}
-
-// Remarks returns a root's gaps and notes, each as a sentence or two.
-func (r *Root) Remarks() []Prose {
-	const named = 4
-	var remarks []Prose
-	for _, gap := range r.Gaps {
-		remarks = append(remarks, Sentences(Say("Not read (%s): %s.", gap.Reason, Names(gap.Calls, named)), gap.Remedy))
-	}
-	return append(remarks, r.Notes...)
 }
 
 // Status says how a cycle or finding compares with a base commit. It is empty when there is none.
@@ -109,8 +106,8 @@ const (
 
 // Ended is a cycle or finding that the base commit had.
 type Ended struct {
-	ID    string `json:"id"`
-	Title Prose  `json:"title"`
+	ID    string
+	Title Prose
 }
 
 // Severity is how much a finding or diagnostic matters.
@@ -125,30 +122,30 @@ const (
 
 // Finding is provider wiring that is broken, or will break.
 type Finding struct {
-	ID       string   `json:"id"`
-	Rule     string   `json:"rule"`
-	Severity Severity `json:"severity"`
+	ID       string
+	Rule     string
+	Severity Severity
 	// Likely is true when it rests on a guess at what an unread module holds.
-	Likely bool   `json:"likely,omitempty"`
-	Status Status `json:"status,omitempty"`
+	Likely bool
+	Status Status
 	Sharing
-	Address string `json:"address"`
-	Title   Prose  `json:"title"`
+	Address string
+	Title   Prose
 	// Message says what will go wrong, and when.
-	Message Prose `json:"message"`
+	Message Prose
 	// Chain is the steps that cause it. It is not a loop, and may be empty.
-	Chain  []Step `json:"chain"`
-	Advice Prose  `json:"advice"`
+	Chain  []Step
+	Advice Prose
 	// Sketch is code or commands that go with the advice, with secrets masked. It may be empty.
-	Sketch string `json:"sketch"`
-	Range  *Range `json:"range"`
+	Sketch string
+	Range  *Range
 	// Fixes are the edits that end it. Most findings have none.
-	Fixes []Fix `json:"fixes"`
+	Fixes []Fix
 
 	// RuleTitle heads all findings of the rule.
-	RuleTitle string `json:"-"`
+	RuleTitle string
 	// Cycle, if set, is a cycle that has the same cause.
-	Cycle *Cycle `json:"-"`
+	Cycle *Cycle
 }
 
 // Repeats reports whether telling a cycle has told the finding's cause too.
@@ -156,18 +153,20 @@ func (f *Finding) Repeats() bool { return f.Cycle != nil && f.Cycle.Status == f.
 
 // Diagnostic is trouble in reading. One of severity Error makes the verdict Failed.
 type Diagnostic struct {
-	Severity Severity `json:"severity"`
-	Summary  string   `json:"summary"`
-	Detail   string   `json:"detail"`
+	Severity Severity
+	// Kind is the same for the diagnostics that differ only in the names that they give.
+	Kind    string
+	Summary string
+	Detail  string
 	// File is the file that it concerns, if any. It is set also when no line is to blame, and Range is then nil.
-	File  string `json:"file,omitempty"`
-	Range *Range `json:"range"`
+	File  string
+	Range *Range
 
-	Status Status `json:"-"`
+	Status Status
 	// Omitted holds the warnings that this one counts, when a file has too many to list.
-	Omitted []Diagnostic `json:"-"`
+	Omitted []Diagnostic
 	// Answer is Detail with its names marked. It is set where the diagnostic is the best answer that there is to the user's question.
-	Answer Prose `json:"-"`
+	Answer Prose
 }
 
 // Threshold is the least that makes a run fail.
@@ -195,7 +194,8 @@ func (r *Report) ExitCode(threshold Threshold, strict bool) int {
 		return status != Existing && threshold != Never && (severity == Error || (severity == Warning && threshold == OnWarning))
 	}
 	code := ExitClean
-	for _, root := range r.All() {
+	for _, part := range r.Parts() {
+		root := part.Shared()
 		if root.Verdict == Failed || (strict && root.Verdict == Incomplete) {
 			return ExitTrouble
 		}
@@ -223,6 +223,3 @@ func (d Diagnostic) Where() string {
 	}
 	return ""
 }
-
-// Account returns the detail for display.
-func (d Diagnostic) Account() Prose { return cmp.Or(d.Answer, Say("%s", d.Detail)) }

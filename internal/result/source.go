@@ -17,13 +17,13 @@ import (
 // Range is a place in a file. Lines and columns count from 1, and the end lies just past the last character.
 type Range struct {
 	// File is relative to the root, or for fetched code follows the name of its package. It is the file's true name, so it must be cleaned for display.
-	File      string `json:"file"`
-	Line      int    `json:"line"`
-	Column    int    `json:"column"`
-	EndLine   int    `json:"end_line"`
-	EndColumn int    `json:"end_column"`
+	File      string
+	Line      int
+	Column    int
+	EndLine   int
+	EndColumn int
 	// Place is the same range as the graph has it, with an absolute path and byte offsets.
-	Place *graph.Range `json:"-"`
+	Place *graph.Range
 }
 
 // String returns file:line, cleaned for display.

@@ -10,24 +10,23 @@ import (
 // Wiring says which provider configuration each resource gets.
 type Wiring struct {
 	// Providers are in order of address, and so are Resources.
-	Providers []*Provider `json:"providers"`
-	Resources []*Binding  `json:"resources"`
+	Providers []*Provider
+	Resources []*Binding
 }
 
 // Provider is one provider configuration.
 type Provider struct {
-	Address string `json:"address"`
-	Source  string `json:"source"`
+	Address string
+	Source  string
 	// Settings holds those that are written and safe to show, by a name such as assume_role.role_arn.
-	Settings Settings `json:"settings"`
+	Settings Settings
 	// Repeated is true when the block has for_each. Instances is then empty if the keys are not known.
-	Repeated  bool               `json:"for_each"`
-	Instances []ProviderInstance `json:"instances"`
+	Repeated  bool
+	Instances []ProviderInstance
 	// Range is nil for a configuration that no block declares.
-	Range *Range `json:"range"`
-
+	Range *Range
 	// Users are the resources that get it, in order of address.
-	Users []*Binding `json:"-"`
+	Users []*Binding
 }
 
 // Settings are values as JSON. One that cannot be known, or is sensitive, is null.
@@ -35,19 +34,19 @@ type Settings map[string]json.RawMessage
 
 // ProviderInstance is one instance of a provider configuration with for_each.
 type ProviderInstance struct {
-	Key      string   `json:"key"`
-	Settings Settings `json:"settings"`
+	Key      string
+	Settings Settings
 }
 
 // Binding is a resource, data source or ephemeral resource, and its provider configuration.
 type Binding struct {
-	Address  string `json:"address"`
-	Provider string `json:"provider"`
+	Address  string
+	Provider string
 	// Region is nil where the files do not give it.
-	Region *string `json:"region"`
+	Region *string
 	// Route has each call on the way from the configuration down to the resource.
-	Route []Hop  `json:"route"`
-	Range *Range `json:"range"`
+	Route []Hop
+	Range *Range
 }
 
 // Handover is how a module gets a provider configuration from its caller.
@@ -61,12 +60,12 @@ const (
 
 // Hop is one call on a route.
 type Hop struct {
-	Module string   `json:"module"`
-	How    Handover `json:"how"`
+	Module string
+	How    Handover
 	// Range is the entry of the providers map, or else the call.
-	Range *Range `json:"range"`
+	Range *Range
 	// As is the module's own name for a passed configuration, such as aws.replica.
-	As string `json:"-"`
+	As string
 }
 
 // Branch is one row of the tree in which a configuration is handed down: a call, or else a resource.

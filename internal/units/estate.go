@@ -155,9 +155,9 @@ func (e *Estate) linksOf(edge *graph.Edge) []*link {
 	return slices.DeleteFunc(slices.Clone(e.member(edge.Dependent).links), func(l *link) bool { return l.to != to })
 }
 
-// Between returns the estate's units and edges. Its cycles are left to the caller.
-func (e *Estate) Between() *result.Between {
-	b := &result.Between{Units: make([]result.Unit, len(e.members)), Edges: []result.Edge{}, Unmatched: []result.Unmatched{}}
+// Result returns the estate's units and edges. The rest is left to the caller.
+func (e *Estate) Result() *result.Estate {
+	b := &result.Estate{Units: make([]result.Unit, len(e.members))}
 	for i, m := range e.members {
 		b.Units[i] = result.Unit{Dir: m.Name, Kind: m.node.Kind}
 		for _, at := range m.unmatched {
@@ -190,7 +190,7 @@ func (e *Estate) name(dir string) string {
 
 // Unsure returns the roots of which not every dependency is known.
 func (e *Estate) Unsure() []string {
-	names := []string{}
+	var names []string
 	for _, m := range e.members {
 		if !m.Template && (m.Tree == nil || (m.unit != nil && m.unit.unsure) || (m.unit == nil && m.Tree.Diagnostics.HasErrors())) {
 			names = append(names, m.Name)

@@ -114,7 +114,8 @@ func (u *Unit) missing(part string, at hcl.Range, why doubt, code bool) {
 	switch s := u.own; {
 	case s.problems.HasErrors(): // which is the likelier cause, and has been reported
 	case why.fault != "":
-		s.diagnostics = append(s.diagnostics, problem(at, "Cannot work out "+part, why.fault+"."))
+		s.diagnostics = append(s.diagnostics, config.OfKind("not worked out",
+			problem(at, "Cannot work out "+part, why.fault+".")))
 	default:
 		gap.Cause, gap.Flag = cmp.Or(why.cause, "a value that is not known"), why.flag
 	}

@@ -70,8 +70,9 @@ type Atlas struct {
 	cut       [][]*graph.Edge // by the dependent's node ID
 }
 
-// New indexes a root.
-func New(root *result.Root) *Atlas {
+// New indexes a root or an estate.
+func New(part result.Part) *Atlas {
+	root := part.Shared()
 	nodes := root.Graph.All()
 	at := &Atlas{
 		Graph: root.Graph, Root: &Module{name: "root"},
@@ -85,14 +86,14 @@ func New(root *result.Root) *Atlas {
 			}
 		}
 	}
-	if root.Between != nil {
-		at.Root.name = "roots"
-	}
 	for _, n := range nodes {
 		at.add(n)
 	}
-	for _, path := range root.Unread {
-		if root.Between == nil {
+	switch part.(type) {
+	case *result.Estate:
+		at.Root.name = "roots"
+	case *result.Root:
+		for _, path := range root.Unread {
 			at.module(path).Unread = true
 		}
 	}

@@ -39,7 +39,7 @@ resource "x_a" "a" {
 resource "x_b" "b" {}
 resource "x_c" "c" { b = x_b.b.id }
 locals { both = [x_b.b.id, x_c.c.id] }
-`}), check.Options{}).Root)
+`}), check.Options{}).Part.(*result.Root))
 	m := atlas.View(view.Options{Open: view.EveryModule}).Level(atlas.Root, nil).Matrix()
 	var got []string
 	for row, r := range m.Rows {
@@ -63,7 +63,7 @@ func TestAFocusFoldsUntilItFits(t *testing.T) {
 		fmt.Fprintf(&blocks, "resource \"x_a\" \"r%d\" { in = var.in }\n", i)
 	}
 	const variable = "variable \"in\" {}\n"
-	root := checktest.Open(testkit.Write(t, t.TempDir(), map[string]string{"main.tf": variable + calls.String(), "m/main.tf": variable + blocks.String()}), check.Options{}).Root
+	root := checktest.Open(testkit.Write(t, t.TempDir(), map[string]string{"main.tf": variable + calls.String(), "m/main.tf": variable + blocks.String()}), check.Options{}).Part.(*result.Root)
 	for _, c := range []struct {
 		view.SketchOptions
 		boxes int

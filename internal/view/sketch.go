@@ -61,8 +61,8 @@ type Sketch struct {
 func EveryModule(*Module) bool { return true }
 
 // NewSketch chooses what to draw of a root.
-func NewSketch(root *result.Root, opts SketchOptions) (*Sketch, error) {
-	s := &Sketch{Atlas: New(root)}
+func NewSketch(part result.Part, opts SketchOptions) (*Sketch, error) {
+	s, root := &Sketch{Atlas: New(part)}, part.Shared()
 	switch {
 	case opts.Focus != "":
 		return s, s.focus(root, opts)
@@ -93,7 +93,7 @@ func (s *Sketch) thin() {
 
 const valuesNote = "Variables, locals and outputs are folded into the arrows."
 
-func (s *Sketch) fullest(root *result.Root) {
+func (s *Sketch) fullest(root *result.Common) {
 	if len(root.Graph.All()) <= readableBoxes/2 {
 		s.whole(s.Atlas.View(Options{Open: EveryModule, Values: true}))
 		return
@@ -112,7 +112,7 @@ func (s *Sketch) fullest(root *result.Root) {
 	}
 }
 
-func (s *Sketch) cycles(root *result.Root) {
+func (s *Sketch) cycles(root *result.Common) {
 	drawn := func(n *graph.Node) bool {
 		number := s.Atlas.CycleOf(n)
 		return number > 0 && (s.Atlas.OnLoop(n) || len(root.Cycles[number-1].Members) <= readableMembers)
@@ -178,7 +178,7 @@ func (n neighbourhood) concerns(a *Arrow) bool {
 	return n.centre != nil || a.Loop || n.home.Holds(a.From.Home) || n.home.Holds(a.To.Home)
 }
 
-func (s *Sketch) focus(root *result.Root, opts SketchOptions) error {
+func (s *Sketch) focus(root *result.Common, opts SketchOptions) error {
 	nodes, err := address.Resolve(root.Graph, opts.Focus)
 	if err != nil {
 		return err

@@ -21,7 +21,7 @@ func eachCase(t *testing.T, test func(*testing.T, *result.Root, *view.Atlas)) {
 	}
 	for _, dir := range dirs {
 		if info, err := os.Stat(dir); err == nil && info.IsDir() {
-			root := checktest.Open(dir, check.Options{}).Root
+			root := checktest.Open(dir, check.Options{}).Part.(*result.Root)
 			t.Run(filepath.Base(dir), func(t *testing.T) { test(t, root, view.New(root)) })
 		}
 	}

@@ -26,6 +26,6 @@ func Open(dir string, opts check.Options) *query.Subject {
 
 // Root returns the result for the root in a folder, with every fix.
 func Root(ctx context.Context, dir string, opts check.Options) *result.Root {
-	all := func(*result.Root, *result.Cycle) bool { return true }
+	all := func(*result.Common, *result.Cycle) bool { return true }
 	return Analyze(check.AsRoot, dir, opts).Report(ctx, all).Roots[0]
 }
