@@ -115,10 +115,11 @@ func isGitFolder(name string) bool { return strings.EqualFold(name, ".git") }
 // a private file, or one that the job has put there.
 func (g *guard) admitNamed(path string) error {
 	top := areaOf(g.repositories, path)
-	switch _, absent := os.Lstat(path); {
+	_, err := os.Lstat(path)
+	switch exists := err == nil; {
 	case slices.Contains(g.private, path):
 		return ErrWithheld
-	case !g.HideUntracked || top == "" || absent != nil || areaOf(g.open, path) != "":
+	case !g.HideUntracked || top == "" || !exists || areaOf(g.open, path) != "":
 		return nil
 	}
 	tracked, err := g.tracks(top, path)
