@@ -92,6 +92,7 @@ func (t *Tree) readInputs(folder rootFolder) *inputs {
 		} else if !in.setText(v.Name, v.Value, hcl.Diagnostic{Severity: hcl.DiagError, Summary: "--var"}) && !opts.VarsShared && !root.Broken() {
 			in.diagnostics = append(in.diagnostics, &hcl.Diagnostic{
 				Severity: hcl.DiagError, Summary: fmt.Sprintf("--var sets %q, but the root declares no such variable", v.Name),
+				Extra: diagnosticKind("no variable for --var"),
 			})
 		}
 	}
@@ -150,6 +151,7 @@ func (in *inputs) set(variable *Block, expr hclsyntax.Expression, origin hcl.Dia
 		origin.Detail = "It does not fit the variable's type."
 	}
 	origin.Summary += fmt.Sprintf(" gives %q a value that the engine refuses", name)
+	origin.Extra = diagnosticKind("refused value")
 	in.values[name], in.faults[name] = cty.DynamicVal, &origin
 }
 

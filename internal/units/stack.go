@@ -125,11 +125,12 @@ func (st *stack) expand(r *Reader, dir string, copiedBy *copied) {
 
 // copy reads a unit or stack block. It returns nil for one that cannot be followed.
 func (st *stack) copy(s *scope, block *hclsyntax.Block) *copied {
+	name := named(block.Type, block)
 	refuse := func(summary, detail string) *copied {
-		s.diagnostics = append(s.diagnostics, problem(block.DefRange(), summary, detail))
+		kind := strings.ReplaceAll(summary, name, "")
+		s.diagnostics = append(s.diagnostics, config.OfKind(kind, problem(block.DefRange(), summary, detail)))
 		return nil
 	}
-	name := named(block.Type, block)
 	source, path := s.evaluate(argument(block, "source")), s.evaluate(argument(block, "path"))
 	from, sourceKnown := textOf(source.Value)
 	to, pathKnown := textOf(path.Value)
