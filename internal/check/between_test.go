@@ -254,3 +254,27 @@ func TestRemoteState(t *testing.T) {
 		}
 	}
 }
+
+// OpenTofu 1.11 reads no state in a call, or a data source, that is not enabled.
+func TestWhatIsNotEnabledReadsNoState(t *testing.T) {
+	reading := func(root string, enabled bool) string {
+		return fmt.Sprintf(`data "terraform_remote_state" "s" {
+  backend = "local"
+  config  = { path = "../%s/terraform.tfstate" }
+  lifecycle { enabled = %t }
+}`, root, enabled)
+	}
+	for _, c := range []struct {
+		call, data bool
+		cycles     int
+	}{{true, true, 1}, {false, true, 0}, {true, false, 0}} {
+		inRepository(t, testkit.Write(t, t.TempDir(), map[string]string{
+			"a/main.tf":   fmt.Sprintf("module \"m\" {\n  source = \"./m\"\n  lifecycle { enabled = %t }\n}\n", c.call),
+			"a/m/main.tf": reading("b", c.data),
+			"b/main.tf":   reading("a", true),
+		}))
+		if found := everything(t).Between.Cycles; len(found) != c.cycles {
+			t.Errorf("%+v: found %d cycles", c, len(found))
+		}
+	}
+}

@@ -7,15 +7,23 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/eval"
 	"github.com/tfknot/tfknot/internal/knot"
 )
 
-// MayExist reports false for a block that is known to have no instance, or to lie in a call that has none.
-func (d Decl) MayExist() bool {
-	if instances, known := d.Scope.Instances(d.Block); known && len(instances) == 0 {
-		return false
+// SwitchedOff reports whether the block's own count, for_each or enabled is known to leave it no instance.
+func (d Decl) SwitchedOff() bool {
+	if enabled := d.Lifecycle("enabled"); enabled != nil {
+		on, known := eval.Bool(d.Scope.Value(enabled.Expr))
+		return known && !on
 	}
-	return d.Scope.Parent == nil || d.Scope.CallDecl().MayExist()
+	instances, known := d.Scope.Instances(d.Block)
+	return known && len(instances) == 0
+}
+
+// MayExist reports false for a block that is switched off, or lies in a call that is.
+func (d Decl) MayExist() bool {
+	return !d.SwitchedOff() && (d.Scope.Parent == nil || d.Scope.CallDecl().MayExist())
 }
 
 // RefAt returns the block's reference that a piece of the graph's evidence points at, or nil.

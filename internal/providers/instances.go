@@ -5,7 +5,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfknot/tfknot/internal/config"
-	"github.com/tfknot/tfknot/internal/eval"
 )
 
 // valuer gives the static values of the expressions in one block.
@@ -46,16 +45,6 @@ func keyedInstances(d config.Decl) map[string]config.Instance {
 		keyed[instance.Key.AsString()] = instance
 	}
 	return keyed
-}
-
-// switchedOff reports whether a resource or call is known to have no instance.
-func switchedOff(d config.Decl) bool {
-	if enabled := d.Lifecycle("enabled"); enabled != nil {
-		on, known := eval.Bool(d.Scope.Value(enabled.Expr))
-		return known && !on
-	}
-	instances, known := d.Scope.Instances(d.Block)
-	return known && len(instances) == 0
 }
 
 // isNull reports whether a value is known to be null, which leaves an argument unset.

@@ -115,7 +115,7 @@ func (a aftermath) stays(resource config.Decl, at engineio.Address) bool {
 func (a aftermath) holds(d config.Decl, key engineio.Key) bool {
 	// The engines move between no key and [0] by themselves.
 	if repeat := d.Repeat(); repeat == nil {
-		return !switchedOff(d) && (key == "" || key == engineio.IntKey(0))
+		return !d.SwitchedOff() && (key == "" || key == engineio.IntKey(0))
 	} else if key == "" {
 		if key = engineio.IntKey(0); repeat.Name == "for_each" {
 			return false

@@ -106,16 +106,6 @@ func (u *unknowns) unknownFeeds(feeds []feed) (unknown []feed, chain []result.St
 	return unknown, chain, goal
 }
 
-// absent reports whether a block, or a call above it, is known to have no instance.
-func absent(d config.Decl) bool {
-	for s := d.Scope; s.Parent != nil; s = s.Parent {
-		if switchedOff(s.CallDecl()) {
-			return true
-		}
-	}
-	return switchedOff(d)
-}
-
 // putOff returns what a data source or ephemeral resource waits for before it is read, whatever its arguments are worth.
 func (u *unknowns) putOff(d config.Decl) []move[doubt] {
 	if d.Kind == graph.Ephemeral && u.Tree.Engine != config.Tofu {
@@ -163,7 +153,7 @@ func (u *unknowns) putOff(d config.Decl) []move[doubt] {
 // waits follows the graph itself to a managed resource.
 func (u *unknowns) waits(d doubt) (moves []move[doubt], unknown bool) {
 	if d.waited.Kind == graph.Resource {
-		return nil, !absent(d.Decl)
+		return nil, d.MayExist()
 	}
 	for _, edge := range d.waited.Out() {
 		if edge.Certain() {

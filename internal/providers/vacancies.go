@@ -91,7 +91,7 @@ func (a aftermath) moduleInstances(s *config.Scope) []engineio.Module {
 func (a aftermath) keysOf(d config.Decl) []engineio.Key {
 	repeat := d.Repeat()
 	switch {
-	case repeat == nil && switchedOff(d):
+	case repeat == nil && d.SwitchedOff():
 		return nil
 	case repeat == nil:
 		return []engineio.Key{""}
