@@ -21,29 +21,59 @@ func (j *judge) checkObjects() {
 			j.moved[d.Scope.Address(config.Address(from.Expr))] = true
 		}
 	}
+	names = slices.Sorted(maps.Keys(j.moved))
 	sure := true
 	for _, d := range j.gone {
 		if d.Kind != graph.Resource {
 			continue
 		}
 		addresses, known, fixed := instances(d, froms)
-		missed := slices.DeleteFunc(addresses, func(address string) bool { return slices.Contains(froms, address) })
+		calls := j.movedCalls(d)
+		if len(calls) > 0 {
+			j.moved[d.Address()] = true
+		}
+		missed := slices.DeleteFunc(addresses, func(address string) bool {
+			isInside := func(call string) bool { return strings.HasPrefix(address, call+".") }
+			return slices.Contains(froms, address) || slices.ContainsFunc(calls, isInside)
+		})
 		switch {
 		case !known:
-			j.moved[d.Address()] = true
+			if j.moved[d.Address()] = true; len(calls) == 0 {
+				names = append(names, d.Address())
+			}
 			j.add(Unproved, say("tfknot cannot tell which instances of `%s` exist. Before you apply, give each a `moved` block to its new address, or it is destroyed.", d.Address()))
 		case !j.moved[d.Address()] || len(missed) > 0:
 			j.add(Harm, say("`%s` would be destroyed, since no `moved` block gives it a new address.", d.Address()))
 		}
 		sure = sure && (fixed || !known)
 	}
-	names = slices.Sorted(maps.Keys(j.moved))
-	if len(names) > 0 {
+	if names = slices.Compact(slices.Sorted(slices.Values(names))); len(names) > 0 {
 		j.add(Step, say("The address of %s changes. The plan must show moves, and nothing destroyed.", result.Names(names, 2)))
 	}
 	if !sure {
 		j.add(Unproved, say("The `moved` blocks cover the keys that the variables give now. Where you deploy with other keys, add one for each, or those objects are destroyed."))
 	}
+}
+
+// movedCalls returns the calls around a resource, with any keys, that a new moved block takes as a whole to a module
+// which has the same resource.
+func (j *judge) movedCalls(resource config.Decl) (calls []string) {
+	for _, d := range j.added(config.Moved) {
+		from, to := d.Arg("from"), d.Arg("to")
+		if from == nil || to == nil {
+			continue
+		}
+		source, destination := d.Scope.Address(config.Address(from.Expr)), d.Scope.Address(config.Address(to.Expr))
+		below, isInside := strings.CutPrefix(resource.Scope.Path+".", source+".")
+		if !isInside {
+			continue
+		}
+		s := j.Tree.Scope(strings.TrimSuffix(destination+"."+below, "."))
+		if s != nil && s.Module != nil && s.Module.Block(resource.Name) != nil {
+			calls = append(calls, d.Scope.Address(written(d, "from")))
+		}
+	}
+	return calls
 }
 
 // instances returns the addresses that moved blocks have to name for a resource, and whether all are known and no variable changes them.
