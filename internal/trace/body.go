@@ -44,6 +44,9 @@ func (e *Env) fields(body *hclsyntax.Body) map[string]*Value {
 	}
 	lists := map[string][]*Value{}
 	for _, block := range body.Blocks {
+		if block.Type == "lifecycle" && len(e.lifecycle(block)) == 0 {
+			continue
+		}
 		name := config.NestedType(block)
 		lists[name] = append(lists[name], lazy(func() *Value { return e.blocks(block) }))
 	}
@@ -53,15 +56,23 @@ func (e *Env) fields(body *hclsyntax.Body) map[string]*Value {
 	return fields
 }
 
+// lifecycle returns the fields of a lifecycle block, but for those that only say how a change is carried out.
+func (e *Env) lifecycle(block *hclsyntax.Block) map[string]*Value {
+	fields := e.fields(block.Body)
+	delete(fields, "ignore_changes")
+	delete(fields, "create_before_destroy")
+	return fields
+}
+
 // blocks returns the list of blocks that one nested block stands for.
 func (e *Env) blocks(block *hclsyntax.Block) *Value {
+	if block.Type == "lifecycle" {
+		return apply(Tuple, "", object("", e.lifecycle(block)))
+	}
 	if block.Type != "dynamic" {
 		fields := e.fields(block.Body)
 		if len(block.Labels) > 0 {
 			fields[""] = Text(block.Labels[0])
-		}
-		if block.Type == "lifecycle" {
-			delete(fields, "ignore_changes")
 		}
 		return apply(Tuple, "", object("", fields))
 	}

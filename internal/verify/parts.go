@@ -94,7 +94,7 @@ func (j *judge) claim(d config.Decl, was trace.Case, difference trace.Difference
 		made := p.instances[was.Object().ID()]
 		switch {
 		case p.parent != d:
-		case setting == p.Flag || (setting == "lifecycle" && p.Ignored && difference.Before == nil):
+		case setting == p.Flag:
 			return true
 		case slices.Contains(p.Along, setting) && len(made) == 1:
 			return same(difference.Before, made[0].Settings().Term().Field(setting), was.Facts)

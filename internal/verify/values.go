@@ -2,14 +2,12 @@ package verify
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/catalog"
 	"github.com/tfknot/tfknot/internal/config"
-	"github.com/tfknot/tfknot/internal/syntax"
 	"github.com/tfknot/tfknot/internal/trace"
 )
 
@@ -148,19 +146,7 @@ func (j *judge) compareCases(d, now config.Decl) {
 	if !same && len(j.moved) == 0 {
 		j.add(Unproved, say("`%s` may get other instances than it has. The plan must destroy none.", d.Address()))
 	}
-	for _, setting := range ignored(d) {
-		if !slices.Contains(ignored(now), setting) {
-			j.add(Unproved, say("`%s` no longer ignores changes to `%s`.", d.Address(), setting))
-		}
-	}
-}
-
-func ignored(d config.Decl) []string {
-	arg := d.Lifecycle("ignore_changes")
-	if arg == nil {
-		return nil
-	}
-	return strings.FieldsFunc(syntax.ArgSource(d, arg), func(r rune) bool { return strings.ContainsRune("[], \t\r\n", r) })
+	j.compareLifecycle(d, now)
 }
 
 // counts reports whether a setting has an effect by itself. The others have one only where they are read.
