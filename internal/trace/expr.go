@@ -112,6 +112,11 @@ func (e *Env) function(x *hclsyntax.FunctionCallExpr) *Value {
 	if slices.Contains(impure, name) {
 		return apply(Call, name, append(args, apply(Opaque, e.Decl.Address(), e.keys...))...)
 	}
+	for i, arg := range x.Args {
+		if name == "can" || (name == "try" && i < len(args)-1) {
+			args[i] = e.attempt(arg)
+		}
+	}
 	if last := len(args) - 1; x.ExpandFinal {
 		if args[last].Term().Op != Tuple {
 			return apply(Call, name+"...", args...)
