@@ -82,6 +82,8 @@ func (c *Comparison) compare(before, after *Value, s spot) {
 		}
 	case a.Op == Cond:
 		c.split(a.Args[0], before, after, s)
+	case b.Op == Cond && addsRisk(before, b.Args[0]):
+		c.differ(before, after, s)
 	case b.Op == Cond:
 		c.split(b.Args[0], before, after, s)
 	case a.Op == Object && b.Op == Object && (s.loose || a.Name == b.Name):

@@ -64,7 +64,7 @@ var rewrites = [][2]string{
 	{`LIST1`, `LIST2`},
 	{`MAP1`, `MAP2`},
 	{`BOOL1 ? TEXT1 : TEXT2`, `TEXT1`},
-	{`TEXT1`, `FLAG1 ? TEXT1 : TEXT1`},
+	{`TEXT1`, `BOOL1 ? TEXT1 : TEXT1`},
 	{`BOOL1 ? TEXT1 : TEXT2`, `!BOOL1 ? TEXT2 : TEXT1`},
 	{`(FLAG1 && FLAG2) ? TEXT1 : TEXT2`, `FLAG1 ? (FLAG2 ? TEXT1 : TEXT2) : TEXT2`},
 	{`(FLAG1 || FLAG2) ? TEXT1 : TEXT2`, `FLAG1 ? TEXT1 : (FLAG2 ? TEXT1 : TEXT2)`},

@@ -71,3 +71,8 @@ func surelyWorksOut(v, part *Value) (found bool) {
 	})
 	return found
 }
+
+// addsRisk reports whether a condition may fail in a way that an earlier value, which did not need it, could not.
+func addsRisk(before, condition *Value) bool {
+	return holds(condition, func(part *Value) bool { return isRisk(part) && !surelyWorksOut(before, part) })
+}

@@ -89,6 +89,8 @@ func TestCompare(t *testing.T) {
 		{`try({ a = 1, b = var.any.b }.a, 2)`, `1`, "differs"},
 		{`try({ a = 1, b = var.name }.a, 2)`, `1`, "same"},
 		{`try(var.any.on ? "a" : "b", "c")`, `var.any.on ? "a" : "b"`, "differs"},
+		{`"a"`, `var.any.on ? "a" : "a"`, "differs"},
+		{`"a"`, `var.on ? "a" : "a"`, "same"},
 		{`merge(var.any, { a = 1, b = 2 })`, `merge(merge(var.any, { a = 1 }), { b = 2 })`, "same"},
 		{`merge({ a = 1 }, var.any)`, `merge(var.any, { a = 1 })`, "differs"},
 		{`merge(var.any, { a = var.name }).a`, `var.name`, "same"},
