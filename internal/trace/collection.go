@@ -2,6 +2,7 @@ package trace
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/zclconf/go-cty/cty"
@@ -138,11 +139,18 @@ func splat(source *Value, level int, change func(key, value *Value) *Value) *Val
 		return apply(Tuple, "")
 	case t.Op == Object || t.Op == Instance:
 		return apply(Tuple, "", change(number(0), source))
+	case t.Op == Tuple && t.Name != "":
+		return convert(mapped(Tuple, source, level, change), cty.List(cty.DynamicPseudoType), nil)
 	case t.Op == Tuple || t.Op == Fail || (t.Op == Each && t.Name == collectionName[Tuple]):
 		return mapped(Tuple, source, level, change)
 	default:
 		return mapped(Tuple, apply(Call, "splat", source), level, change)
 	}
+}
+
+func makesObject(v *Value) bool {
+	t := v.Term()
+	return (t.Op == Object && t.Name == "") || t.isCall("pair")
 }
 
 // merge flattens a merge, and joins the neighbours in it whose keys are known.
@@ -151,9 +159,15 @@ func merge(parts []*Value) *Value {
 	for _, part := range parts {
 		if t := part.Term(); t.isCall("merge") && len(flat)+len(t.Args) <= maxBranches {
 			flat = append(flat, t.Args...)
-		} else if t.Op != Object || len(t.Keys) > 0 {
+		} else {
 			flat = append(flat, part)
 		}
+	}
+	isObject := slices.ContainsFunc(flat, makesObject)
+	flat = slices.DeleteFunc(flat, func(v *Value) bool { return v.Term().Op == Object && len(v.Term().Keys) == 0 })
+	// Maps merge to a map, but with any object among them, even an empty one, to an object.
+	if isObject && !slices.ContainsFunc(flat, makesObject) {
+		flat = slices.Insert(flat, 0, Nothing())
 	}
 	for _, part := range flat {
 		last := len(joined) - 1

@@ -44,7 +44,7 @@ var forms = map[string][]string{
 	"LIST": {
 		`var.list`, `[]`, `["x"]`, `[var.s, var.t]`,
 		`[TEXT]`, `(BOOL ? LIST : LIST)`, `concat(LIST, LIST)`, `[for v in LIST : "${v}!"]`,
-		`[for v in LIST : v if BOOL]`,
+		`[for v in LIST : v if BOOL]`, `(LIST[*])`,
 	},
 	"MAP": {
 		`var.map`, `{}`, `{ x = var.s }`, `{ y = "y" }`,
@@ -83,6 +83,8 @@ var rewrites = [][2]string{
 	{`merge(MAP1, { x = TEXT1 }).x`, `TEXT1`},
 	{`merge({ x = TEXT1 }, MAP1).x`, `TEXT1`},
 	{`merge(MAP1, MAP2)`, `merge(MAP2, MAP1)`},
+	{`merge(MAP1, {})`, `MAP1`},
+	{`LIST1[*]`, `[for v in LIST1 : v]`},
 	{`concat(LIST1, [])`, `LIST1`},
 	{`{ for k, v in MAP1 : k => upper(v) }[TEXT1]`, `upper(MAP1[TEXT1])`},
 }

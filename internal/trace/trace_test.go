@@ -91,6 +91,8 @@ func TestCompare(t *testing.T) {
 		{`try(var.any.on ? "a" : "b", "c")`, `var.any.on ? "a" : "b"`, "differs"},
 		{`"a"`, `var.any.on ? "a" : "a"`, "differs"},
 		{`"a"`, `var.on ? "a" : "a"`, "same"},
+		{`merge(tomap({ a = var.name }), {})`, `tomap({ a = var.name })`, "differs"},
+		{`tolist([var.name])[*]`, `[var.name]`, "differs"},
 		{`merge(var.any, { a = 1, b = 2 })`, `merge(merge(var.any, { a = 1 }), { b = 2 })`, "same"},
 		{`merge({ a = 1 }, var.any)`, `merge(var.any, { a = 1 })`, "differs"},
 		{`merge(var.any, { a = var.name }).a`, `var.name`, "same"},
