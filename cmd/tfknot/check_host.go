@@ -61,6 +61,9 @@ func (a *app) repeat(cmd *cobra.Command, sel check.Selection) string {
 			words = append(words, "--"+f.Name, value)
 		}
 	})
+	if a.release != "" {
+		words = append(words, "--engine-version", a.release)
+	}
 	for _, glob := range sel.Exclude {
 		words = append(words, "--exclude", glob)
 	}

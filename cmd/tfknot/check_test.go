@@ -52,3 +52,11 @@ func TestRepeatedCommandHoldsNoValues(t *testing.T) {
 	out := p.run(1, "tfknot", "check", "--format=markdown", "--var", "password=hunter2", "--engine=tofu", "--strict=false", "my env")
 	p.expect(out, "\ntfknot check --engine tofu --var password=... 'my env'\n")
 }
+
+func TestRepeatedCommandKeepsTheEngineVersion(t *testing.T) {
+	t.Parallel()
+	p := &pipeline{t: t, repo: gittest.New(t)}
+	p.repo.Commit(map[string]string{"main.tf": knotted})
+	out := p.run(1, "tfknot", "check", "--format=markdown", "--engine=terraform", "--engine-version=1.16")
+	p.expect(out, "\ntfknot check --engine terraform --engine-version 1.16\n")
+}
