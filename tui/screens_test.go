@@ -272,3 +272,11 @@ func TestFindingsOpenLikeCycles(t *testing.T) {
 	d.keys("1").shows(t, "provider-from-resource", "╭── provider.helm", "What to do")
 	d.keys("3 down enter down enter").shows(t, "[1 Cycles]", "╭── provider.helm")
 }
+
+func TestTheReasonForCareComesBeforeTheDiff(t *testing.T) {
+	screen := drive(checktest.Open(platform, check.Options{}), 160, 50, Session{}).keys("f").screen()
+	before, _, hasDiff := strings.Cut(screen, "-  depends_on")
+	if !hasDiff || !strings.Contains(before, "Effects: ") {
+		t.Error(screen)
+	}
+}

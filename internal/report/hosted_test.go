@@ -159,3 +159,15 @@ func TestAwkwardTextInAnnotationsAndSARIF(t *testing.T) {
 		}
 	}
 }
+
+func TestTheReasonForCareComesFirst(t *testing.T) {
+	report := sampleReport("sample")
+	fix := &report.Roots[0].Cycles[0].Fixes[0]
+	fix.Safe, fix.Effects = false, "An order is lost."
+	for _, format := range []Format{Markdown, GitHub} {
+		_, rest, _ := strings.Cut(render(t, format, report, sampleHost), "An order is lost.")
+		if !strings.Contains(rest, "The value keeps the order.") || !strings.Contains(rest, "-depends_on") {
+			t.Errorf("%s lacks the detail or the diff after the reason:\n%s", format, rest)
+		}
+	}
+}

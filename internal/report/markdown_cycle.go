@@ -104,7 +104,11 @@ func (m *markdown) fix(p story.Problem, index int) string {
 	case lines > maxOpenDiffLines:
 		diff = folded(fmt.Sprintf("The diff, %d lines", lines), diff)
 	}
-	return blocks(paragraphs(fix.Detail), diff, effects, sketchFence(fix.Sketch),
+	body := blocks(paragraphs(fix.Detail), diff, effects)
+	if story.NeedsCare(fix) {
+		body = blocks(effects, paragraphs(fix.Detail), diff)
+	}
+	return blocks(body, sketchFence(fix.Sketch),
 		inline(result.Say("Apply it with `%s`.", p.FixCommand(index, story.Write))))
 }
 

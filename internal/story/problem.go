@@ -232,7 +232,8 @@ func (s *Story) Account(p Problem, rename func(file string) string) (plain []str
 	if len(p.Fixes) > 0 {
 		fix := p.Fixes[0]
 		title := result.Say("Fix (%s): %s.", FixLabel(fix), fix.Title)
-		paragraphs = append(paragraphs, result.Sentences(title, fix.Detail), fix.Effects)
+		said := FixParagraphs(fix)
+		paragraphs = append(paragraphs, result.Sentences(title, said[0]), said[1])
 		paragraphs = append(paragraphs, result.Prose(result.CleanLines(fix.Sketch)))
 		if fix.Diff != nil {
 			paragraphs = append(paragraphs, result.Say("Apply it with: `%s`", p.FixCommand(0, Write)))
