@@ -273,7 +273,7 @@ func TestWhatIsNotEnabledReadsNoState(t *testing.T) {
 			"a/m/main.tf": reading("b", c.data),
 			"b/main.tf":   reading("a", true),
 		}))
-		if found := everything(t).Between.Cycles; len(found) != c.cycles {
+		if found := everything(t).Estate.Cycles; len(found) != c.cycles {
 			t.Errorf("%+v: found %d cycles", c, len(found))
 		}
 	}
