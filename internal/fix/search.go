@@ -138,7 +138,9 @@ func (s *search) finish(begun []attempt) {
 func (s *search) keep(a attempt) {
 	if !s.knows(a.trial.Changes) {
 		if o := s.offer(a); o.rank.weight < verify.Harm {
-			s.edits = append(s.edits, o)
+			if o = s.keepingOrder(a, o); !s.knows(o.Changes) {
+				s.edits = append(s.edits, o)
+			}
 		}
 	}
 }

@@ -26,6 +26,7 @@ type Tracer struct {
 	expressions int
 	hops        int
 	given       bool
+	visited     []config.Decl
 	// general keeps the instances of a block as any one of them, also where their keys are known.
 	general bool
 }

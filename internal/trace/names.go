@@ -65,8 +65,12 @@ func (f *frame) declared(b *config.Block, hops int) *Value {
 	return f.values[key]
 }
 
+// Visited returns the named blocks whose values have been worked out so far, some of them several times.
+func (t *Tracer) Visited() []config.Decl { return t.visited }
+
 func (e *Env) define() *Value {
 	d := e.Decl
+	e.frame.tracer.visited = append(e.frame.tracer.visited, d)
 	switch d.Kind {
 	case graph.Local:
 		return e.argument(d.Label)

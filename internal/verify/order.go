@@ -1,187 +1,266 @@
 package verify
 
 import (
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/catalog"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/knot"
 	"github.com/tfknot/tfknot/internal/trace"
 )
 
-// loss is a wait of one block for one object that the edit ends.
-type loss struct {
-	waiter, object config.Decl
-	hop
+// The files do not show which waits are needed, so every pair of objects that waited for each other is compared.
+// A pair can only go with one of the direct waits on its way. So this file finds the direct waits that an edit ends,
+// and then looks at all that lies above and below each.
+
+// order compares what waits for what, before and after an edit.
+type order struct {
+	*judge
+	now *editedGraph
+	// meant and instanced remember the answers of meantWaits and exists.
+	meant     map[*graph.Node][]wait
+	instanced map[*graph.Node]bool
+	// lost are the pairs that are gone, although the other order is not forced.
+	lost []loss
+	// compared counts the pairs that have been looked at.
+	compared int
 }
 
-// maxWaiters is the most blocks whose waits are compared for one edit in one root.
-const maxWaiters = 1500
+// loss is a pair of the root's graph that has lost its order.
+type loss struct {
+	waiter, object *graph.Node
+	// from and cut are the direct wait that it ran through.
+	from *graph.Node
+	cut  wait
+}
 
-// enoughLosses is how many lost waits settle the verdict. Past it, only those are sought that could make it worse.
-const enoughLosses = 500
+const (
+	// maxWaiters is the most blocks whose waits are compared for one edit in one root, and maxPairs the most pairs.
+	maxWaiters = 1500
+	maxPairs   = 50_000
+	// maxKept is the most lost pairs that are worth keeping with a depends_on each.
+	maxKept = 40
+)
 
-// checkOrder proves that nothing stops waiting for what must exist first.
+// checkOrder accounts for every order that is gone.
 func (j *judge) checkOrder() {
-	waiters := slices.DeleteFunc(slices.Concat(j.touched, dependents(slices.DeleteFunc(slices.Clone(j.touched), func(n *graph.Node) bool { return !j.loosens(n) }))), isJoint)
-	slices.SortFunc(waiters, byID)
-	if waiters = slices.Compact(waiters); len(waiters) > maxWaiters {
-		j.add(Unproved, say("The edit changes the order of more blocks than tfknot compares."))
-		return
-	}
-	linked := slices.Concat(waiters, dependents(slices.DeleteFunc(slices.Clone(waiters), func(n *graph.Node) bool { return j.root.cycleOf[n.Address] == nil })))
-	for _, cycle := range j.watched {
-		linked = append(linked, cycle.Members...)
-	}
-	w := &waits{judge: j, reached: map[string]map[*graph.Node]bool{}, needed: map[string][]string{}, instanced: map[*graph.Node]bool{}}
-	w.graph, _ = j.link(linked)
-	// What lies in an edited call loses the most telling waits, so it is looked at first.
-	inCall := func(n *graph.Node) bool {
-		return slices.ContainsFunc(j.edited, func(d config.Decl) bool {
-			return d.Kind == config.Call && strings.HasPrefix(n.Address, d.Address()+".")
-		})
-	}
-	waiters = slices.Concat(slices.DeleteFunc(slices.Clone(waiters), func(n *graph.Node) bool { return !inCall(n) }), slices.DeleteFunc(waiters, inCall))
-	var asked, idle []loss
-	for _, n := range waiters {
-		if len(asked) > enoughLosses && len(j.echoes[n.Address]) == 0 {
-			continue
+	o := &order{judge: j, now: j.editedGraph(), meant: map[*graph.Node][]wait{}, instanced: map[*graph.Node]bool{}}
+	waiters := o.loosened()
+	for i, n := range waiters {
+		if len(o.lost) > maxKept && len(j.echoes[n.Address]) == 0 {
+			continue // the verdict is settled, unless an object is needed
 		}
-		for _, l := range w.losses(n) {
-			switch {
-			case w.wasNeeded(l):
-			case l.meant || (l.asked != nil && !w.cannotPrecede(l.object.Address(), l.waiter.Address())):
-				asked = append(asked, l)
-			default:
-				idle = append(idle, l)
-			}
+		if i > maxWaiters || o.compared > maxPairs {
+			j.add(Unproved, say("The edit changes the order of more blocks than tfknot compares."))
+			break
 		}
+		o.checkWaiter(n)
 	}
-	w.tellAsked(asked)
-	w.checkIdle(idle)
+	o.tellLost()
 	for _, p := range j.parts {
 		if p.left && p.Gates {
-			w.checkGate(p)
+			o.checkGate(p)
 		}
 	}
+	o.checkCreateBeforeDestroy()
 }
 
-// loosens reports whether a touched node hands its waits on, and has lost a reference.
-func (j *judge) loosens(n *graph.Node) bool {
-	if !isJoint(n) && n.Kind != graph.Data {
-		return false
-	}
-	was, is := j.root.Tree.Decl(n), j.Tree.Decl(n)
-	switch {
-	case is.Block == nil || n.Kind == graph.ModuleEnd:
-		return is.Block == nil
-	case n.Kind == graph.ModuleStart:
-		return slices.ContainsFunc([]string{"depends_on", "count", "for_each"}, func(name string) bool { return written(was, name) != written(is, name) })
-	case n.Kind == graph.Variable && was.Kind == graph.Variable && was.Scope.Parent != nil:
-		return written(was.Scope.CallDecl(), was.Label) != written(is.Scope.CallDecl(), is.Label) || slices.Contains(j.edited, is)
-	default:
-		return true
-	}
-}
-
-func (w *waits) losses(n *graph.Node) []loss {
-	if w.graph.Lookup(n.Address) == nil || w.Tree.Decl(n).Block == nil || !w.exists(n) {
-		return nil
-	}
-	var losses []loss
-	hops := w.hops(n)
-	for _, object := range slices.SortedFunc(maps.Keys(hops), byID) {
-		if !w.moved[object.Address] && !w.reaches(n.Address, object.Address) && w.exists(object) {
-			losses = append(losses, loss{w.root.Tree.Decl(n), w.root.Tree.Decl(object), hops[object]})
+// loosened returns the blocks that may have lost a direct wait: those that have lost an edge, and their readers.
+func (o *order) loosened() []*graph.Node {
+	var joints, found []*graph.Node
+	for _, n := range o.now.changed {
+		if !isJoint(n) || o.isGate(n) {
+			found = append(found, n)
+		}
+		if isJoint(n) {
+			joints = append(joints, n)
 		}
 	}
-	return losses
+	found = append(found, o.waitersOf(joints...)...)
+	slices.SortFunc(found, byID)
+	return slices.Compact(found)
 }
 
-// exists reports whether a resource can have an instance.
-func (w *waits) exists(n *graph.Node) bool {
-	if _, known := w.instanced[n]; !known {
-		w.instanced[n] = len(w.before.Cases(w.root.Tree.Decl(n))) > 0
-	}
-	return w.instanced[n]
+// waitersOf returns the objects, providers and conditions that wait for some nodes with only joints between.
+func (o *order) waitersOf(nodes ...*graph.Node) []*graph.Node {
+	return slices.DeleteFunc(dependents(nodes), func(n *graph.Node) bool { return isJoint(n) && !o.isGate(n) })
 }
 
-// wasNeeded adds a concern if the waiter read a value from the object in a place that needs the object itself.
-func (w *waits) wasNeeded(l loss) (needed bool) {
-	waiter, object := l.waiter.Address(), l.object.Address()
-	for _, echo := range w.echoes[waiter] {
-		if echo.Read.Object.Name != object {
-			continue
-		}
-		_, isAlias := trace.ReadOf(echo.Value)
-		switch use := (trace.Mention{Read: echo.Read, Path: echo.Path, Whole: echo.Whole}).Use(l.waiter); {
-		case isAlias && catalog.IsGate(l.object.Type):
-			if !w.cannotPrecede(object, waiter) {
-				w.add(LostOrder, say("`%s` no longer waits for `%s`, and may need it in place.", waiter, object))
-			}
-		case use == catalog.Need:
-			w.add(Harm, say("`%s` needs `%s` to exist, and would no longer wait for it.", waiter, object))
-		case use == catalog.Unknown || runsCommands(l.waiter) || runsCommands(l.object):
-			w.add(LostOrder, say("`%s` no longer waits for `%s`, which it names in `%s`. A first apply fails if `%s` has to exist first.", waiter, object, echo.Path[0], object))
-		default:
-			w.checkRelay(l, echo.Path[0])
-			w.free(say("`%s` no longer waits for `%s`, whose name is only text there.", waiter, object))
-			continue
-		}
-		needed = true
-	}
-	return needed
-}
-
-// checkRelay proves that nothing waited for the object by way of a setting of the waiter.
-func (w *waits) checkRelay(l loss, setting string) {
-	for _, n := range dependents(w.root.nodes(l.waiter)) {
-		d, object := w.root.Tree.Decl(n), l.object.Address()
-		if !n.Kind.IsObject() || n.Address == object || w.reaches(n.Address, object) || w.reaches(object, n.Address) {
-			continue
-		}
-		if catalog.IsRelay(l.waiter.Type) || slices.ContainsFunc(w.before.Cases(d), func(c trace.Case) bool {
-			return slices.ContainsFunc(trace.Mentions(c.Settings()), func(m trace.Mention) bool {
-				return m.Read.Object.Name == l.waiter.Address() && (len(m.Read.Path) == 0 || m.Read.Path[0] == setting) && m.Use(d) != catalog.Text
-			})
-		}) {
-			w.add(LostOrder, say("`%s` waited for `%s` by way of `%s`, and no longer does.", n.Address, object, l.waiter.Address()))
-		}
-	}
-}
-
-// tellAsked names the most telling of the waits that a depends_on asked for.
-func (w *waits) tellAsked(losses []loss) {
-	if len(losses) == 0 {
+func (o *order) checkWaiter(n *graph.Node) {
+	isLost := func(on *graph.Node) bool { return on != n && o.now.has(on) && !o.now.reaches(n, on) }
+	lost := slices.DeleteFunc(o.nearest(n.Out()), func(on *graph.Node) bool { return !isLost(on) })
+	if len(lost) == 0 || !o.now.has(n) || !o.exists(n) {
 		return
 	}
-	telling := func(l loss) int {
-		score := 0
-		if slices.Contains(w.touched, l.asked.Dependent) {
-			score = 10 // the edit changes that very depends_on
+	meant := o.meantWaits(n)
+	for _, on := range lost {
+		at := slices.IndexFunc(meant, func(w wait) bool { return w.on == on })
+		switch {
+		case !o.exists(on):
+		case at >= 0:
+			o.checkCut(n, meant[at])
+		case o.isSuspect(n, on) && !o.now.reaches(on, n):
+			o.lost = append(o.lost, loss{waiter: n, object: on, from: n, cut: wait{on: on, why: byAccident}})
 		}
-		for _, counts := range []bool{catalog.IsGate(l.object.Type), l.waiter.Kind == graph.Resource, w.root.cycleOf[l.waiter.Address()] != nil, w.root.cycleOf[l.object.Address()] != nil} {
-			if counts {
+	}
+}
+
+// checkCut accounts for a meant wait that is gone, and for every pair that ran through it.
+func (o *order) checkCut(from *graph.Node, cut wait) {
+	if cut.why == byValue && o.movedWithSetting(from, cut) {
+		return
+	}
+	if o.now.reaches(cut.on, from) {
+		o.checkTurned(from, cut)
+	} else if cut.why == byValue {
+		o.checkNeed(from, cut)
+	}
+	below := o.below(cut.on, from)
+	for _, waiter := range o.above(from, cut.on) {
+		for _, object := range below {
+			o.compared++
+			if waiter != object && !o.now.reaches(waiter, object) && !o.now.reaches(object, waiter) {
+				o.lost = append(o.lost, loss{waiter: waiter, object: object, from: from, cut: cut})
+			}
+		}
+	}
+}
+
+// above returns a block, and what was meant to wait for it up to the first that is off the loop through end.
+// Whatever waits for one of those keeps the order that this one keeps.
+func (o *order) above(start, end *graph.Node) []*graph.Node {
+	walk := knot.Along(func(n *graph.Node) []*graph.Node {
+		if n == end || (o.acts(n) && !o.now.reaches(end, n)) {
+			return nil
+		}
+		return slices.DeleteFunc(o.waitersOf(n), func(waiter *graph.Node) bool {
+			return !o.now.has(waiter) || !slices.ContainsFunc(o.meantWaits(waiter), func(w wait) bool { return w.on == n })
+		})
+	})
+	return slices.DeleteFunc(slices.Collect(walk.From(start)), func(n *graph.Node) bool { return n == end || !o.acts(n) || !o.exists(n) })
+}
+
+// below is above in the other direction.
+func (o *order) below(start, end *graph.Node) []*graph.Node {
+	walk := knot.Along(func(n *graph.Node) (next []*graph.Node) {
+		if n == end || (o.isAwaited(n) && !o.now.reaches(n, end)) {
+			return nil
+		}
+		for _, w := range o.meantWaits(n) {
+			if o.now.has(w.on) {
+				next = append(next, w.on)
+			}
+		}
+		return next
+	})
+	return slices.DeleteFunc(slices.Collect(walk.From(start)), func(n *graph.Node) bool { return n == end || !o.isAwaited(n) || !o.exists(n) })
+}
+
+// checkTurned accounts for a direct wait that now runs the other way.
+func (o *order) checkTurned(from *graph.Node, cut wait) {
+	waiter, object := o.root.Tree.Decl(from), o.root.Tree.Decl(cut.on)
+	switch {
+	case cut.why == byDependsOn:
+		o.add(Unproved, say("`%s` no longer waits for `%s`, as a `depends_on` asked. "+
+			"The rest of the loop asks for the opposite order, so make sure that this is the one to give up.",
+			config.WithoutSuffix(cut.asker.Address), config.WithoutSuffix(cut.named.Address)))
+	case o.isGate(cut.on) && isJoint(cut.on):
+		o.add(LostOrder, say("The condition of `%s` no longer holds `%s` back.", cut.on.Address, from.Address))
+	case o.checkNeed(from, cut):
+	case o.isGate(cut.on):
+		o.add(LostOrder, say("`%s` no longer waits for `%s`, and may need it in place.", from.Address, cut.on.Address))
+	default:
+		for _, m := range cut.mentions {
+			if m.Use(waiter) != catalog.Text || runsCommands(waiter) {
+				o.doubtUse(waiter, object, m)
+				return
+			}
+		}
+		o.free(say("`%s` no longer waits for `%s`, whose name is only text there.", from.Address, cut.on.Address))
+	}
+}
+
+// checkNeed refuses an edit after which a block still names an object that has to exist, and reports whether it did.
+func (o *order) checkNeed(from *graph.Node, cut wait) bool {
+	waiter := o.root.Tree.Decl(from)
+	needs := slices.ContainsFunc(o.echoes[from.Address], func(echo trace.Echo) bool {
+		_, isAlias := trace.ReadOf(echo.Value) // it then names another object, which the gate only handed on
+		mention := trace.Mention{Read: echo.Read, Path: echo.Path, Whole: echo.Whole}
+		return echo.Read.Object.Name == cut.on.Address && !isAlias && mention.Use(waiter) == catalog.Need
+	})
+	if needs {
+		o.add(Harm, say("`%s` needs `%s` to exist, and would no longer wait for it.", from.Address, cut.on.Address))
+	}
+	return needs
+}
+
+func (o *order) doubtUse(waiter, object config.Decl, m trace.Mention) {
+	if len(o.echoes[waiter.Address()]) == 0 && o.Weight() >= Unproved {
+		return // it no longer names the object, and the change of value has been told
+	}
+	place := say("its instances")
+	if len(m.Path) > 0 {
+		place = say("`%s`", m.Path[0])
+	}
+	o.add(LostOrder, say("`%s` no longer waits for `%s`, which it names in %s. A first apply fails if `%s` has to exist first.",
+		waiter.Address(), object.Address(), place, object.Address()))
+}
+
+// movedWithSetting reports whether all of a wait came from settings that are now resources which wait for both ends.
+func (o *order) movedWithSetting(from *graph.Node, cut wait) bool {
+	parent := o.root.Tree.Decl(from)
+	for _, m := range cut.mentions {
+		if len(m.Path) == 0 || !o.hasMoved(parent, m.Path[0]) {
+			return false
+		}
+	}
+	return len(cut.mentions) > 0
+}
+
+// tellLost names the most telling of the lost pairs, and lists those that a depends_on could keep.
+func (o *order) tellLost() {
+	if len(o.lost) == 0 {
+		return
+	}
+	telling := func(l loss) (score int) {
+		for _, counts := range []bool{l.cut.why == byDependsOn, o.isGate(l.object), l.waiter.Kind == graph.Resource} {
+			if score *= 2; counts {
 				score++
 			}
 		}
 		return score
 	}
-	first := slices.MaxFunc(losses, func(a, b loss) int { return telling(a) - telling(b) })
-	lost := say("`%s` no longer waits for `%s`", first.waiter.Address(), first.object.Address())
-	if len(losses) > 1 {
-		from, to := config.WithoutSuffix(first.asked.Dependent.Address), config.WithoutSuffix(first.asked.Dependency.Address)
-		lost = say("Some of the order that `%s` got from waiting for `%s` is lost. For one, %s", from, to, lost)
+	l := slices.MaxFunc(o.lost, func(a, b loss) int { return telling(a) - telling(b) })
+	lost := say("`%s` no longer waits for `%s`", l.waiter.Address, l.object.Address)
+	switch {
+	case l.cut.why == byDependsOn:
+		lost = say("%s, as it did through the `depends_on` of `%s`", lost, config.WithoutSuffix(l.cut.asker.Address))
+	case l.waiter != l.from:
+		lost = say("%s, as it did by way of `%s`", lost, l.from.Address)
+	case l.object != l.cut.on:
+		lost = say("%s, as it did by way of `%s`", lost, l.cut.on.Address)
 	}
-	weight := LostOrder
-	if len(losses) == 1 && w.cannotPrecede(first.object.Address(), first.waiter.Address()) {
-		weight = Unproved
+	o.add(LostOrder, say("%s. A first apply fails if it needs that.", lost))
+	if len(o.lost) <= maxKept {
+		o.Lost = o.fewest()
 	}
-	if first.meant {
-		w.add(weight, say("%s. Somebody meant that `depends_on`, so make sure that what it was for still holds.", lost))
-	} else {
-		w.add(weight, say("%s. A `depends_on` asked for that, so check that a first apply works without it.", lost))
+}
+
+// fewest returns the lost pairs that the others follow from.
+func (o *order) fewest() (waits []Wait) {
+	waitsFor := func(a, b *graph.Node) bool { return a == b || o.now.reaches(a, b) }
+	for i, l := range o.lost {
+		implied := false
+		for k, other := range o.lost {
+			same := other.waiter == l.waiter && other.object == l.object
+			if (!same || k < i) && waitsFor(l.waiter, other.waiter) && waitsFor(other.object, l.object) {
+				implied = true
+			}
+		}
+		if !implied {
+			waits = append(waits, Wait{Waiter: l.waiter, Object: l.object})
+		}
 	}
+	return waits
 }

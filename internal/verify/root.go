@@ -26,6 +26,8 @@ type Root struct {
 	dangling map[danglingName]bool
 	// depths gives, by a node's ID, the longest chain that it waits for. No node waits for a deeper one.
 	depths func() []int
+	// flagged gives the resources that set create_before_destroy.
+	flagged func() []*graph.Node
 }
 
 // danglingName identifies a name that leads nowhere, wherever its line moves.
@@ -47,6 +49,7 @@ func NewRoot(tree *config.Tree, g *graph.Graph, cycles []*graph.Cycle, dangling 
 		r.dangling[nameOf(d)] = true
 	}
 	r.depths = sync.OnceValue(func() []int { return depths(g) })
+	r.flagged = sync.OnceValue(r.creatingFirst)
 	return r
 }
 

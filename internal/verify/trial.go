@@ -23,6 +23,8 @@ type Trial struct {
 	edited, gone []config.Decl
 	// touched are the nodes of all those in the root's graph.
 	touched []*graph.Node
+	// linked is the graph of the edited blocks, of what read those that are gone, and of the watched cycles.
+	linked *graph.Graph
 	// shallowest is the least depth at which the graph can have changed.
 	shallowest int
 }
@@ -67,6 +69,7 @@ func (r *Root) try(tree *config.Tree, changes workspace.Changes, watched []*grap
 		t.shallowest = min(t.shallowest, r.depths()[n.ID()])
 	}
 	g, dangling := t.link(members)
+	t.linked = g
 	if slices.ContainsFunc(dangling, func(d config.Dangling) bool { return !r.dangling[nameOf(d)] }) || !t.sort(g) {
 		return nil
 	}

@@ -33,11 +33,16 @@ type Verdict struct {
 	Shared bool
 	// ComparedValues is true when objects and their values were compared, and not only dependencies.
 	ComparedValues bool
+	// Lost are the fewest waits that would keep every order which the edit loses. If they are too many, it is empty.
+	Lost []Wait
 
 	concerns []concern
 	// notes say what else changes, and freed which waits go that were of no use.
 	notes, freed []result.Prose
 }
+
+// Wait is one node of the root's graph waiting for another.
+type Wait struct{ Waiter, Object *graph.Node }
 
 type concern struct {
 	weight Weight
