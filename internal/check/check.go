@@ -34,8 +34,9 @@ const (
 	Overview
 	// AsEstate is the Overview of the graph between roots, whatever the folder holds.
 	AsEstate
-	// AsRoot is the folder's own root, and AsMember the same for one that was found in a graph between roots.
+	// AsRoot is the folder's own root.
 	AsRoot
+	// AsMember is AsRoot for a folder that was found in a graph between roots.
 	AsMember
 )
 

@@ -22,8 +22,8 @@ type wait struct {
 	why reason
 	// mentions are the places in the block that hold a value of it.
 	mentions []trace.Mention
-	// asker has the depends_on that makes the wait, and named is its entry. Both are nil for any other wait.
-	asker, named *graph.Node
+	// asker has the depends_on that makes the wait. It is nil for any other wait.
+	asker *graph.Node
 }
 
 type reason int
@@ -108,7 +108,7 @@ func (o *order) written(edge *graph.Edge, own bool) (waits []wait) {
 	switch {
 	case has(graph.DependsOn, graph.ReplaceTriggeredBy):
 		for _, on := range o.nearest([]*graph.Edge{edge}) {
-			waits = append(waits, wait{on: on, why: byDependsOn, asker: edge.Dependent, named: edge.Dependency})
+			waits = append(waits, wait{on: on, why: byDependsOn, asker: edge.Dependent})
 		}
 	case own && (!isJoint(edge.Dependency) || sealed), has(graph.Count, graph.ForEach, graph.Enabled, graph.Import, graph.Trigger):
 		// A term does not always keep what decides instances, as length(x.y) becomes a number.
@@ -127,11 +127,13 @@ func mentionsIn(tracer *trace.Tracer, d config.Decl) (mentions []trace.Mention) 
 		return nil
 	}
 	for _, c := range tracer.Cases(d) {
-		settings := c.Settings()
-		if d.Kind == graph.Output || d.Kind == graph.Variable {
-			settings = conditionsOf(c) // whoever takes its value has that among its own settings
+		values := []*trace.Value{c.Settings()}
+		if d.Kind.IsValue() {
+			values = conditionsOf(c) // whoever takes its value has that among its own settings
 		}
-		mentions = append(mentions, trace.Mentions(settings)...)
+		for _, v := range values {
+			mentions = append(mentions, trace.Mentions(v)...)
+		}
 	}
 	for repeated := d; ; repeated = repeated.Scope.CallDecl() {
 		for _, place := range tracer.Places(repeated) {
@@ -148,9 +150,28 @@ func mentionsIn(tracer *trace.Tracer, d config.Decl) (mentions []trace.Mention) 
 	}
 }
 
-func conditionsOf(c trace.Case) *trace.Value {
+// conditionsOf returns the preconditions of an output or the validations of a variable, less those that cannot fail.
+func conditionsOf(c trace.Case) (conditions []*trace.Value) {
 	settings := c.Settings().Term()
-	return cmp.Or(settings.Field("precondition"), settings.Field("validation"), trace.Nothing())
+	blocks := cmp.Or(settings.Field("precondition"), settings.Field("validation"))
+	if blocks == nil {
+		return nil
+	}
+	for _, block := range blocks.Term().Args {
+		if condition := cmp.Or(block.Term().Field("condition"), block); !asksIfSet(condition) {
+			conditions = append(conditions, condition)
+		}
+	}
+	return conditions
+}
+
+// asksIfSet reports whether a condition only compares with null a value that never is.
+func asksIfSet(condition *trace.Value) bool {
+	t := condition.Term()
+	if t.Op != trace.Call || t.Name != "!=" {
+		return false
+	}
+	return t.Args[1].Term().Op == trace.Const && !trace.NotNull(t.Args[1]) && trace.NotNull(t.Args[0])
 }
 
 // callsAround returns the starts of the calls that hold a block.
@@ -193,7 +214,7 @@ func (o *order) isGate(n *graph.Node) bool {
 	case n.Kind == graph.Output || n.Kind == graph.Variable:
 		// A condition that names no object is settled by the plan, before anything is applied.
 		return len(d.Body.Blocks) > 0 && slices.ContainsFunc(o.before.Cases(d), func(c trace.Case) bool {
-			return len(trace.Mentions(conditionsOf(c))) > 0
+			return slices.ContainsFunc(conditionsOf(c), func(v *trace.Value) bool { return len(trace.Mentions(v)) > 0 })
 		})
 	case n.Kind.IsObject():
 		return (n.Kind == graph.Resource && catalog.IsGate(d.Type)) || runsCommands(d) || hasPostcondition(d)

@@ -7,6 +7,7 @@ import (
 	"github.com/tfknot/tfknot/internal/catalog"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/knot"
+	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/trace"
 )
 
@@ -23,6 +24,8 @@ type order struct {
 	instanced map[*graph.Node]bool
 	// lost are the pairs that are gone, although the other order is not forced.
 	lost []loss
+	// contradicted has the nodes whose depends_on has been told to ask for an order that cannot hold.
+	contradicted map[*graph.Node]bool
 	// compared counts the pairs that have been looked at.
 	compared int
 }
@@ -45,7 +48,10 @@ const (
 
 // checkOrder accounts for every order that is gone.
 func (j *judge) checkOrder() {
-	o := &order{judge: j, now: j.editedGraph(), meant: map[*graph.Node][]wait{}, instanced: map[*graph.Node]bool{}}
+	o := &order{
+		judge: j, now: j.editedGraph(),
+		meant: map[*graph.Node][]wait{}, instanced: map[*graph.Node]bool{}, contradicted: map[*graph.Node]bool{},
+	}
 	waiters := o.loosened()
 	for i, n := range waiters {
 		if len(o.lost) > maxKept && len(j.echoes[n.Address]) == 0 {
@@ -162,9 +168,11 @@ func (o *order) checkTurned(from *graph.Node, cut wait) {
 	waiter, object := o.root.Tree.Decl(from), o.root.Tree.Decl(cut.on)
 	switch {
 	case cut.why == byDependsOn:
-		o.add(Unproved, say("`%s` no longer waits for `%s`, as a `depends_on` asked. "+
-			"The rest of the loop asks for the opposite order, so make sure that this is the one to give up.",
-			config.WithoutSuffix(cut.asker.Address), config.WithoutSuffix(cut.named.Address)))
+		if !o.contradicted[cut.asker] {
+			o.add(Unproved, say("`%s` no longer waits for `%s`, as %s asked. The rest of the loop needs the opposite order, "+
+				"so make sure that this is the one to give up.", from.Address, cut.on.Address, dependsOnOf(cut.asker, from)))
+		}
+		o.contradicted[cut.asker] = true
 	case o.isGate(cut.on) && isJoint(cut.on):
 		o.add(LostOrder, say("The condition of `%s` no longer holds `%s` back.", cut.on.Address, from.Address))
 	case o.checkNeed(from, cut):
@@ -220,7 +228,7 @@ func (o *order) movedWithSetting(from *graph.Node, cut wait) bool {
 
 // tellLost names the most telling of the lost pairs, and lists those that a depends_on could keep.
 func (o *order) tellLost() {
-	if len(o.lost) == 0 {
+	if len(o.lost) == 0 || o.Weight() == Harm {
 		return
 	}
 	telling := func(l loss) (score int) {
@@ -235,7 +243,7 @@ func (o *order) tellLost() {
 	lost := say("`%s` no longer waits for `%s`", l.waiter.Address, l.object.Address)
 	switch {
 	case l.cut.why == byDependsOn:
-		lost = say("%s, as it did through the `depends_on` of `%s`", lost, config.WithoutSuffix(l.cut.asker.Address))
+		lost = say("%s, as it did through %s", lost, dependsOnOf(l.cut.asker, l.waiter))
 	case l.waiter != l.from:
 		lost = say("%s, as it did by way of `%s`", lost, l.from.Address)
 	case l.object != l.cut.on:
@@ -245,6 +253,13 @@ func (o *order) tellLost() {
 	if len(o.lost) <= maxKept {
 		o.Lost = o.fewest()
 	}
+}
+
+func dependsOnOf(asker, waiter *graph.Node) result.Prose {
+	if asker == waiter {
+		return say("its `depends_on`")
+	}
+	return say("the `depends_on` of `%s`", config.WithoutSuffix(asker.Address))
 }
 
 // fewest returns the lost pairs that the others follow from.

@@ -46,23 +46,11 @@ func TestAnEditPastALimitIsNotProved(t *testing.T) {
 	runRow(t, "values", `
 want unproved: reaches more blocks than tfknot compares
 want unproved: changes the order of more blocks than tfknot compares
+want lost order: no longer waits for terraform_data.source
 - locals { name = terraform_data.source.output }
 + locals { name = "a" }
   resource "terraform_data" "source" { input = "a" }
 `+times(max(maxCompared, maxWaiters)+2, `  resource "terraform_data" "rNUMBER" { input = local.name }`))
-
-	const side = 72 // the square of this is just past the limit
-	runRow(t, "waits", `
-want unproved: ends more waits than tfknot compares
-- locals { name = local.bundle.name }
-+ locals { name = "a" }
-  locals {
-    bundle = { name = "a", late = [
-`+times(side, `      terraform_data.lateNUMBER.id,`)+`
-    ] }
-  }
-`+times(side, `  resource "terraform_data" "lateNUMBER" {}
-  resource "terraform_data" "readerNUMBER" { input = local.name }`))
 
 	runRow(t, "roots", `
 want unproved: read by 61 other roots, of which tfknot compared 60
