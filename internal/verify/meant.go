@@ -37,7 +37,31 @@ const (
 
 // nearest returns the objects, providers and conditions that some edges lead to with only joints between.
 func (o *order) nearest(edges []*graph.Edge) []*graph.Node {
-	return slices.DeleteFunc(throughJoints(edges), func(n *graph.Node) bool { return isJoint(n) && !o.isGate(n) })
+	return slices.DeleteFunc(throughJoints(edges), func(n *graph.Node) bool { return !o.isStop(n) })
+}
+
+// isStop reports whether a node does more than hand values on.
+func (o *order) isStop(n *graph.Node) bool { return !isJoint(n) || o.hasCondition(n) || o.isUnread(n) }
+
+// hasCondition reports whether a node is an output with a precondition, or a variable with a validation.
+func (o *order) hasCondition(n *graph.Node) bool {
+	if n.Kind != graph.Output && n.Kind != graph.Variable {
+		return false
+	}
+	d := o.root.Tree.Decl(n)
+	return d.Block != nil && len(d.Body.Blocks) > 0
+}
+
+// isUnread reports whether a node stands for what a module holds that was not read: its end, or one of its outputs.
+func (o *order) isUnread(n *graph.Node) bool {
+	path := n.Module
+	if n.Kind == graph.ModuleEnd {
+		path = config.WithoutSuffix(n.Address)
+	} else if n.Kind != graph.Output {
+		return false
+	}
+	s := o.root.Tree.Scope(path)
+	return s != nil && s.Module == nil
 }
 
 func throughJoints(edges []*graph.Edge) []*graph.Node {
@@ -82,40 +106,43 @@ func (o *order) meantWaits(n *graph.Node) []wait {
 	for _, m := range mentionsIn(o.before, d) {
 		add(wait{on: o.root.Graph.Lookup(m.Read.Object.Name), why: byValue, mentions: []trace.Mention{m}})
 	}
+	for _, on := range o.nearest(n.Out()) {
+		if o.isUnread(n) || o.isUnread(on) { // nothing shows that such a wait is an accident
+			add(wait{on: on, why: byValue})
+		}
+	}
 	askers := append(o.callsAround(d), n)
 	for _, joint := range o.crossed(n, d) {
-		if askers = append(askers, joint); o.isGate(joint) {
+		if askers = append(askers, joint); o.hasCondition(joint) {
 			add(wait{on: joint, why: byValue})
 		}
 	}
 	for _, asker := range askers {
-		for _, edge := range asker.Out() {
-			for _, w := range o.written(edge, asker == n) {
-				add(w)
-			}
+		for _, w := range o.stated(asker, asker == n) {
+			add(w)
 		}
 	}
 	o.meant[n] = waits
 	return waits
 }
 
-// written returns the waits that an edge states by itself. own is true for an edge of the waiter.
-func (o *order) written(edge *graph.Edge, own bool) (waits []wait) {
-	has := func(kinds ...graph.EdgeKind) bool {
-		return slices.ContainsFunc(edge.Evidence, func(why graph.Evidence) bool { return slices.Contains(kinds, why.Kind) })
-	}
-	sealed := edge.Dependency.Kind == graph.Output && o.root.Tree.Decl(edge.Dependency).Block == nil
-	switch {
-	case has(graph.DependsOn, graph.ReplaceTriggeredBy):
-		for _, on := range o.nearest([]*graph.Edge{edge}) {
-			waits = append(waits, wait{on: on, why: byDependsOn, asker: edge.Dependent})
+// stated returns the waits that a node's edges state by themselves, whatever values pass.
+// own is true if the node is the waiter, and not a call around it or an output on its way.
+func (o *order) stated(n *graph.Node, own bool) (waits []wait) {
+	for _, edge := range n.Out() {
+		has := func(kinds ...graph.EdgeKind) bool {
+			return slices.ContainsFunc(edge.Evidence, func(why graph.Evidence) bool { return slices.Contains(kinds, why.Kind) })
 		}
-	case own && (!isJoint(edge.Dependency) || sealed), has(graph.Count, graph.ForEach, graph.Enabled, graph.Import, graph.Trigger):
-		// A term does not always keep what decides instances, as length(x.y) becomes a number.
-		for _, on := range o.nearest([]*graph.Edge{edge}) {
-			if !isJoint(edge.Dependency) || sealed || has(graph.Import, graph.Trigger) {
-				waits = append(waits, wait{on: on, why: byValue})
-			}
+		// A term does not keep every reference: length(x.y) may become a number.
+		direct := !isJoint(edge.Dependency) && (own || has(graph.Count, graph.ForEach, graph.Enabled))
+		w := wait{why: byValue}
+		if has(graph.DependsOn, graph.ReplaceTriggeredBy) {
+			w = wait{why: byDependsOn, asker: n}
+		} else if !direct && !has(graph.Import, graph.Trigger) {
+			continue
+		}
+		for _, w.on = range o.nearest([]*graph.Edge{edge}) {
+			waits = append(waits, w)
 		}
 	}
 	return waits
@@ -188,7 +215,7 @@ func (o *order) callsAround(d config.Decl) (starts []*graph.Node) {
 func (o *order) crossed(n *graph.Node, d config.Decl) (joints []*graph.Node) {
 	isGuarded := func(joint *graph.Node) bool {
 		block := o.root.Tree.Decl(joint).Block
-		return (joint.Kind == graph.Output && block != nil && block.Arg("depends_on") != nil) || (isJoint(joint) && o.isGate(joint))
+		return (joint.Kind == graph.Output && block != nil && block.Arg("depends_on") != nil) || o.hasCondition(joint)
 	}
 	if !slices.ContainsFunc(throughJoints(n.Out()), isGuarded) {
 		return nil
@@ -207,6 +234,10 @@ func (o *order) crossed(n *graph.Node, d config.Decl) (joints []*graph.Node) {
 // isGate reports whether a node holds back what waits for it: it has a condition that only an apply may settle, runs a
 // command, pauses, or grants something.
 func (o *order) isGate(n *graph.Node) bool {
+	return o.gates.Get(n, func() bool { return o.holdsBack(n) })
+}
+
+func (o *order) holdsBack(n *graph.Node) bool {
 	d := o.root.Tree.Decl(n)
 	switch {
 	case d.Block == nil:
@@ -243,19 +274,20 @@ func isAmbient(dataType string) bool {
 // acts reports whether it matters when a node runs. The others only hand waits on.
 func (o *order) acts(n *graph.Node) bool {
 	d := o.root.Tree.Decl(n)
-	return n.Kind == graph.Resource || n.Kind == graph.Action || (d.Block != nil && looksUp(d))
+	return n.Kind == graph.Resource || n.Kind == graph.Action || o.isUnread(n) || (d.Block != nil && looksUp(d))
 }
 
 // isAwaited reports whether a node changes or checks something that others can rely on.
-func (o *order) isAwaited(n *graph.Node) bool { return n.Kind == graph.Resource || o.isGate(n) }
+func (o *order) isAwaited(n *graph.Node) bool {
+	return n.Kind == graph.Resource || o.isGate(n) || o.isUnread(n)
+}
 
 // exists reports whether a node can have an instance.
 func (o *order) exists(n *graph.Node) bool {
-	if _, known := o.instanced[n]; !known {
+	return o.instanced.Get(n, func() bool {
 		d := o.root.Tree.Decl(n)
-		o.instanced[n] = d.Block == nil || len(o.before.Cases(d)) > 0
-	}
-	return o.instanced[n]
+		return d.Block == nil || len(o.before.Cases(d)) > 0
+	})
 }
 
 // isSuspect reports whether a block may have relied on a wait that it got by accident.

@@ -9,6 +9,7 @@ import (
 	"github.com/tfknot/tfknot/internal/knot"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/trace"
+	"github.com/tfknot/tfknot/internal/workspace"
 )
 
 // The files do not show which waits are needed, so every pair of objects that waited for each other is compared.
@@ -19,9 +20,9 @@ import (
 type order struct {
 	*judge
 	now *editedGraph
-	// meant and instanced remember the answers of meantWaits and exists.
-	meant     map[*graph.Node][]wait
-	instanced map[*graph.Node]bool
+	// These remember the answers of meantWaits, exists and isGate.
+	meant            map[*graph.Node][]wait
+	instanced, gates workspace.Once[*graph.Node, bool]
 	// lost are the pairs that are gone, although the other order is not forced.
 	lost []loss
 	// contradicted has the nodes whose depends_on has been told to ask for an order that cannot hold.
@@ -50,12 +51,13 @@ const (
 func (j *judge) checkOrder() {
 	o := &order{
 		judge: j, now: j.editedGraph(),
-		meant: map[*graph.Node][]wait{}, instanced: map[*graph.Node]bool{}, contradicted: map[*graph.Node]bool{},
+		meant: map[*graph.Node][]wait{}, contradicted: map[*graph.Node]bool{},
 	}
 	waiters := o.loosened()
+	o.checkAsked(waiters)
 	for i, n := range waiters {
-		if len(o.lost) > maxKept && len(j.echoes[n.Address]) == 0 {
-			continue // the verdict is settled, unless an object is needed
+		if o.isSettled() && len(j.echoes[n.Address]) == 0 {
+			continue // only an object that is needed could make it worse
 		}
 		if i > maxWaiters || o.compared > maxPairs {
 			j.add(Unproved, say("The edit changes the order of more blocks than tfknot compares."))
@@ -72,11 +74,41 @@ func (j *judge) checkOrder() {
 	o.checkCreateBeforeDestroy()
 }
 
+// isSettled reports whether more is lost than could be kept.
+func (o *order) isSettled() bool { return len(o.lost) > maxKept }
+
+// checkAsked is a short cut for the depends_on of a large call. It takes no tracing to see that most of that is lost.
+func (o *order) checkAsked(waiters []*graph.Node) {
+	for _, n := range waiters {
+		if n.Kind != graph.Resource || !o.now.has(n) {
+			continue
+		}
+		for _, start := range o.callsAround(o.root.Tree.Decl(n)) {
+			if !slices.Contains(o.now.changed, start) {
+				continue
+			}
+			for _, w := range o.stated(start, false) {
+				if w.on.Kind != graph.Resource || !o.now.has(w.on) || !o.isUnordered(n, w.on) || !o.exists(n) || !o.exists(w.on) {
+					continue
+				}
+				if o.lost = append(o.lost, loss{waiter: n, object: w.on, from: n, cut: w}); o.isSettled() {
+					return
+				}
+			}
+		}
+	}
+	o.lost = nil // the full comparison finds them again
+}
+
+func (o *order) isUnordered(a, b *graph.Node) bool {
+	return a != b && !o.now.reaches(a, b) && !o.now.reaches(b, a)
+}
+
 // loosened returns the blocks that may have lost a direct wait: those that have lost an edge, and their readers.
 func (o *order) loosened() []*graph.Node {
 	var joints, found []*graph.Node
 	for _, n := range o.now.changed {
-		if !isJoint(n) || o.isGate(n) {
+		if o.isStop(n) {
 			found = append(found, n)
 		}
 		if isJoint(n) {
@@ -90,7 +122,7 @@ func (o *order) loosened() []*graph.Node {
 
 // waitersOf returns the objects, providers and conditions that wait for some nodes with only joints between.
 func (o *order) waitersOf(nodes ...*graph.Node) []*graph.Node {
-	return slices.DeleteFunc(dependents(nodes), func(n *graph.Node) bool { return isJoint(n) && !o.isGate(n) })
+	return slices.DeleteFunc(dependents(nodes), func(n *graph.Node) bool { return !o.isStop(n) })
 }
 
 func (o *order) checkWaiter(n *graph.Node) {
@@ -104,6 +136,7 @@ func (o *order) checkWaiter(n *graph.Node) {
 		at := slices.IndexFunc(meant, func(w wait) bool { return w.on == on })
 		switch {
 		case !o.exists(on):
+		case at >= 0 && o.hasCondition(on) && !o.isGate(on):
 		case at >= 0:
 			o.checkCut(n, meant[at])
 		case o.isSuspect(n, on) && !o.now.reaches(on, n):
@@ -122,11 +155,14 @@ func (o *order) checkCut(from *graph.Node, cut wait) {
 	} else if cut.why == byValue {
 		o.checkNeed(from, cut)
 	}
+	if o.isSettled() {
+		return
+	}
 	below := o.below(cut.on, from)
 	for _, waiter := range o.above(from, cut.on) {
 		for _, object := range below {
 			o.compared++
-			if waiter != object && !o.now.reaches(waiter, object) && !o.now.reaches(object, waiter) {
+			if o.isUnordered(waiter, object) {
 				o.lost = append(o.lost, loss{waiter: waiter, object: object, from: from, cut: cut})
 			}
 		}
@@ -175,8 +211,8 @@ func (o *order) checkTurned(from *graph.Node, cut wait) {
 		o.contradicted[cut.asker] = true
 	case o.isGate(cut.on) && isJoint(cut.on):
 		o.add(LostOrder, say("The condition of `%s` no longer holds `%s` back.", cut.on.Address, from.Address))
-	case o.checkNeed(from, cut):
-	case o.isGate(cut.on):
+	case o.checkNeed(from, cut), cut.on.Kind == graph.Provider: // providers are compared by their settings
+	case o.isGate(cut.on) || len(cut.mentions) == 0:
 		o.add(LostOrder, say("`%s` no longer waits for `%s`, and may need it in place.", from.Address, cut.on.Address))
 	default:
 		for _, m := range cut.mentions {
@@ -250,7 +286,7 @@ func (o *order) tellLost() {
 		lost = say("%s, as it did by way of `%s`", lost, l.cut.on.Address)
 	}
 	o.add(LostOrder, say("%s. A first apply fails if it needs that.", lost))
-	if len(o.lost) <= maxKept {
+	if !o.isSettled() {
 		o.Lost = o.fewest()
 	}
 }
