@@ -43,7 +43,7 @@ func (u *unknowns) configuredFrom(provider config.Decl, settings []setting, chai
 	if cause.waited == nil {
 		when = say("While `%s` is being created or replaced", resource)
 		phrase, value := result.Prose("has attributes that are not known until it is created"), resource
-		read, _ := readOf(u.values[cause])
+		read, _ := trace.PartOf(u.values[cause])
 		if attribute := read.Name(); attribute != "" {
 			phrase, value = say("does not know its `%s` until it is created", attribute), resource+"."+attribute
 		}

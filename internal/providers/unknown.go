@@ -38,17 +38,9 @@ func newUnknowns(w *survey, tracer *trace.Tracer, guess bool) *unknowns {
 	return u
 }
 
-// readOf is trace.ReadOf, also for an object that is used as a whole.
-func readOf(v *trace.Value) (trace.Read, bool) {
-	if v.Term().Op == trace.Instance {
-		return trace.Read{Object: v.Term()}, true
-	}
-	return trace.ReadOf(v)
-}
-
 func (u *unknowns) doubtOf(v *trace.Value) doubt {
 	d := doubt{term: v.Term()}
-	if read, ok := readOf(v); ok {
+	if read, ok := trace.PartOf(v); ok {
 		d = doubt{Decl: read.Object.Decl, id: v.ID()}
 	} else if call, _, ok := trace.Unread(v); ok {
 		d.Decl = call
@@ -74,7 +66,7 @@ func (u *unknowns) causes(d doubt) (moves []move[doubt], unknown bool) {
 		return nil, u.guess && mayMakeCluster(d.Label, output)
 	}
 	needs := trace.Needs(u.values[d])
-	if read, ok := readOf(u.values[d]); ok {
+	if read, ok := trace.PartOf(u.values[d]); ok {
 		switch written, found := read.Written(); {
 		case found && d.Kind != graph.Ephemeral:
 			needs = append(needs, written)

@@ -19,8 +19,8 @@ func get(v, key *Value) *Value {
 		return failure()
 	case t.Op == Cond:
 		return distribute(t, func(branch *Value) *Value { return Get(branch, key) })
-	case t.isCall("sensitive"):
-		return apply(Call, t.Name, Get(t.Args[0], key))
+	case t.isMarker():
+		return marked(Get(t.Args[0], key), markers[t.Name])
 	case t.Op == Each && t.at != nil:
 		return choose(has(t.Args[0], key), lazy(func() *Value { return t.at(key) }), failure())
 	case !known:

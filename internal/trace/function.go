@@ -195,7 +195,9 @@ func call(name string, args ...*Value) *Value {
 			return args[2]
 		}
 		return Get(args[0], args[1])
-	case isEncoding(name) || name == "sensitive" || name == "can":
+	case name == "sensitive":
+		return marked(args[0], Sensitive)
+	case isEncoding(name) || name == "nonsensitive" || name == "can":
 		return apply(Call, name, args...) // the keys inside stay in sight
 	case !slices.Contains(pickers, name):
 	case slices.ContainsFunc(args, isConditional):

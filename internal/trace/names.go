@@ -75,7 +75,7 @@ func (e *Env) define() *Value {
 	case graph.Local:
 		return e.argument(d.Label)
 	case graph.Output:
-		return e.marked(e.argument("value"))
+		return e.marked(e.output())
 	case graph.Variable:
 		return e.marked(e.variable())
 	}
@@ -104,11 +104,24 @@ func (e *Env) argument(name string) *Value {
 	return failure()
 }
 
+// marked gives a value the marks that its variable or output asks for.
 func (e *Env) marked(v *Value) *Value {
-	if e.Decl.Flag("sensitive") || e.Decl.Flag("ephemeral") {
-		return apply(Call, "sensitive", v)
+	var marks Marks
+	for flag, mark := range markers {
+		if e.Decl.Flag(flag) {
+			marks |= mark
+		}
 	}
-	return v
+	return marked(v, marks)
+}
+
+// output returns an output's value, in the type that it declares.
+func (e *Env) output() *Value {
+	wanted, defaults := e.Decl.VariableType()
+	if wanted == cty.NilType {
+		return unknowable()
+	}
+	return convert(e.argument("value"), wanted, defaults)
 }
 
 // Object returns the one object or module that e is an instance of.
@@ -171,7 +184,7 @@ func mayBeGivenNull(v *Value) bool {
 		_, isRead := ReadOf(v)
 		return !isRead
 	default:
-		return (t.Op == Convert || t.isCall("sensitive")) && mayBeGivenNull(t.Args[0])
+		return (t.Op == Convert || t.isMarker()) && mayBeGivenNull(t.Args[0])
 	}
 }
 

@@ -76,7 +76,7 @@ func keyNeeds(collection *Value) []*Value {
 		needs = append(needs, apply(Call, "keys", t.Args[0]), t.Args[1], t.Args[3])
 	case t.Op == Cond:
 		needs = append(needs, t.Args[0], apply(Call, "keys", t.Args[1]), apply(Call, "keys", t.Args[2]))
-	case t.isCall("merge") || t.isCall("concat") || t.isCall("values") || t.isCall("splat") || t.isCall("sensitive"):
+	case t.isCall("merge") || t.isCall("concat") || t.isCall("values") || t.isCall("splat") || t.isMarker():
 		for _, arg := range t.Args {
 			needs = append(needs, apply(Call, "keys", arg))
 		}

@@ -52,7 +52,7 @@ func Total(v *Value) bool {
 			total = total && isRead && known && len(read.Path) == 1
 			return false
 		default:
-			total = total && (t.isCall("sensitive") || (t.Op == Call && isEncoding(t.Name)) || (t.Op == Convert && TypeOf(t.Args[0]).IsPrimitiveType() && t.Type == cty.String))
+			total = total && (Bare(part) != part || (t.Op == Call && isEncoding(t.Name)) || (t.Op == Convert && TypeOf(t.Args[0]).IsPrimitiveType() && t.Type == cty.String))
 		}
 		return total
 	})
@@ -80,7 +80,7 @@ func NotNull(v *Value) bool {
 		of := TypeOf(t.Args[0])
 		return of.IsObjectType() && of.HasAttribute(key) && !of.AttributeOptional(key) && NotNull(t.Args[0])
 	case Call:
-		if t.Name == "sensitive" || t.Name == "default" {
+		if Bare(v) != v || t.Name == "default" {
 			return NotNull(t.Args[len(t.Args)-1])
 		}
 		return slices.Contains(textFunctions, t.Name) || t.Name == "merge" || t.Name == "concat" || t.Name == "coalesce"
@@ -96,20 +96,11 @@ func IsSet(v *Value) bool {
 		return !isUnset(t.Literal)
 	case t.Op == Cond:
 		return IsSet(t.Args[1]) && IsSet(t.Args[2])
-	case t.Op == Convert || t.isCall("default") || t.isCall("sensitive"):
+	case t.Op == Convert || t.isCall("default") || Bare(v) != v:
 		return IsSet(t.Args[0]) || (t.Name == "default" && t.Args[0].Term().Op == Index && IsSet(t.Args[1]))
 	default:
 		return NotNull(v) && !t.isCall("join")
 	}
-}
-
-// IsSecret reports whether a value holds something that is marked as sensitive.
-func IsSecret(v *Value) bool {
-	return holds(v, func(part *Value) bool {
-		read, _ := ReadOf(part)
-		attribute, _ := read.attribute()
-		return attribute.Sensitive || part.Term().isCall("sensitive")
-	})
 }
 
 // isUnset reports whether a provider takes a value for no value at all.
@@ -144,7 +135,7 @@ func Planned(v *Value) bool {
 // isFleeting reports whether a term must not be copied: it is secret, or differs from one run to the next.
 func isFleeting(v *Value) bool {
 	t := v.Term()
-	return t.Op == Call && (t.Name == "sensitive" || slices.Contains(impure, t.Name))
+	return t.Op == Call && (t.isMarker() || slices.Contains(impure, t.Name))
 }
 
 // present returns the value that a root variable has in this run.

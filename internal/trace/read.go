@@ -40,6 +40,14 @@ func ReadOf(v *Value) (Read, bool) {
 	return Read{t, path}, true
 }
 
+// PartOf is ReadOf, also for an object that is used as a whole.
+func PartOf(v *Value) (Read, bool) {
+	if t := v.Term(); t.Op == Instance {
+		return Read{Object: t}, true
+	}
+	return ReadOf(v)
+}
+
 // Env returns where the arguments of an Instance are worked out.
 func (t *Term) Env() *Env { return t.env }
 
@@ -108,7 +116,7 @@ func (r Read) source() (Source, bool) {
 	if found && source.Doubt == "" && holds(source.Value, isFleeting) {
 		source.Doubt = result.Say("it is made from a secret, or from a value that changes at each run")
 	}
-	source.Drifts = source.Drifts || (found && holds(source.Value, func(part *Value) bool { return isFleeting(part) && !part.Term().isCall("sensitive") }))
+	source.Drifts = source.Drifts || (found && holds(source.Value, func(part *Value) bool { return isFleeting(part) && !part.Term().isMarker() }))
 	if found && source.Doubt == "" && catalog.IsHostName(d.Type, r.Name()) && !r.isHostName(source.Value) {
 		source.Doubt = result.Say("the provider adds the zone to a name that lacks it, lowers it, and drops a final dot")
 	}

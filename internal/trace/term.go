@@ -81,6 +81,7 @@ type Term struct {
 	// kind is the type, once it is worked out. spread is how many branches a Cond has, or pieces a Template, less one.
 	kind   *cty.Type
 	spread int
+	marks  *marking
 }
 
 // Value is a term that may not have been worked out yet.

@@ -133,7 +133,7 @@ func TestValuesThatDoubleStaySmall(t *testing.T) {
 		last := func() *trace.Value {
 			return trace.Get(trace.New(tree).Places(config.Decl{Scope: tree.Root, Block: tree.Root.Module.Block("local.v50")})[0].Declared(), trace.Text("a"))
 		}
-		if found := trace.Compare(last(), last(), nil, false); len(found.Differences) > 0 || len(trace.Mentions(last())) > 0 || trace.IsSecret(last()) {
+		if found := trace.Compare(last(), last(), nil, false); len(found.Differences) > 0 || len(trace.Mentions(last())) > 0 || trace.MarksOf(last()) != 0 {
 			t.Errorf("%s: %v", double, found.Differences)
 		}
 	}

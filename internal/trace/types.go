@@ -32,7 +32,7 @@ func typeOf(v *Value) cty.Type {
 		return t.Type
 	case t.Op == Template || t.Op == Ambient || (t.Op == Call && slices.Contains(textFunctions, t.Name)):
 		return cty.String
-	case t.isCall("sensitive"), t.Op == Cond && TypeOf(t.Args[2]).Equals(TypeOf(t.Args[1])):
+	case Bare(v) != v, t.Op == Cond && TypeOf(t.Args[2]).Equals(TypeOf(t.Args[1])):
 		return TypeOf(t.Args[len(t.Args)-1])
 	case t.Op == Call && slices.Contains([]string{"length", "+", "-", "*", "/", "%", "max", "min"}, t.Name):
 		return cty.Number
@@ -76,8 +76,8 @@ func convert(v *Value, wanted cty.Type, defaults *typeexpr.Defaults) *Value {
 			return v
 		case t.Op == Cond:
 			return distribute(t, func(branch *Value) *Value { return convert(branch, wanted, defaults) })
-		case t.isCall("sensitive"):
-			return apply(Call, t.Name, convert(t.Args[0], wanted, defaults))
+		case t.isMarker():
+			return marked(convert(t.Args[0], wanted, defaults), markers[t.Name])
 		case t.Op == Object && wanted.IsObjectType():
 			return convertObject(t, wanted, defaults)
 		case (t.Op == Object && wanted.IsMapType()) || (t.Op == Tuple && wanted.IsListType()):

@@ -127,7 +127,7 @@ func (j *judge) checkNewBlocks() {
 		}
 		j.checkKeys(d)
 		switch {
-		case d.Kind == graph.Output && d.Scope.Parent == nil && !d.Flag("sensitive") && trace.IsSecret(j.after.Places(d)[0].Declared()):
+		case d.Kind == graph.Output && d.Scope.Parent == nil && !d.Flag("sensitive") && trace.MarksOf(j.after.Places(d)[0].Declared()) != 0:
 			j.add(Unproved, say("`%s` holds a secret, and is not marked as sensitive.", d.Name))
 		case d.Kind == graph.Local || d.Kind == graph.Output || (d.Kind == graph.Variable && d.Scope.Parent != nil):
 			j.checkTotal(d)
@@ -192,7 +192,8 @@ func (j *judge) checkTotal(d config.Decl) {
 				always = j.alwaysWorkedOut(place.Facts)
 			}
 			t := v.Term()
-			joins := t.Op == trace.Object || t.Op == trace.Tuple || t.Op == trace.Template || (t.Op == trace.Call && (t.Name == "merge" || t.Name == "sensitive"))
+			joins := t.Op == trace.Object || t.Op == trace.Tuple || t.Op == trace.Template || trace.Bare(v) != v ||
+				(t.Op == trace.Call && t.Name == "merge")
 			sound = sound && (joins || always[v.ID()])
 			return joins && !always[v.ID()]
 		})

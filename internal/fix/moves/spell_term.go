@@ -53,7 +53,7 @@ func (w *speller) fromTerm(v *trace.Value, depth int) (string, bool) {
 		for i, arg := range t.Args {
 			args[i] = part(arg)
 		}
-		text, ok = called(t.Name, args), ok && !slices.Contains([]string{"has", "?:", "unify", "default", "pair", "splat", "negate", "timestamp", "uuid", "bcrypt", "plantimestamp"}, t.Name)
+		text, ok = called(t.Name, args), ok && !slices.Contains([]string{"has", "?:", "ephemeral", "attempt", "unify", "default", "pair", "splat", "negate", "timestamp", "uuid", "bcrypt", "plantimestamp"}, t.Name)
 	default:
 		return "", false
 	}
