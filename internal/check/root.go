@@ -66,6 +66,7 @@ func (r *root) find(files *reading) {
 	baseline := verify.NewRoot(r.tree, files.graph, sets, files.dangling)
 	r.addCycles(sets)
 	r.addStateCycles()
+	baseline.State = r.state
 	files.noteFetched()
 	files.noteWithheld()
 	r.addFindings(files.graph)

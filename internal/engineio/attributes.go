@@ -60,3 +60,29 @@ func (s *State) Attribute(instance Address, name string) (cty.Value, bool) {
 	err := value.UnmarshalJSON(attributes[name])
 	return value.Value, err == nil
 }
+
+// Attributes returns all that the state has on an instance, in the types that typeOf gives where the values fit those.
+// An attribute of any type comes in the one that was stored with it. As with Attribute, nothing of it may be shown.
+func (s *State) Attributes(instance Address, typeOf func(name string) cty.Type) map[string]cty.Value {
+	var attributes map[string]json.RawMessage
+	if s.values == nil || json.Unmarshal(s.values()[instance], &attributes) != nil {
+		return nil
+	}
+	decoded := make(map[string]cty.Value, len(attributes))
+	for name, raw := range attributes {
+		var untyped ctyjson.SimpleJSONValue
+		if value, fits := typed(raw, typeOf(name)); fits {
+			decoded[name] = value
+		} else if untyped.UnmarshalJSON(raw) == nil {
+			decoded[name] = untyped.Value
+		}
+	}
+	return decoded
+}
+
+func typed(raw json.RawMessage, wanted cty.Type) (value cty.Value, fits bool) {
+	// cty panics where the elements of a collection of any type turn out to differ.
+	defer func() { fits = recover() == nil && fits }()
+	value, err := ctyjson.Unmarshal(raw, wanted)
+	return value, err == nil
+}

@@ -42,6 +42,7 @@ type Base struct {
 // with returns the root as it would be after some more changes.
 func (r Root) with(changes workspace.Changes) *Root {
 	r.Baseline = verify.Link(r.Baseline.Tree.Edited(changes.Texts()))
+	r.Baseline.State = r.Facts.State
 	r.Repository, r.made = r.Repository.Edited(changes), r.made.Then(changes)
 	return &r
 }

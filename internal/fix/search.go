@@ -90,7 +90,7 @@ func (r *Root) offers(ctx context.Context, cycle *graph.Cycle, account pattern.A
 	if len(account.Cut.References) <= maxCut {
 		s.finish(s.begin())
 	}
-	s.edits = best(s.edits)
+	s.edits = best(planning(s.edits))
 	return slices.Concat(s.edits, s.advice(), s.takeBack())
 }
 

@@ -72,6 +72,7 @@ func (j *judge) checkOrder() {
 		}
 	}
 	o.checkCreateBeforeDestroy()
+	o.checkStored()
 }
 
 // isSettled reports whether more is lost than could be kept.

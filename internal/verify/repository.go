@@ -103,13 +103,15 @@ func (r *Repository) judgeOther(t *Trial, tree *config.Tree, name string, v *Ver
 		v.add(Unproved, say("`%s` reads the edited files too, but does not load, so nothing is proved of it. Plan it.", name))
 		return
 	}
-	root := r.roots.Get(tree, func() *Root { return Link(tree) })
+	root := r.roots.Get(tree, func() *Root { return linkDeployed(tree) })
 	other := root.Try(t.Changes)
 	if other == nil {
 		v.add(Harm, say("The edit breaks `%s`, which reads the same files.", name))
 		return
 	}
-	for _, c := range other.judge().concerns {
+	there := other.judge()
+	v.Stalls = v.Stalls || there.Stalls
+	for _, c := range there.concerns {
 		if !slices.ContainsFunc(v.concerns, func(own concern) bool { return own == c }) {
 			v.add(c.weight, say("In `%s`: %s", name, c.why))
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/knot"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/syntax"
@@ -20,6 +21,8 @@ import (
 type Root struct {
 	Tree  *config.Tree
 	Graph *graph.Graph
+	// State is what is deployed, or nil. It is set before the root is used.
+	State *engineio.State
 
 	// cycleOf gives each member's cycle, by address.
 	cycleOf  map[string]*graph.Cycle

@@ -92,7 +92,7 @@ func (r row) judge(t *testing.T, top string, machine *workspace.Machine) *Verdic
 	if tree.Diagnostics.HasErrors() {
 		t.Fatalf("the root does not load: %v", tree.Diagnostics)
 	}
-	root := Link(tree)
+	root := linkDeployed(tree)
 	var watched []*graph.Cycle
 	for _, cycle := range root.Graph.Cycles() {
 		watched = append(watched, root.CycleOf(cycle.Members[0].Address))
