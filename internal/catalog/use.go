@@ -123,6 +123,12 @@ func IsLabel(setting string) bool {
 	return setting == "default_tags" || setting == "ignore_tags" || setting == "default_labels"
 }
 
+// IsEndpoint reports whether the path of a provider's setting says which server to talk to. It rests on the index pages
+// of the kubernetes, helm, vault and database providers. Helm has its cluster in a block or object.
+func IsEndpoint(path []string) bool {
+	return len(path) > 0 && slices.Contains([]string{"host", "address", "endpoint", "kubernetes"}, path[len(path)-1])
+}
+
 // IsTags reports whether an argument or key holds labels that an object works without.
 func IsTags(name string) bool {
 	return strings.HasSuffix(name, "tags") || strings.HasSuffix(name, "labels")

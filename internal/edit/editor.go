@@ -188,6 +188,7 @@ func (e *Editor) Changes() (changes workspace.Changes, refusal result.Prose) {
 	if e.flushLocals(); e.refusal != "" {
 		return nil, e.refusal
 	}
+	e.rescueComments()
 	edits := e.outer
 	for _, b := range e.inner {
 		r := b.Syntax.Range()

@@ -30,7 +30,7 @@ var notInName = regexp.MustCompile(`[^\pL\pN_]+`)
 func (e *Editor) Name(m *config.Module, prefix string, words ...string) string {
 	words = slices.Compact(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == "" }))
 	base := strings.Trim(notInName.ReplaceAllString(strings.Join(words, "_"), "_"), "_")
-	if !hclsyntax.ValidIdentifier(base) || (prefix == "var." && config.IsCallSetting(base)) {
+	if !hclsyntax.ValidIdentifier(base) || (prefix == "var." && syntax.IsReserved(base)) {
 		base = "value_" + base
 	}
 	label := base

@@ -11,6 +11,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/edit"
+	"github.com/tfknot/tfknot/internal/eval"
 	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
@@ -159,8 +160,20 @@ func (a *Account) write(d *draft, w *wait) bool {
 // mocked reports whether a block's mock_outputs have all that is read of it. Terragrunt fails on any other where it is disabled.
 func mocked(l *link, flows []flow) bool {
 	mocks := argument(l.block, "mock_outputs")
-	_, written := mocks.(*hclsyntax.ObjectConsExpr)
-	return !slices.ContainsFunc(flows, func(f flow) bool { return !written || item(mocks, f.output) == nil })
+	return !slices.ContainsFunc(flows, func(f flow) bool { return f.output == "" || !leadsInto(mocks, f.steps) })
+}
+
+// leadsInto reports whether some steps surely lead to a part of an expression.
+func leadsInto(expr hclsyntax.Expression, steps hcl.Traversal) bool {
+	if expr == nil || len(steps) == 0 {
+		return expr != nil
+	}
+	if object, written := expr.(*hclsyntax.ObjectConsExpr); written {
+		key, _ := syntax.KeyOf(steps[0])
+		return leadsInto(syntax.Item(object, key), steps[1:])
+	}
+	part, diags := steps.TraverseRel(eval.Constant(expr))
+	return !diags.HasErrors() && part.IsKnown()
 }
 
 // declaration presents a block of Terragrunt's to the editor. A copy that a stack has made counts as somebody else's code.

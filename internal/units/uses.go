@@ -15,7 +15,9 @@ import (
 type use struct {
 	// label names the dependency block, and output the output. Either is empty where it may be any.
 	label, output string
-	in            *document
+	// steps lead from the outputs to what is read.
+	steps hcl.Traversal
+	in    *document
 	// At most one of these says where the value goes: to an input, into a generated file, or to a node of the root's own graph.
 	input    *input
 	generate *hclsyntax.Block
@@ -79,9 +81,9 @@ func (d *document) findUses() (found []use) {
 	search := func(node hclsyntax.Node, where use) {
 		for _, reference := range syntax.Traversals(node, "dependency", "include") {
 			if steps, reads := dependencyIn(reference.Traversal); reads {
-				where.in, where.label, where.output = d, nameAt(steps, 0), ""
+				where.in, where.label, where.output, where.steps = d, nameAt(steps, 0), "", nil
 				if nameAt(steps, 1) == "outputs" {
-					where.output = nameAt(steps, 2)
+					where.output, where.steps = nameAt(steps, 2), steps[2:]
 				}
 				found = append(found, where)
 			}

@@ -127,8 +127,6 @@ func (j *judge) checkNewBlocks() {
 		}
 		j.checkKeys(d)
 		switch {
-		case d.Kind == graph.Output && d.Scope.Parent == nil && !d.Flag("sensitive") && trace.MarksOf(j.after.Places(d)[0].Declared()) != 0:
-			j.add(Unproved, say("`%s` holds a secret, and is not marked as sensitive.", d.Name))
 		case d.Kind == graph.Local || d.Kind == graph.Output || (d.Kind == graph.Variable && d.Scope.Parent != nil):
 			j.checkTotal(d)
 		case d.Kind == graph.Variable && d.Arg("default") == nil:

@@ -21,9 +21,7 @@ func (j *judge) checkParts() {
 		now, first := counterpart(j.Tree, p.parent), p.made[0]
 		j.checkTraps(p, now)
 		j.checkReaders(p)
-		if !allows(providerVersions(p.parent), p.Since) {
-			j.add(Harm, say("`%s` needs version %s of the provider, which this root does not allow.", p.Standalone, p.Since))
-		}
+		j.checkProviderVersion(p)
 		was, _ := p.parent.Scope.Provider(p.parent.Provider)
 		if is, _ := first.Scope.Provider(first.Provider); is.Address() != was.Address() {
 			j.add(Harm, say("`%s` would get another provider configuration than `%s`.", first.Address(), p.parent.Address()))

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -24,8 +25,26 @@ func (j *judge) checkProviders() {
 			j.add(Harm, say("`%s` would get another provider.", d.Address()))
 		case was.Address() != is.Address():
 			j.compareProviders(d, was, is)
+		case was.Block != nil && is.Block == nil && !was.Block.Placeholder():
+			j.losesBlock(was)
 		}
 	}
+}
+
+// losesBlock adds the concern for a provider block that leaves the root. That is of no account in a module which is
+// only looked at as a root because it had the block, and which lies where modules do.
+func (j *judge) losesBlock(was config.Binding) {
+	above := filepath.Dir(j.Tree.Dir)
+	switch {
+	case j.Tree.Unit != nil || isDeployed(j.Tree.Root):
+		j.add(Harm, say("The root would be left without `%s`.", was.Address()))
+	case !isAmongModules(above) && !holdsConfiguration(j.Tree.Files(), above):
+		j.add(Unproved, say("If this folder is also run by itself, it is left without `%s`.", was.Address()))
+	}
+}
+
+func isAmongModules(dir string) bool {
+	return slices.Contains(strings.Split(filepath.ToSlash(dir), "/"), "modules")
 }
 
 // rebound returns the objects of the root's tree whose provider configuration the edit can have changed.
@@ -70,6 +89,8 @@ func (j *judge) compareProviders(user config.Decl, was, is config.Binding) {
 		setting := strings.Join(difference.Path, ".")
 		switch {
 		case len(difference.Path) > 0 && catalog.IsLabel(difference.Path[0]) && user.Kind != graph.Resource:
+		case difference.After == nil && catalog.IsEndpoint(difference.Path):
+			j.add(Harm, say("`%s` would get `%s`, which cannot connect without `%s`.", user.Address(), is.Address(), setting))
 		case difference.Before != nil && difference.After == nil && !j.isCaught(difference.Before):
 			j.add(Harm, say("`%s` would lose the `%s` of its provider.", user.Address(), setting))
 		case len(difference.Path) > 0 && catalog.IsLabel(difference.Path[0]):

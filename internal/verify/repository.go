@@ -27,6 +27,7 @@ type Repository struct {
 	made   workspace.Changes
 	edited workspace.Once[*config.Tree, *config.Tree]
 	roots  workspace.Once[*config.Tree, *Root]
+	runs   workspace.Once[string, []moduleRun]
 }
 
 // Edited returns the repository as it would be after some changes.
@@ -66,6 +67,8 @@ func (r *Repository) Judge(t *Trial) *Verdict {
 	if slices.ContainsFunc(t.Tree.Modules(), func(m *config.Module) bool { return len(m.Withheld) > 0 }) {
 		v.add(Unproved, say("A linked file was not read, and may override or read what the edit changes."))
 	}
+	v.checkComments(t.Changes)
+	r.checkTestsElsewhere(t, v)
 	r.noteCallers(t, v)
 	files := slices.Sorted(maps.Keys(t.Changes.Texts()))
 	trees, complete := r.Others(t.Tree, files)
@@ -134,9 +137,12 @@ func standalone(t *Trial) []string {
 }
 
 // isRun reports whether a called module looks as if it is run as a root too.
-func isRun(s *config.Scope) bool {
+func isRun(s *config.Scope) bool { return len(s.Module.Providers) > 0 || isDeployed(s) }
+
+// isDeployed reports whether a module has what only a root is given: values, a state, a lock file or a backend.
+func isDeployed(s *config.Scope) bool {
 	entries, _ := s.Tree.Files().List(s.Module.Dir) // it was listed when it was loaded
-	return len(s.Module.Providers) > 0 || slices.ContainsFunc(entries, func(e workspace.Entry) bool {
+	return slices.ContainsFunc(entries, func(e workspace.Entry) bool {
 		return strings.Contains(e.Name, ".tfvars") || strings.Contains(e.Name, ".tfstate") || e.Name == ".terraform.lock.hcl"
 	}) || slices.ContainsFunc(s.Module.OfKind(config.Settings), func(b *config.Block) bool {
 		return len(config.Nested(b.Body, "backend"))+len(config.Nested(b.Body, "cloud")) > 0

@@ -5,25 +5,43 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/trace"
+	"github.com/tfknot/tfknot/internal/workspace"
 )
 
-// testFiles returns the test files of the module in a folder.
+// testFiles returns the test files of the module in a folder. -test-directory may name any folder below it,
+// but one with a configuration has tests of its own.
 func testFiles(tree *config.Tree, dir string) []string {
-	var paths []string
-	for _, folder := range []string{dir, filepath.Join(dir, "tests")} {
-		entries, _ := tree.Files().List(folder) // a folder that is not there has no tests
-		for _, entry := range entries {
-			if strings.Contains(entry.Name, ".tftest.") || strings.Contains(entry.Name, ".tofutest.") {
-				paths = append(paths, entry.Path)
+	return testsBelow(tree.Files(), dir, func(folder string) bool {
+		return strings.HasPrefix(filepath.Base(folder), "test") || !holdsConfiguration(tree.Files(), folder)
+	})
+}
+
+// testsBelow returns the test files in a folder, and in those below it that are not hidden and that enters accepts.
+func testsBelow(files *workspace.Snapshot, dir string, enters func(folder string) bool) (paths []string) {
+	entries, _ := files.List(dir) // a folder that is not there has no tests
+	for _, entry := range entries {
+		switch {
+		case strings.HasPrefix(entry.Name, "."), entry.Name == "node_modules":
+		case entry.IsDir:
+			if enters(entry.At) {
+				paths = append(paths, testsBelow(files, entry.At, enters)...)
 			}
+		case strings.Contains(entry.Name, ".tftest."), strings.Contains(entry.Name, ".tofutest."):
+			paths = append(paths, entry.Path)
 		}
 	}
 	return paths
+}
+
+func holdsConfiguration(files *workspace.Snapshot, dir string) bool {
+	entries, _ := files.List(dir) // a folder that is not there has none
+	return slices.ContainsFunc(entries, func(entry workspace.Entry) bool { return config.IsConfigFile(entry.Name) })
 }
 
 // checkTests proves that whatever the root's tests read is the same as before.
@@ -39,18 +57,38 @@ func (j *judge) checkTests() {
 		if j.upsets(body) {
 			j.add(Unproved, say("`%s` runs a module by itself or stands in for objects, and may not fit the edit. Run the tests.", name))
 		}
-		before, after := j.before.Top(), j.after.Top()
 		for _, run := range config.Nested(body, "run") {
 			for _, assertion := range config.Nested(run.Body, "assert") {
 				for _, arg := range config.Args(assertion.Body) {
-					was, is := before.Value(arg.Expr), after.Value(arg.Expr)
-					if len(trace.Compare(was, is, nil, false).Differences) > 0 || j.readsMoved(is) {
-						j.add(Unproved, say("The test at `%s:%d` reads something that the edit changes. Run the tests, and mend it.", name, arg.SrcRange.Start.Line))
-					}
+					j.checkAssertion(name, arg)
 				}
 			}
 		}
 	}
+}
+
+func (j *judge) checkAssertion(file string, arg *hclsyntax.Attribute) {
+	before, after, line := j.before.Top(), j.after.Top(), arg.SrcRange.Start.Line
+	for _, steps := range arg.Expr.Variables() {
+		if leadsNowhere(after, steps) && !leadsNowhere(before, steps) {
+			j.add(Harm, say("The test at `%s:%d` reads something that would be gone.", file, line))
+			return
+		}
+	}
+	was, is := before.Value(arg.Expr), after.Value(arg.Expr)
+	if len(trace.Compare(was, is, nil, false).Differences) > 0 || j.readsMoved(is) {
+		j.add(Unproved, say("The test at `%s:%d` reads something that the edit changes. Run the tests, and mend it.",
+			file, line))
+	}
+}
+
+// leadsNowhere reports whether a traversal names a block that is not declared, or a key that is not there.
+func leadsNowhere(top *trace.Env, steps hcl.Traversal) bool {
+	const named = 2
+	if top.Bound(steps).Term().Op == trace.Fail {
+		return true
+	}
+	return len(steps) > named && missingKey(top.Bound(steps[:named]), steps[named:]) != ""
 }
 
 // upsets reports whether a part of a test puts something else in place of what the edit relies on or changes.

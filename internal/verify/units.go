@@ -14,6 +14,7 @@ func Units(cycle *units.Account, changes workspace.Changes) *Verdict {
 		return nil
 	}
 	v := &Verdict{}
+	v.checkComments(changes)
 	if found.Incomplete {
 		v.add(Unproved, "Not every unit of the repository could be read, so check those that read the same files.")
 	}

@@ -21,7 +21,7 @@ func (j *judge) checkValues() {
 	compared := map[config.Decl]bool{}
 	compare := func(d config.Decl) {
 		if d.Block != nil && !compared[d] {
-			compared[d] = true
+			compared[d], j.reached = true, append(j.reached, d)
 			j.compareBlock(d)
 		}
 	}

@@ -117,6 +117,8 @@ type judge struct {
 	echoes map[string][]trace.Echo
 	// parts are the settings that have become resources of their own.
 	parts []*part
+	// reached are the blocks that were compared: those that the edit touches, or gives another value.
+	reached []config.Decl
 }
 
 // judge looks at this root alone.
@@ -129,6 +131,7 @@ func (t *Trial) judge() *Verdict {
 	j.checkObjects()
 	j.findParts()
 	j.checkValues()
+	j.checkValid()
 	j.checkParts()
 	j.checkNewBlocks()
 	j.checkProviders()

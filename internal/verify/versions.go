@@ -42,6 +42,18 @@ func feature(d config.Decl) (what result.Prose, since string) {
 	}
 }
 
+// checkProviderVersion proves that the provider has the standalone resource of a part.
+// A root that says nothing of versions gets the newest.
+func (j *judge) checkProviderVersion(p *part) {
+	switch constraints := providerVersions(p.parent); {
+	case !allows(constraints, p.Since):
+		j.add(Harm, say("`%s` needs version %s of the provider, which this root does not allow.", p.Standalone, p.Since))
+	case len(constraints) > 0 && allowsEarlier(constraints, p.Since):
+		j.add(Step, say("`%s` needs version %s of the provider, and this root allows earlier ones. Require that version.",
+			p.Standalone, p.Since))
+	}
+}
+
 // providerVersions returns what a root asks of the provider of a block. The lock file settles that.
 func providerVersions(d config.Decl) []string {
 	tree, source := d.Scope.Tree, d.Scope.Module.Source(d.Provider.Name)
@@ -59,29 +71,46 @@ func providerVersions(d config.Decl) []string {
 	return constraints
 }
 
-// ProviderAllows reports whether the provider of a block can be of a version, or a later one.
-func ProviderAllows(d config.Decl, since string) bool { return allows(providerVersions(d), since) }
+// ProviderHas reports whether the provider of a block is of a version or a later one, wherever a module is used.
+// Another root may call that, so for a called module only its own requirement counts.
+func ProviderHas(d config.Decl, in *config.Scope, since string) bool {
+	if in.Parent == nil {
+		return !allowsEarlier(providerVersions(d), since)
+	}
+	own := in.Module.Requirements[in.Module.LocalName(d.Scope.Module.Source(d.Provider.Name))]
+	return !allowsEarlier([]string{own.Version}, since)
+}
+
+// allows reports whether some version from one on meets all constraints.
+func allows(constraints []string, since string) bool {
+	return since == "" || admits(constraints, since, (*version.Version).GreaterThanOrEqual)
+}
+
+// allowsEarlier reports whether some version before one meets all constraints.
+func allowsEarlier(constraints []string, since string) bool {
+	return since != "" && admits(constraints, since, (*version.Version).LessThan)
+}
 
 var versionNumber = regexp.MustCompile(`\d+(\.\d+){0,2}`)
 
-// allows reports whether some version from one on meets all constraints. If any does, then one at a bound does, or just past it.
-func allows(constraints []string, since string) bool {
+// admits reports whether some version on one side of a limit meets all constraints.
+// If any does, then one at a bound does, or just past it.
+func admits(constraints []string, limit string, isOnSide func(v, limit *version.Version) bool) bool {
 	all := strings.Join(constraints, ",")
 	wanted, err := version.NewConstraint(all)
-	if since == "" || err != nil {
+	if err != nil {
 		return true
 	}
-	first := version.Must(version.NewVersion(since))
-	for _, bound := range append(versionNumber.FindAllString(all, -1), since) {
+	first := version.Must(version.NewVersion(limit))
+	for _, bound := range append(versionNumber.FindAllString(all, -1), limit, "0") {
 		v, err := version.NewVersion(bound)
 		if err != nil {
 			continue
 		}
 		at := v.Segments()
-		for _, candidate := range []*version.Version{v, version.Must(version.NewVersion(fmt.Sprintf("%d.%d.%d", at[0], at[1], at[2]+1)))} {
-			if !candidate.LessThan(first) && wanted.Check(candidate) {
-				return true
-			}
+		next := version.Must(version.NewVersion(fmt.Sprintf("%d.%d.%d", at[0], at[1], at[2]+1)))
+		if (isOnSide(v, first) && wanted.Check(v)) || (isOnSide(next, first) && wanted.Check(next)) {
+			return true
 		}
 	}
 	return false

@@ -18,7 +18,7 @@ func (w *speller) isLookedUp(t *trace.Term) bool { return catalog.AmbientNamed(t
 func (w *speller) lookUp(t *trace.Term) (string, bool) {
 	a, scope := catalog.AmbientNamed(t.Name), w.in.Scope
 	attribute := a.Attributes[0]
-	if !verify.ProviderAllows(t.Decl, a.Since) {
+	if !verify.ProviderHas(t.Decl, scope, a.Since) {
 		attribute = a.Attributes[1]
 	}
 	provider, found := providerFor(scope, t.Decl)

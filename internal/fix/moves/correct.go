@@ -10,7 +10,6 @@ import (
 	"github.com/tfknot/tfknot/internal/edit"
 	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/loop"
-	"github.com/tfknot/tfknot/internal/mask"
 	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/syntax"
@@ -68,40 +67,6 @@ func (l site) correctOutputs() []proposal.Fix {
 		p.Detail = say("Outputs are the only way for a value to leave a module.")
 	}
 	return []proposal.Fix{propose(e, p)}
-}
-
-// outputFor returns the name of the module's output that has a value. If there is none, it adds one to blocks.
-func outputFor(e *edit.Editor, s *config.Scope, value string, words []string, blocks *[]string) string {
-	for _, b := range s.Module.OfKind(graph.Output) {
-		if arg := b.Arg("value"); arg != nil && syntax.ArgSource(config.Decl{Scope: s, Block: b}, arg) == value {
-			return b.Label
-		}
-	}
-	label := e.Name(s.Module, "output.", words...)
-	*blocks = append(*blocks, outputBlock(label, value))
-	return label
-}
-
-func outputBlock(label, value string) string {
-	lines := []string{hcltext.Assign("value", value)}
-	if mask.SecretName(syntax.LastName(value)) {
-		lines = append(lines, hcltext.Assign("sensitive", "true"))
-	}
-	return hcltext.Block(hcltext.Head("output", label), lines)
-}
-
-// addOutput declares an output in the module of a block, and returns its name.
-func addOutput(e *edit.Editor, beside config.Decl, value string, words ...string) string {
-	var blocks []string
-	label := outputFor(e, beside.Scope, value, words, &blocks)
-	if beside.Kind == graph.Output && beside.Flag("sensitive") && len(blocks) > 0 {
-		blocks[0] = hcltext.Block(hcltext.Head("output", label), []string{hcltext.Assign("value", value), hcltext.Assign("sensitive", "true")})
-	}
-	if outputs := beside.Scope.Module.OfKind(graph.Output); len(outputs) > 0 {
-		beside.Block = outputs[len(outputs)-1]
-	}
-	e.AddAfter(beside, blocks...)
-	return label
 }
 
 // meantVariable reads the variable where a local of the same name is read.

@@ -153,7 +153,7 @@ func (x *extraction) reconnect() bool {
 			if inputs[value] == "" {
 				input := x.Name(x.old.Module, "var.", words...)
 				output := x.Name(x.old.Module, "output.", input)
-				inputs[value], x.exports = input, append(x.exports, outputBlock(output, value))
+				inputs[value], x.exports = input, append(x.exports, outputBlock(x.old, output, value, false))
 				variables = append(variables, hcltext.Block(hcltext.Head("variable", input), []string{hcltext.Assign("description", hcltext.Quote(value+", from the module "+x.label))}))
 				arguments = append(arguments, hcltext.Assign(input, "module."+x.label+key+"."+output))
 			}

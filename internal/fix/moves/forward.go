@@ -84,7 +84,8 @@ func (w *speller) respell(c trace.Case, ref *config.Ref) (hclsyntax.Expression, 
 		call, isCall := node.(*hclsyntax.FunctionCallExpr)
 		switch x := node.(type) {
 		case *hclsyntax.ConditionalExpr:
-			if w.envFor(c, x).Value(x.Condition).Term().Op == trace.Const {
+			isConstant := w.envFor(c, x).Value(x.Condition).Term().Op == trace.Const
+			if isConstant && syntax.StandsAlone(x, w.in.File.Source(x.Range())) {
 				exprs = append(exprs, x)
 			}
 			picks = false
@@ -126,6 +127,7 @@ func (w *speller) envFor(c trace.Case, expr hclsyntax.Expression) *trace.Env {
 // put writes a text in place of an expression. Inside a template, a quoted text is spliced in.
 func (w *speller) put(ref *config.Ref, expr hclsyntax.Expression, text string) {
 	r, source := expr.Range(), w.in.File.Text
+	unshadow(w.Editor, w.in, expr, text)
 	parents := syntax.UseOf(ref).Parents
 	var parent hclsyntax.Node
 	for _, node := range parents {

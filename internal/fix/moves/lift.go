@@ -94,6 +94,8 @@ func lifted(e *edit.Editor, d, call config.Decl, label string) (string, bool) {
 		switch {
 		case target == nil || ref.Kind == graph.ReplaceTriggeredBy:
 			return "", false
+		case ref.Kind == graph.DependsOn && key != "":
+			edits = append(edits, edit.Replacing(config.Span(ref.Range), call.Name)) // it takes no computed key
 		case target.Kind == graph.Variable && cmp.Or(call.Input(target.Label), target.Arg("default")) != nil:
 			value, in := call.Input(target.Label), call
 			if value == nil {

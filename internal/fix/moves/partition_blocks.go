@@ -55,6 +55,8 @@ func (p *partition) replace(blocks, names, moves []string, all string, first fun
 		case r.Block == d.Block:
 		case r.Ref.Kind == graph.DependsOn:
 			p.ReplaceEntries(r.Decl, []*config.Ref{r.Ref}, names...)
+		case r.Ref.Kind == graph.ReplaceTriggeredBy && len(r.Ref.Rest) == 0 && syntax.UseOf(r.Ref).Key == nil:
+			p.Replace(r.Decl, config.Span(r.Ref.Range), strings.Join(names, ", "))
 		case p.Holds(r.Address()):
 			change := first(r)
 			p.Splice(r.Decl, change.Start, change.End, change.Text)

@@ -145,6 +145,13 @@ func (w *speller) fromSite(s *trace.Site, depth int) (string, bool) {
 		return "", false
 	}
 	text := module.Text(s.Expr.Range())
+	_, isLiteral := s.Expr.(*hclsyntax.LiteralValueExpr)
+	if !isLiteral && !syntax.StandsAlone(s.Expr, text) {
+		return "", false
+	}
+	if isLiteral && s.Env == w.env {
+		return hcltext.Literal(eval.Constant(s.Expr)), true
+	}
 	if s.Env == w.env {
 		return text, true
 	}
@@ -161,7 +168,6 @@ func (w *speller) fromSite(s *trace.Site, depth int) (string, bool) {
 	}
 	arg, isWhole := argumentOf(owner, s.Expr)
 	_, isName := s.Expr.(*hclsyntax.ScopeTraversalExpr)
-	_, isLiteral := s.Expr.(*hclsyntax.LiteralValueExpr)
 	switch always := owner.Repeat() == nil && owner.Lifecycle("enabled") == nil; {
 	case len(edits) > 0:
 		return edit.Rewritten(owner.File, s.Expr.Range(), edits), true

@@ -101,10 +101,24 @@ func splitVariable(e *edit.Editor, variable config.Decl, keys []string, labels m
 	source := func(expr hclsyntax.Expression) string { return variable.File.Source(expr.Range()) }
 	var types, defaults map[string]hclsyntax.Expression
 	var element hclsyntax.Expression
+	// notes are the places of the items that leave the type and the default, whose comments go along.
+	notes := map[hclsyntax.Expression]hcl.Range{}
+	take := func(object *hclsyntax.ObjectConsExpr) map[string]hclsyntax.Expression {
+		for _, item := range object.Items {
+			notes[item.ValueExpr] = syntax.ItemRange(item)
+		}
+		return takeItems(e, variable, object, labels)
+	}
+	assign := func(name, value string, from hclsyntax.Expression) string {
+		if from == nil {
+			return hcltext.Assign(name, value)
+		}
+		return edit.Commented(variable.File, notes[from], hcltext.Assign(name, value))
+	}
 	if arg := variable.Arg("type"); arg != nil {
 		if call, ok := arg.Expr.(*hclsyntax.FunctionCallExpr); ok && len(call.Args) == 1 {
 			if object, ok := call.Args[0].(*hclsyntax.ObjectConsExpr); ok {
-				types = takeItems(e, variable, object, labels)
+				types = take(object)
 			} else {
 				element = call.Args[0]
 			}
@@ -112,7 +126,7 @@ func splitVariable(e *edit.Editor, variable config.Decl, keys []string, labels m
 	}
 	if arg := variable.Arg("default"); arg != nil {
 		if object, ok := arg.Expr.(*hclsyntax.ObjectConsExpr); ok {
-			defaults = takeItems(e, variable, object, labels)
+			defaults = take(object)
 		}
 	}
 	var blocks []string
@@ -134,10 +148,10 @@ func splitVariable(e *edit.Editor, variable config.Decl, keys []string, labels m
 		}
 		var lines []string
 		if kind != nil {
-			lines = append(lines, hcltext.Assign("type", source(kind)))
+			lines = append(lines, assign("type", source(kind), types[key]))
 		}
 		if fallback != "" {
-			lines = append(lines, hcltext.Assign("default", fallback))
+			lines = append(lines, assign("default", fallback, defaults[key]))
 		}
 		for _, flag := range []string{"sensitive", "ephemeral"} {
 			if variable.Flag(flag) {

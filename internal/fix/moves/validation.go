@@ -36,7 +36,9 @@ func (l site) inlineLocals() []proposal.Fix {
 		}
 		e.Replace(k.From, syntax.TargetRange(ref), value)
 	}
-	if len(syntax.Readers(k.To)) == len(k.Refs) {
+	// A local with a comment stays, since the validation is no place for that.
+	if above, after := edit.Comments(k.To.File, k.To.Arg(k.To.Label).SrcRange); above+after == "" &&
+		len(syntax.Readers(k.To)) == len(k.Refs) {
 		e.RemoveDecls(k.To)
 	}
 	return []proposal.Fix{propose(e, proposal.Fix{
