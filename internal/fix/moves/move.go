@@ -51,6 +51,7 @@ var moves = []struct {
 	{proposal.Forward, site.siblingOutput},
 	{proposal.Forward, site.forward},
 	{proposal.Split, site.splitShared},
+	{proposal.Split, site.copyEarly},
 	{proposal.Reword, site.trustAccount},
 	{proposal.Narrow, site.narrowReference},
 	{proposal.Detach, site.detach},
