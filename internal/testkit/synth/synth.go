@@ -41,15 +41,20 @@ func WriteFiles(dir string, files map[string]string) error {
 	return nil
 }
 
-// add appends a block to a folder. Empty lines are left out.
+// add appends a block to a folder.
 func (c Config) add(dir, head string, lines ...string) {
+	c[dir] = append(c[dir], block(head, lines...))
+}
+
+// block returns the text of a block. Empty lines are left out.
+func block(head string, lines ...string) string {
 	text := head + " {\n"
 	for line := range strings.Lines(strings.Join(lines, "\n")) {
 		if line != "\n" {
 			text += "  " + strings.TrimSuffix(line, "\n") + "\n"
 		}
 	}
-	c[dir] = append(c[dir], text+"}\n")
+	return text + "}\n"
 }
 
 func (c Config) resource(dir, name string, lines ...string) (address string) {
