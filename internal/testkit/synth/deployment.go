@@ -80,7 +80,7 @@ func (d *deployer) chain() {
 		d.close(parts[len(parts)-2], last, false)
 	}
 	if d.oneIn(4) {
-		d.adopt(last)
+		d.adopt(first, last)
 	}
 }
 
@@ -127,16 +127,19 @@ func (d *deployer) close(early, late *part, wasRead bool) {
 	early.tags = append(early.tags, tag)
 }
 
-// adopt imports a new resource by the name of a part that waits for it.
-func (d *deployer) adopt(p *part) {
+// adopt imports a new resource by the name of a late part, and puts it between that and an early one.
+func (d *deployer) adopt(early, late *part) {
 	label := fmt.Sprint("adopted", len(d.blocks))
-	address := "terraform_data." + label
+	address, id := "terraform_data."+label, late.value(twin)
+	if d.awkward {
+		id = late.read("triggers_replace")
+	}
 	importing := func(id string) string { return block("import", "to = "+address, "id = "+id) }
 	d.blocks = append(d.blocks,
-		added(block(fmt.Sprintf(`resource "terraform_data" %q`, label), `input = "adopted"`)),
-		spelt{changed: importing(p.read("triggers_replace")), twin: importing(p.value(twin))})
-	p.tags = append(p.tags, added(address+".id"))
-	d.Meant = append(d.Meant, Wait{p.resource, address})
+		added(block(fmt.Sprintf(`resource "terraform_data" %q`, label), "input = "+early.read("id"))),
+		spelt{changed: importing(id), twin: importing(late.value(twin))})
+	late.tags = append(late.tags, added(address+".id"))
+	d.Meant = append(d.Meant, Wait{late.resource, address}, Wait{address, early.resource})
 }
 
 func (d *deployer) local(value string) (address string) {
