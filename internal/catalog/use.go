@@ -118,6 +118,9 @@ func IsRelay(resourceType string) bool {
 	return resourceType == "terraform_data" || resourceType == "null_resource"
 }
 
+// IsBuiltIn reports whether the engines themselves provide a type.
+func IsBuiltIn(resourceType string) bool { return resourceType == "terraform_data" }
+
 // IsLabel reports whether a provider's setting only labels what it creates, and does not say where that goes.
 func IsLabel(setting string) bool {
 	return setting == "default_tags" || setting == "ignore_tags" || setting == "default_labels"

@@ -79,6 +79,7 @@ type setting struct {
 	manifest *manifest
 	located  map[*Block]location
 	locked   func() map[string]string
+	samples  func() samples
 	releases releases
 }
 
@@ -201,6 +202,7 @@ func Resolve(dir string) (string, error) {
 func load(dir string, engine Engine, opts Options, installed *manifest) *Tree {
 	t := &Tree{Dir: dir, Engine: engine, Unit: opts.Unit, files: opts.Cache.files, modules: map[string]*Module{}}
 	t.setting = &setting{opts: opts, manifest: installed, located: map[*Block]location{}, locked: sync.OnceValue(t.readLock)}
+	t.samples = sync.OnceValue(t.readSamples)
 	t.build()
 	t.releases = t.findReleases()
 	return t

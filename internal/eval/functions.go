@@ -66,6 +66,12 @@ var functions = sync.OnceValue(func() map[string]function.Function {
 	return table
 })
 
+// HasFunction reports whether a function is one of those that can be evaluated.
+func HasFunction(name string) bool {
+	_, found := functions()[name]
+	return found
+}
+
 // untyped makes a function that takes any arguments. cty carries their marks over to the result.
 func untyped(call func(args []cty.Value) (cty.Value, error)) function.Function {
 	return function.New(&function.Spec{

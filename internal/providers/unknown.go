@@ -1,10 +1,6 @@
 package providers
 
 import (
-	"slices"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/result"
@@ -73,8 +69,7 @@ func (u *unknowns) causes(d doubt) (moves []move[doubt], unknown bool) {
 		case d.Kind == graph.Resource:
 			return nil, true
 		default:
-			settings := read.Object.Env().Settings().Term()
-			needs = slices.DeleteFunc(slices.Clone(settings.Args), func(v *trace.Value) bool { return v == settings.Field("lifecycle") })
+			needs = read.Object.Env().Arguments()
 			moves = u.putOff(d.Decl)
 		}
 	}
@@ -104,37 +99,19 @@ func (u *unknowns) putOff(d config.Decl) []move[doubt] {
 		return nil
 	}
 	var moves []move[doubt]
-	wait := func(in config.Decl, ref *config.Ref, phrase string) {
-		target := config.Decl{Scope: in.Scope, Block: in.Scope.Module.Block(ref.Target)}
-		if target.Block == nil || target.Kind == graph.Data || target.Kind == graph.Ephemeral {
-			return
-		}
-		address := target.Address()
+	for _, deferral := range trace.Deferrals(d) {
+		target, address := deferral.Target, deferral.Target.Address()
 		if target.Kind == config.Call {
 			address += config.EndSuffix
 		}
 		if node := u.Graph.Lookup(address); node != nil {
 			moves = append(moves, move[doubt]{to: doubt{Decl: target, waited: node}, step: func() result.Step {
-				return u.step(d.Address(), say(phrase, target.Address()), target.Address(), &ref.Range)
+				return u.step(d.Address(), whyPutOff(deferral), target.Address(), &deferral.Ref.Range)
 			}})
 		}
 	}
-	for _, ref := range d.Refs {
-		if target := d.Scope.Module.Block(ref.Target); ref.Kind == graph.DependsOn {
-			wait(d, ref, "is not read while `%s` has changes pending, because of its `depends_on`")
-		} else if target != nil && target.Kind == graph.Resource {
-			wait(d, ref, "names `%s`, so it is not read while that has changes pending")
-		}
-	}
-	for s := d.Scope; s.Parent != nil; s = s.Parent {
-		for _, ref := range s.Call.Refs {
-			if ref.Kind == graph.DependsOn {
-				wait(s.CallDecl(), ref, "is not read while `%s` has changes pending, because of the `depends_on` on a call above it")
-			}
-		}
-	}
 	// With a condition to check, it waits for all that it reaches in any way.
-	if node := u.Graph.Lookup(d.Address()); node != nil && slices.ContainsFunc(config.Nested(d.Body, "lifecycle"), hasCondition) {
+	if node := u.Graph.Lookup(d.Address()); node != nil && trace.IsChecked(d) {
 		moves = append(moves, move[doubt]{to: doubt{Decl: d, waited: node}, step: func() result.Step {
 			return u.step(d.Address(), "has a condition, so it is not read while anything that it reaches has changes pending", d.Address(), &d.Range)
 		}})
@@ -156,6 +133,13 @@ func (u *unknowns) waits(d doubt) (moves []move[doubt], unknown bool) {
 	return moves, false
 }
 
-func hasCondition(lifecycle *hclsyntax.Block) bool {
-	return lifecycle.Body != nil && len(lifecycle.Body.Blocks) > 0
+func whyPutOff(d trace.Deferral) result.Prose {
+	switch target := d.Target.Address(); {
+	case d.In.Kind == config.Call:
+		return say("is not read while `%s` has changes pending, because of the `depends_on` on a call above it", target)
+	case d.Ref.Kind == graph.DependsOn:
+		return say("is not read while `%s` has changes pending, because of its `depends_on`", target)
+	default:
+		return say("names `%s`, so it is not read while that has changes pending", target)
+	}
 }

@@ -21,12 +21,25 @@ var meta = []string{"depends_on", "count", "for_each", "provider", "providers", 
 func (e *Env) Settings() *Value {
 	fields := e.fields(e.Decl.Body)
 	for _, name := range meta {
-		own := (name != "alias" || e.Decl.Kind == graph.Provider) && ((name != "type" && name != "default") || e.Decl.Kind == graph.Variable)
-		if own && e.Decl.Kind != graph.Local {
+		if isMeta(e.Decl.Kind, name) {
 			delete(fields, name)
 		}
 	}
 	return object("", fields)
+}
+
+// isMeta reports whether one of the names in meta has that meaning in a kind of block.
+func isMeta(kind graph.NodeKind, name string) bool {
+	switch name {
+	case "alias":
+		return kind == graph.Provider
+	case "type":
+		return kind == graph.Variable || kind == graph.Output
+	case "default":
+		return kind == graph.Variable
+	default:
+		return kind != graph.Local
+	}
 }
 
 // Repeat returns the value of the block's count, for_each or enabled, or nil.

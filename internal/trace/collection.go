@@ -31,6 +31,8 @@ func get(v, key *Value) *Value {
 			return t.Args[i]
 		}
 		return failure()
+	case t.isCall("unify") && t.Args[0].Term().isCall("merge") && t.Args[1].Term().Op == Object:
+		return among(Get(t.Args[0], key), t.Args[1].Term().Args)
 	case t.isCall("merge"):
 		if last := t.Args[len(t.Args)-1].Term(); last.Op == Object {
 			return cmp.Or(last.Field(text), Get(merge(t.Args[:len(t.Args)-1]), key))
@@ -163,11 +165,14 @@ func merge(parts []*Value) *Value {
 			flat = append(flat, part)
 		}
 	}
-	isObject := slices.ContainsFunc(flat, makesObject)
-	flat = slices.DeleteFunc(flat, func(v *Value) bool { return v.Term().Op == Object && len(v.Term().Keys) == 0 })
-	// Maps merge to a map, but with any object among them, even an empty one, to an object.
-	if isObject && !slices.ContainsFunc(flat, makesObject) {
-		flat = slices.Insert(flat, 0, Nothing())
+	// Maps of one type merge to a map, but with any object among them, even an empty one, to an object.
+	kind := collectionName[Object]
+	if len(flat) == 0 || slices.ContainsFunc(flat, makesObject) {
+		kind = ""
+		flat = slices.DeleteFunc(flat, func(v *Value) bool { return v.Term().Op == Object && len(v.Term().Keys) == 0 })
+		if !slices.ContainsFunc(flat, makesObject) {
+			flat = slices.Insert(flat, 0, Nothing())
+		}
 	}
 	for _, part := range flat {
 		last := len(joined) - 1
@@ -181,14 +186,16 @@ func merge(parts []*Value) *Value {
 				fields[key] = t.Args[i]
 			}
 		}
-		joined[last] = object("", fields)
+		if joined[last] = object(kind, fields); kind != "" && !isUniform(joined[last].Term().Args) {
+			joined[last] = object("", fields)
+		}
 	}
-	switch {
-	case len(joined) == 0:
-		return object("", nil)
-	case len(joined) == 1 && joined[0].Term().Op == Object:
+	if len(joined) == 1 && joined[0].Term().Op == Object {
 		return joined[0]
-	default:
-		return apply(Call, "merge", joined...)
 	}
+	return apply(Call, "merge", joined...)
+}
+
+func isUniform(values []*Value) bool {
+	return all(values, func(v *Value) bool { return sameType(v, values[0], 0) })
 }

@@ -51,6 +51,17 @@ func (s spot) at(key string) spot {
 	return s
 }
 
+// settle returns what a value is here. Marks are left to CompareMarks.
+func (s spot) settle(v *Value) *Value {
+	for {
+		settled := Bare(s.facts.Settle(v))
+		if settled == v {
+			return v
+		}
+		v = settled
+	}
+}
+
 // Compare proves that a value stays the same wherever the facts hold and the earlier one is no error.
 // If loose is true, lists may become tuples and maps objects, as they may where a provider converts them.
 func Compare(before, after *Value, facts Facts, loose bool) *Comparison {
@@ -68,12 +79,13 @@ func (c *Comparison) compare(before, after *Value, s spot) {
 		return
 	}
 	wasFailure := alwaysFails(before)
-	before, after = s.facts.Settle(before), s.facts.Settle(after)
+	before, after = s.settle(before), s.settle(after)
 	a, b := before.Term(), after.Term()
 	switch c.steps++; {
 	case before.ID() == after.ID(), a.Op == Fail && !wasFailure && !s.caught:
-	case c.steps > maxSteps:
+	case c.steps > maxSteps, looksAtMarks(a):
 		c.differ(before, after, s)
+	case c.refolds(before, after, s):
 	case a.Op == Cond && b.Op == Cond && c.tentatively(func() { c.compare(a.Args[0], b.Args[0], s.within(a)) }):
 		for _, holds := range []bool{true, false} {
 			inner := s
@@ -115,7 +127,8 @@ func (c *Comparison) sameStep(a, b *Term, s spot) bool {
 // within returns the spot of a term's arguments.
 func (s spot) within(t *Term) spot {
 	encodes := t.Op == Call && isEncoding(t.Name)
-	keeps := encodes || t.Op == Tuple || t.Op == Each || t.Op == Convert || t.isCall("merge") || t.isCall("concat") || t.isCall("try") || t.isCall("compact")
+	keeps := encodes || t.Op == Tuple || t.Op == Each || t.Op == Convert ||
+		(t.Op == Call && slices.Contains([]string{"merge", "concat", "try", "compact", "unify"}, t.Name))
 	s.partial, s.loose = s.partial || !keeps, encodes || (s.loose && keeps)
 	s.caught = s.caught || t.isCall("try") || t.isCall("can")
 	return s
@@ -188,7 +201,7 @@ func (c *Comparison) texts(before, after *Value, s spot) {
 // pieces matches two texts from the left. whole says of each whether it is still one read that is all of its value.
 func (c *Comparison) pieces(a, b []*Value, whole [2]bool, s spot) {
 	for ; len(a) > 0 && len(b) > 0 && c.steps < maxSteps; c.steps++ {
-		x, y := s.facts.Settle(a[0]), s.facts.Settle(b[0])
+		x, y := s.settle(a[0]), s.settle(b[0])
 		textX, knownX := x.Term().Text()
 		textY, knownY := y.Term().Text()
 		sourceX, foundX := SourceOf(x)

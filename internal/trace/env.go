@@ -159,6 +159,9 @@ func (e *Env) repetition() *Value {
 // indices returns the keys that a count gives.
 func indices(count *Value) *Value {
 	t := count.Term()
+	if t.Op == Cond && MarksOf(count).Has(Sensitive) {
+		return apply(Call, "range", apply(Call, "nonsensitive", count)) // instances do not get the mark of their count
+	}
 	if t.Op == Cond {
 		return distribute(t, indices)
 	}

@@ -10,7 +10,7 @@ import (
 // attempt returns the value of an expression whose errors try or can catch. The engine works out all of an object to
 // pick one key, while a term keeps only that key. So any part that may fail and is not in the term is put beside it.
 func (e *Env) attempt(expr hclsyntax.Expression) *Value {
-	v := e.Value(expr)
+	v := guardsFirst(e.Value(expr), 0)
 	risks := slices.DeleteFunc(e.values(eagerParts(expr)...), func(part *Value) bool {
 		return !mayFail(part) || v.Term().Op == Fail || (v.Term().Op != Cond && surelyWorksOut(v, part))
 	})
@@ -18,6 +18,34 @@ func (e *Env) attempt(expr hclsyntax.Expression) *Value {
 		return v
 	}
 	return apply(Call, "attempt", append([]*Value{v}, risks...)...)
+}
+
+// FailsByCondition reports whether a value is an error in one branch, as a read of an instance that may be missing is.
+func FailsByCondition(v *Value) bool {
+	t := v.Term()
+	return t.Op == Cond && (t.Args[1].Term().Op == Fail || t.Args[2].Term().Op == Fail)
+}
+
+// guardsFirst turns f(c ? x : error) into c ? f(x) : error, so that a try around it comes apart too.
+func guardsFirst(v *Value, depth int) *Value {
+	t := v.Term()
+	isStrict := t.Op == Template || (t.Op == Call && isFunction(t.Name) && t.Name != "try" && t.Name != "can")
+	for i := 0; isStrict && depth < maxNesting && i < min(len(t.Args), maxNesting); i++ {
+		if arg := guardsFirst(t.Args[i], depth+1); FailsByCondition(arg) {
+			return distribute(arg.Term(), func(branch *Value) *Value {
+				args := slices.Replace(slices.Clone(t.Args), i, i+1, branch)
+				switch {
+				case branch.Term().Op == Fail:
+					return branch
+				case t.Op == Template:
+					return join(args)
+				default:
+					return call(t.Name, args...)
+				}
+			})
+		}
+	}
+	return v
 }
 
 // eagerParts returns the elements, conditions and defaults in an expression, but for those in a for expression.

@@ -71,8 +71,7 @@ func (e *Env) compute(expr hclsyntax.Expression) *Value {
 		}
 		return e.Value(x.Wrapped)
 	case *hclsyntax.ConditionalExpr:
-		yes, no := e.Value(x.TrueResult), e.Value(x.FalseResult)
-		return choose(e.Value(x.Condition), unified(yes, no, 0), unified(no, yes, 0))
+		return e.conditional(x)
 	case *hclsyntax.BinaryOpExpr:
 		return operate(x.Op, e.values(x.LHS, x.RHS))
 	case *hclsyntax.UnaryOpExpr:
@@ -88,6 +87,15 @@ func (e *Env) compute(expr hclsyntax.Expression) *Value {
 	default:
 		return unknowable()
 	}
+}
+
+func (e *Env) conditional(x *hclsyntax.ConditionalExpr) *Value {
+	condition, yes, no := e.Value(x.Condition), e.Value(x.TrueResult), e.Value(x.FalseResult)
+	chosen := choose(condition, unified(yes, no, 0), unified(no, yes, 0))
+	if _, known := truthOf(condition); known {
+		return marked(chosen, OuterMarks(yes)|OuterMarks(no)) // the branch that is not taken still gives its marks
+	}
+	return chosen
 }
 
 func (e *Env) object(x *hclsyntax.ObjectConsExpr) *Value {
@@ -109,6 +117,9 @@ var impure = []string{"timestamp", "uuid", "bcrypt", "plantimestamp"}
 
 func (e *Env) function(x *hclsyntax.FunctionCallExpr) *Value {
 	name, args := strings.TrimPrefix(x.Name, "core::"), e.values(x.Args...)
+	if !isFunction(name) {
+		return apply(Opaque, unknownFunction+name, args...)
+	}
 	if slices.Contains(impure, name) {
 		return apply(Call, name, append(args, apply(Opaque, e.Decl.Address(), e.keys...))...)
 	}

@@ -55,6 +55,9 @@ func unified(branch, other *Value, depth int) *Value {
 	return lazy(func() *Value {
 		t, o := branch.Term(), other.Term()
 		if (t.Op != Tuple && t.Op != Object) || o.isNull() || o.Op == Fail {
+			if o.Op == Object && t.isCall("merge") {
+				return apply(Call, "unify", branch, other) // it may become a map
+			}
 			if o.Op == Tuple || o.Op == Object {
 				return branch // it is a collection that is taken apart only by Index
 			}
@@ -190,11 +193,8 @@ func call(name string, args ...*Value) *Value {
 		return try(args)
 	case name == "merge":
 		return merge(args)
-	case name == "lookup" && len(args) > 1 && args[0].Term().Op == Object && args[1].Term().Op == Const:
-		if text, _ := args[1].Term().Text(); args[0].Term().Field(text) == nil && len(args) > 2 {
-			return args[2]
-		}
-		return Get(args[0], args[1])
+	case name == "lookup" && len(args) > 1 && args[1].Term().Op == Const:
+		return lookup(args)
 	case name == "sensitive":
 		return marked(args[0], Sensitive)
 	case isEncoding(name) || name == "nonsensitive" || name == "can":
@@ -212,6 +212,27 @@ func call(name string, args ...*Value) *Value {
 	return fold(name, args, func(exprs []hclsyntax.Expression) hclsyntax.Expression {
 		return &hclsyntax.FunctionCallExpr{Name: name, Args: exprs}
 	})
+}
+
+// lookup works out that function for a constant key.
+func lookup(args []*Value) *Value {
+	in := func(collection *Value) *Value { return lookup(append([]*Value{collection}, args[1:]...)) }
+	key, _ := args[1].Term().Text()
+	switch t := args[0].Term(); {
+	case t.Op == Fail || t.isNull():
+		return failure()
+	case t.isMarker():
+		return marked(in(t.Args[0]), markers[t.Name])
+	case slices.ContainsFunc(args[2:], mayFail): // the default is worked out even where the key is there
+	case t.Op == Cond:
+		return distribute(t, in)
+	case t.Op != Object:
+	case t.Field(key) != nil || len(args) == 2:
+		return Get(args[0], args[1])
+	case t.Name == "" || args[2].Term().isNull() || (len(t.Args) > 0 && sameType(args[2], t.Args[0], 0)):
+		return args[2] // that of a map would be converted to the type of its elements
+	}
+	return apply(Call, "lookup", args...)
 }
 
 func isEncoding(function string) bool { return function == "jsonencode" || function == "yamlencode" }
@@ -258,7 +279,7 @@ func try(args []*Value) *Value {
 		return try(args[1:])
 	case t.Op == Cond:
 		return distribute(t, func(branch *Value) *Value { return try(append([]*Value{branch}, args[1:]...)) })
-	case Total(args[0]):
+	case Total(args[0]), t.isCall("try") && Total(t.Args[len(t.Args)-1]):
 		return args[0]
 	default:
 		return apply(Call, "try", args...)

@@ -31,7 +31,7 @@ func (e *Env) reference(steps hcl.Traversal) *Value {
 	case len(steps) == 1 || slices.Contains([]string{"path", "terraform", "tofu", "run"}, root):
 		return Follow(apply(Opaque, root), steps[1:])
 	default:
-		return failure()
+		return apply(Opaque, undeclared+e.frame.scope.Address(root+"."+second), Follow(apply(Opaque, root), steps[1:]))
 	}
 }
 

@@ -38,13 +38,17 @@ func Needs(v *Value) []*Value {
 		return nil
 	}
 	switch t := v.Term(); {
-	case t.Op == Instance || t.Op == Key || t.Op == Opaque || t.isCall("has"):
+	case t.Op == Instance || t.Op == Key || t.Op == Opaque || t.isCall("has") || isSettled(t):
 		return nil
 	case t.Op == Index:
 		return neededAt(t.Args[0], t.Args[1:])
 	case t.Op == Each:
 		return append(keyNeeds(t.Args[0]), t.Args[1:]...)
-	case t.isCall("length") || t.isCall("keys"):
+	case len(t.Args) == 0:
+		return nil
+	case t.isCall("length"):
+		return lengthNeeds(t.Args[0])
+	case t.isCall("keys"):
 		return keyNeeds(t.Args[0])
 	case t.isCall("try") || t.isCall("coalesce"):
 		if sure := slices.IndexFunc(t.Args, func(arg *Value) bool { return suffices(t.Name, arg) }); sure >= 0 {
@@ -65,11 +69,14 @@ func suffices(function string, arg *Value) bool {
 	return isRead && len(read.Path) == 1 && read.Object.Decl.Kind == graph.Resource
 }
 
+// shapeKeepers are the functions whose result is as long as their first argument.
+var shapeKeepers = []string{"sort", "reverse", "keys", "unify"}
+
 // keyNeeds is Needs for the keys of a collection.
 func keyNeeds(collection *Value) []*Value {
 	var needs []*Value
 	switch t := collection.Term(); {
-	case t.Op == Object || t.Op == Tuple:
+	case t.Op == Object || t.Op == Tuple || (t.Op == Call && len(t.Args) == 0):
 	case t.Op == Each && len(t.Args) == 2:
 		needs = append(needs, apply(Call, "keys", t.Args[0]))
 	case t.Op == Each:
@@ -80,6 +87,12 @@ func keyNeeds(collection *Value) []*Value {
 		for _, arg := range t.Args {
 			needs = append(needs, apply(Call, "keys", arg))
 		}
+	case t.Op == Convert && !t.Type.IsSetType(), t.Op == Call && slices.Contains(shapeKeepers, t.Name):
+		needs = append(needs, apply(Call, "keys", t.Args[0]))
+	case t.isCall("slice"):
+		needs = append([]*Value{apply(Call, "keys", t.Args[0])}, t.Args[1:]...)
+	case t.isCall("flatten"):
+		needs = flatNeeds(t.Args[0], 0)
 	default:
 		needs = append(needs, collection)
 	}

@@ -36,57 +36,75 @@ func holds(v *Value, test func(*Value) bool) (found bool) {
 	return found
 }
 
-// Total reports whether a value is worked out without an error, whatever the variables are.
-func Total(v *Value) bool {
-	total := true
-	Walk(v, func(part *Value) bool {
-		switch t := part.Term(); t.Op {
-		case Const, Input, Instance, Key, Ambient, Opaque:
-			return false
-		case Object, Tuple, Cond:
-		case Template:
-			total = total && !slices.ContainsFunc(t.Args, func(arg *Value) bool { return !NotNull(arg) })
-		case Index:
-			read, isRead := ReadOf(part)
-			_, known := read.attribute()
-			total = total && isRead && known && len(read.Path) == 1
-			return false
-		default:
-			total = total && (Bare(part) != part || (t.Op == Call && isEncoding(t.Name)) || (t.Op == Convert && TypeOf(t.Args[0]).IsPrimitiveType() && t.Type == cty.String))
-		}
-		return total
-	})
-	return total
-}
-
-// NotNull reports whether a value is set. A root variable counts as set unless its default or its present value is empty.
+// NotNull reports whether a value is set. A root variable counts as set unless a file shows that it may be empty.
 func NotNull(v *Value) bool {
 	switch t := v.Term(); t.Op {
 	case Const:
 		return !t.Literal.IsNull()
 	case Input:
-		return !isUnset(present(t.Decl)) &&
-			(t.Decl.Arg("default") == nil || !isUnset(eval.Constant(t.Decl.Arg("default").Expr)))
+		return !slices.ContainsFunc(samplesOf(v), isUnset)
+	case Opaque:
+		return !t.isUndeclared()
 	case Cond:
 		return NotNull(t.Args[1]) && NotNull(t.Args[2])
 	case Convert:
 		return NotNull(t.Args[0])
 	case Index:
 		if read, ok := ReadOf(v); ok {
+			if source, found := SourceOf(v); found && source.Doubt == "" && isEcho(read) {
+				return NotNull(source.Value)
+			}
 			attribute, known := read.attribute()
 			return read.Object.Decl.Kind == graph.Data || (known && (attribute.Required || !attribute.Optional || read.Path[0] == "id"))
 		}
 		key, _ := t.Args[1].Term().Text()
 		of := TypeOf(t.Args[0])
-		return of.IsObjectType() && of.HasAttribute(key) && !of.AttributeOptional(key) && NotNull(t.Args[0])
+		isRequired := of.IsObjectType() && of.HasAttribute(key) && !of.AttributeOptional(key)
+		return isRequired && NotNull(t.Args[0]) && !slices.ContainsFunc(samplesOf(v), isUnset)
 	case Call:
 		if Bare(v) != v || t.Name == "default" {
 			return NotNull(t.Args[len(t.Args)-1])
 		}
-		return slices.Contains(textFunctions, t.Name) || t.Name == "merge" || t.Name == "concat" || t.Name == "coalesce"
+		if t.Name == "try" {
+			return all(t.Args, NotNull)
+		}
+		return slices.Contains(textFunctions, t.Name) || slices.Contains(neverNull, t.Name)
 	default:
 		return true
 	}
+}
+
+var neverNull = []string{"merge", "concat", "coalesce", "length", "==", "!="}
+
+// isEcho reports whether a read is null if its argument is, since no schema says otherwise.
+func isEcho(read Read) bool {
+	attribute, known := read.attribute()
+	return !known || attribute.Type == cty.DynamicPseudoType || (attribute.Optional && read.Path[0] != "id")
+}
+
+// samplesOf returns the values that a root variable, or an attribute of one, is seen to have: in this run, as its
+// default, and in the variable files and tests beside the root.
+func samplesOf(v *Value) (samples []cty.Value) {
+	switch t := Bare(v).Term(); t.Op {
+	case Input:
+		if arg := t.Decl.Arg("default"); arg != nil {
+			samples = append(samples, eval.Constant(arg.Expr))
+		}
+		for _, sample := range t.Decl.Scope.Tree.Samples(t.Decl.Label) {
+			if !sample.IsNull() || !refusesNull(t.Decl) {
+				samples = append(samples, sample)
+			}
+		}
+		samples = append(samples, present(t.Decl))
+	case Index:
+		key, _ := t.Args[1].Term().Text()
+		for _, sample := range samplesOf(t.Args[0]) {
+			if sample, _ = sample.Unmark(); !sample.IsNull() && sample.Type().IsObjectType() && sample.Type().HasAttribute(key) {
+				samples = append(samples, sample.GetAttr(key))
+			}
+		}
+	}
+	return samples
 }
 
 // IsSet is NotNull, and also rules out an empty text, which providers take for no value.
@@ -98,6 +116,8 @@ func IsSet(v *Value) bool {
 		return IsSet(t.Args[1]) && IsSet(t.Args[2])
 	case t.Op == Convert || t.isCall("default") || Bare(v) != v:
 		return IsSet(t.Args[0]) || (t.Name == "default" && t.Args[0].Term().Op == Index && IsSet(t.Args[1]))
+	case t.isCall("try"):
+		return all(t.Args, IsSet)
 	default:
 		return NotNull(v) && !t.isCall("join")
 	}
@@ -109,34 +129,8 @@ func isUnset(v cty.Value) bool {
 	return v.IsKnown() && (v.IsNull() || v.RawEquals(cty.StringVal("")))
 }
 
-// KeysKnown reports whether the keys of a collection, or a count, are known before anything is applied.
-func KeysKnown(v *Value) bool {
-	switch t := v.Term(); {
-	case t.Op == Object || t.Op == Tuple:
-		return true
-	case t.Op == Cond:
-		return Planned(t.Args[0]) && KeysKnown(t.Args[1]) && KeysKnown(t.Args[2])
-	case t.Op == Each && len(t.Args) == 2, t.isCall("length"):
-		return KeysKnown(t.Args[0])
-	case t.Op == Each:
-		return KeysKnown(t.Args[0]) && Planned(t.Args[1]) && Planned(t.Args[3])
-	case t.isCall("merge") || t.isCall("concat"):
-		return Planned(v) || !slices.ContainsFunc(t.Args, func(arg *Value) bool { return arg.Term().Op == Call || !KeysKnown(arg) })
-	default:
-		return Planned(v)
-	}
-}
-
-// Planned reports whether a value is known before anything is applied, and is no secret.
-func Planned(v *Value) bool {
-	return !holds(v, func(part *Value) bool { return part.Term().Op == Instance || isFleeting(part) })
-}
-
-// isFleeting reports whether a term must not be copied: it is secret, or differs from one run to the next.
-func isFleeting(v *Value) bool {
-	t := v.Term()
-	return t.Op == Call && (t.isMarker() || slices.Contains(impure, t.Name))
-}
+// isImpure reports whether a term differs from one run to the next, and so must not be copied.
+func isImpure(v *Value) bool { return v.Term().Op == Call && slices.Contains(impure, v.Term().Name) }
 
 // present returns the value that a root variable has in this run.
 func present(variable config.Decl) cty.Value {

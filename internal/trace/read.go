@@ -113,10 +113,10 @@ func (r Read) source() (Source, bool) {
 	if format, unless := catalog.Format(d.Type, r.Name()); !found && format != "" && d.Kind == graph.Resource && (unless == "" || !r.Object.env.sets(unless)) {
 		source, found = r.build(format)
 	}
-	if found && source.Doubt == "" && holds(source.Value, isFleeting) {
-		source.Doubt = result.Say("it is made from a secret, or from a value that changes at each run")
+	if found && holds(source.Value, isImpure) {
+		source.Doubt = cmp.Or(source.Doubt, result.Say("it is made from a value that changes at each run"))
+		source.Drifts = true
 	}
-	source.Drifts = source.Drifts || (found && holds(source.Value, func(part *Value) bool { return isFleeting(part) && !part.Term().isMarker() }))
 	if found && source.Doubt == "" && catalog.IsHostName(d.Type, r.Name()) && !r.isHostName(source.Value) {
 		source.Doubt = result.Say("the provider adds the zone to a name that lacks it, lowers it, and drops a final dot")
 	}
@@ -200,7 +200,7 @@ func (r Read) build(format string) (Source, bool) {
 		if span[1]-span[0] == len(format) {
 			return Source{Value: part.Value, Doubt: cmp.Or(built.Doubt, part.Doubt), Drifts: part.Drifts}, true
 		}
-		built.Drifts = built.Drifts || part.Drifts || (Parts(part.Value)[0].Term().Op == Input && !NotNull(part.Value))
+		built.Drifts = built.Drifts || part.Drifts || (Bare(Parts(part.Value)[0]).Term().Op == Input && !NotNull(part.Value))
 		parts, at, built.Doubt = append(parts, Text(format[at:span[0]]), part.Value), span[1], cmp.Or(built.Doubt, part.Doubt)
 	}
 	built.Value = join(append(parts, Text(format[at:])))
@@ -243,14 +243,26 @@ func (e *Env) ambient(a catalog.Ambient) *Value {
 	if !found || (binding.Block != nil && binding.Block.Repeat() != nil) {
 		return unknowable()
 	}
-	t := Term{Op: Ambient, Name: a.Name, Args: []*Value{apply(Opaque, binding.Address())}, Decl: e.Decl}
-	for f := e.frame; binding.Block != nil; f = f.call.frame {
-		if f.scope == binding.Scope {
-			t.env = f.env(binding.Block).at(e.hops)
-			break
-		}
+	configuration := apply(Opaque, binding.Address())
+	return of(Term{Op: Ambient, Name: a.Name, Args: []*Value{configuration}, Decl: e.Decl, env: e.provider()})
+}
+
+// provider returns the place of the provider block that e's block uses, or nil.
+func (e *Env) provider() *Env {
+	binding, found := e.Decl.Scope.Provider(e.Decl.Provider)
+	if !found || binding.Block == nil {
+		return nil
 	}
-	return of(t)
+	f := e.frame
+	for f.scope != binding.Scope {
+		f = f.call.frame
+	}
+	place := f.env(binding.Block).at(e.hops)
+	if keys := place.repetition(); keys != nil {
+		key := anyKey(keys, place.level)
+		return place.instance(key, element(keys, key))
+	}
+	return place
 }
 
 // configured returns something ambient as its provider configuration sets it.

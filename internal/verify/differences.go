@@ -2,6 +2,7 @@ package verify
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,9 +26,11 @@ func (j *judge) report(d, now config.Decl, was trace.Case, setting string, found
 			j.add(Unproved, say("`%s` may differ from `%s.%s`: %s. The plan must show no change there.",
 				path(d, echo.Path), echo.Read.Object.Name, echo.Read.Name(), echo.Doubt))
 		}
-		if echo.Added && echo.Read.Object != nil && isDeferred(echo.Read.Object.Decl) {
-			j.add(Unproved, say("`%s` comes after a `depends_on`, so it may be read only during an apply. `%s` is then not known in the plan, which can replace objects.",
-				echo.Read.Object.Name, path(d, echo.Path)))
+		if name := trace.NotUnderstood(echo.Value); name != "" {
+			j.doubtName(path(d, echo.Path), name)
+		}
+		if isOwnAddress(d, echo) {
+			j.add(Harm, say("`%s` wants another object, and would be given the address of its own.", path(d, echo.Path)))
 		}
 		if !echo.Added && echo.Read.Object != nil && (setting == "lifecycle" || setting == "precondition" || d.Kind == graph.Check) {
 			j.add(Unproved, say("A condition of `%s` no longer looks at `%s`, only at what the files say of it.", d.Address(), echo.Read.Object.Name))
@@ -38,19 +41,32 @@ func (j *judge) report(d, now config.Decl, was trace.Case, setting string, found
 	}
 	for _, difference := range found.Differences {
 		difference.Path = append([]string{setting}, difference.Path...)
-		if !j.claim(d, was, difference) && !j.follows(difference) && !isOwnWildcard(d, was, difference) {
+		switch {
+		case j.claim(d, was, difference) || j.follows(difference):
+		case isOwnWildcard(d, was, difference):
+			key, _ := trace.ReadOf(difference.Before)
+			j.checkCopies(key.Object.Decl)
+		default:
 			j.differs(d, now, difference)
 		}
 	}
 }
 
-// isDeferred reports whether a data source is read late whenever something that it is told to wait for changes.
-func isDeferred(d config.Decl) bool {
-	deferred := d.Arg("depends_on") != nil
-	for s := d.Scope; s.Parent != nil; s = s.Parent {
-		deferred = deferred || s.Call.Arg("depends_on") != nil
+func (j *judge) doubtName(setting, name string) {
+	j.add(Unproved, say("`%s` is made from `%s`, which tfknot does not know, so it is not proved to keep its value.",
+		setting, name))
+}
+
+var linkName = regexp.MustCompile(`_(id|arn)s?$`)
+
+// isOwnAddress reports whether an argument that links to another object read the address of its own, which is a slip.
+func isOwnAddress(d config.Decl, echo trace.Echo) bool {
+	if echo.Added || !echo.Whole || echo.Read.Object == nil || echo.Read.Object.Decl != d {
+		return false
 	}
-	return deferred && d.Kind == graph.Data
+	_, isArgument := echo.Read.Written()
+	use := trace.Mention{Read: echo.Read, Path: echo.Path, Whole: true}.Use(d)
+	return !isArgument && use != catalog.Text && linkName.MatchString(echo.Path[len(echo.Path)-1])
 }
 
 func path(d config.Decl, keys []string) string {
@@ -106,7 +122,7 @@ func (j *judge) differs(d, now config.Decl, difference trace.Difference) {
 	switch isHook := slices.Contains([]string{"provisioner", "connection", "validation", "precondition", "lifecycle"}, keys[0]); {
 	case isHook && meant && (difference.Before == nil || difference.After == nil || difference.Before.Term().Op == trace.Tuple):
 		j.add(Step, say("What reads `%s` is no longer held back by the same %s.", d.Address(), hookName(keys[0])))
-	case difference.Before != nil && difference.Before.Term().Op == trace.Fail:
+	case difference.Before != nil && trace.IsError(difference.Before):
 		j.add(Unproved, say("`%s` was an error, so its new value is a guess at what was meant. Check it in the plan.", name))
 	case difference.After == nil && len(keys) > 1 && catalog.IsTags(keys[len(keys)-2]) && j.isCaught(difference.Before):
 		j.add(Step, say("`%s` does without `%s` in its `%s`, which is known only later.", d.Address(), keys[len(keys)-1], keys[len(keys)-2]))

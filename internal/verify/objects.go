@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/result"
@@ -133,6 +135,8 @@ func (j *judge) checkNewBlocks() {
 			j.add(Unproved, say("`%s` is a new input, which whoever runs or calls this module has to set.", d.Name))
 		case d.Kind == graph.Data && !isAmbient(d.Type):
 			j.add(Unproved, say("`%s` is new, and must find what it looks up.", d.Address()))
+		case d.Kind == graph.Data:
+			j.checkProviderKnown(d)
 		case d.Kind != graph.Resource || arrivals[d.Address()] || (len(arrivals) == 0 && len(j.moved) > 0) || j.isPart(d):
 		case len(config.Nested(d.Body, "provisioner")) > 0:
 			j.add(Step, say("`%s` is new, so its provisioner runs once more, also where it has run before.", d.Address()))
@@ -140,30 +144,6 @@ func (j *judge) checkNewBlocks() {
 			j.add(Step, say("The plan creates `%s`.", d.Address()))
 		}
 	}
-}
-
-// checkKeys proves that the instances of a new block are known at plan time.
-func (j *judge) checkKeys(d config.Decl) {
-	for _, place := range j.after.Places(d) {
-		keys := place.Repeat()
-		if keys == nil || trace.KeysKnown(keys) || j.wasRepeated(d, keys.ID()) {
-			continue
-		}
-		weight := Unproved
-		if slices.ContainsFunc(trace.Mentions(keys), func(m trace.Mention) bool { return m.Read.Object.Decl.Kind == graph.Resource && m.Read.Name() == "id" }) {
-			weight = Harm
-		}
-		j.add(weight, say("The instances of `%s` may not be known until the apply, and the plan then fails.", d.Address()))
-	}
-}
-
-// wasRepeated reports whether a block that the edit touched had the same count or for_each.
-func (j *judge) wasRepeated(d config.Decl, keys trace.ID) bool {
-	return slices.ContainsFunc(j.earlier(), func(was config.Decl) bool {
-		return was.Scope.Path == d.Scope.Path && slices.ContainsFunc(j.before.Places(was), func(place trace.Case) bool {
-			return place.Repeat() != nil && place.Repeat().ID() == keys
-		})
-	})
 }
 
 // earlier returns the blocks that the edit touched, as they were.
@@ -183,7 +163,7 @@ func (j *judge) checkTotal(d config.Decl) {
 		var always map[trace.ID]bool
 		sound := true
 		trace.Walk(place.Declared(), func(v *trace.Value) bool {
-			if trace.Total(v) {
+			if trace.Total(v) || j.isNamed(v) {
 				return false
 			}
 			if always == nil {
@@ -199,6 +179,20 @@ func (j *judge) checkTotal(d config.Decl) {
 			j.add(Unproved, say("`%s` is worked out in every run, also where the expression that it comes from was not. It must not fail there.", d.Address()))
 		}
 	}
+}
+
+// isNamed reports whether a value is all of a variable or local that was there before, and so is worked out anyway.
+func (j *judge) isNamed(v *trace.Value) bool {
+	if v.Site == nil {
+		return false
+	}
+	name, isName := v.Site.Expr.(*hclsyntax.ScopeTraversalExpr)
+	if !isName || v.Site.Env.Binds(name.Traversal.RootName()) {
+		return false
+	}
+	scope := v.Site.Env.Decl.Scope
+	b, rest := scope.Module.Target(name.Traversal)
+	return b != nil && len(rest) == 0 && b.Kind.IsValue() && !j.isNew(config.Decl{Scope: scope, Block: b})
 }
 
 // alwaysWorkedOut returns the terms of the touched blocks that were worked out in every run in which some facts hold.

@@ -113,7 +113,7 @@ func same(before, after *trace.Value, facts trace.Facts) bool {
 		return before == after
 	}
 	found := trace.Compare(before, after, facts, true)
-	return len(found.Differences)+len(found.Echoes) == 0
+	return len(found.Differences)+len(found.Echoes)+len(trace.CompareMarks(before, after)) == 0
 }
 
 // kept proves that the new resources of one instance of a parent hold just what its setting did.

@@ -95,24 +95,3 @@ func (j *judge) checkTraps(p *part, now config.Decl) {
 		}
 	}
 }
-
-// checkReaders proves that nothing reads a setting from the parent that has lost it.
-func (j *judge) checkReaders(p *part) {
-	for _, n := range dependents(j.root.nodes(p.parent)) {
-		d := j.Tree.Decl(n)
-		if d.Block == nil || d.Kind == graph.Local || d.Kind == config.Call && d.Repeat() == nil && !j.counts(d, "") || (d.Kind == graph.Output && d.Scope.Parent != nil) {
-			continue
-		}
-		for _, c := range j.after.Cases(d) {
-			for _, m := range trace.Mentions(c.Settings()) {
-				switch {
-				case m.Read.Object.Name != p.parent.Address() || !j.counts(d, m.Path[0]):
-				case len(m.Read.Path) == 0:
-					j.add(Unproved, say("`%s` uses all of `%s`, which no longer holds `%s` when it is created.", d.Address(), p.parent.Address(), p.Inline))
-				case strings.HasPrefix(m.Read.Name()+".", p.Inline+"."):
-					j.add(Harm, say("`%s` reads `%s.%s`, which would no longer be set.", d.Address(), p.parent.Address(), p.Inline))
-				}
-			}
-		}
-	}
-}

@@ -123,23 +123,20 @@ func (j *judge) compareBlock(d config.Decl) {
 func (j *judge) compareCases(d, now config.Decl) {
 	pair(j.before.Places(d), j.after.Places(now), func(was, is trace.Case) {
 		if before, after := was.Repeat(), is.Repeat(); before != nil && after != nil {
-			j.report(d, now, was, "count", trace.Compare(before, after, was.Facts, false))
+			j.compareSetting(d, now, was, "count", before, after)
 		}
 	})
 	same := pair(j.before.Cases(d), j.after.Cases(now), func(was, is trace.Case) {
 		before, after := was.Settings().Term(), is.Settings().Term()
 		for _, key := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(before.Keys, after.Keys)))) {
-			a, b := before.Field(key), after.Field(key)
-			attribute, typed := catalog.SchemaOf(d.Type)[key]
-			switch {
+			switch a, b := before.Field(key), after.Field(key); {
 			case !j.counts(d, key):
 			case a == nil || b == nil:
 				j.report(d, now, was, key, &trace.Comparison{Differences: []trace.Difference{{Before: a, After: b}}})
-			case typed && d.Kind == graph.Resource && attribute.Type.IsPrimitiveType():
-				j.report(d, now, was, key, trace.Compare(trace.As(a, attribute.Type), trace.As(b, attribute.Type), was.Facts, false))
+			case d.Kind == graph.Output && key == "value":
+				j.compareSetting(d, now, was, key, was.Declared(), is.Declared())
 			default:
-				converted := d.Kind == graph.Provider || catalog.IsPolicyDocument(d.Type) || (typed && (attribute.Block || attribute.Type != cty.DynamicPseudoType))
-				j.report(d, now, was, key, trace.Compare(a, b, was.Facts, converted))
+				j.compareSetting(d, now, was, key, a, b)
 			}
 		}
 	})
@@ -147,6 +144,54 @@ func (j *judge) compareCases(d, now config.Decl) {
 		j.add(Unproved, say("`%s` may get other instances than it has. The plan must destroy none.", d.Address()))
 	}
 	j.compareLifecycle(d, now)
+	j.compareReadTimes(d, now)
+}
+
+// compareSetting proves that a setting keeps its value, its type and its marks, and that a plan knows as much of it.
+func (j *judge) compareSetting(d, now config.Decl, was trace.Case, setting string, before, after *trace.Value) {
+	if before.ID() == after.ID() && written(d, setting) == written(now, setting) {
+		return
+	}
+	attribute, typed := catalog.SchemaOf(d.Type)[setting]
+	converted := d.Kind == graph.Provider || catalog.IsPolicyDocument(d.Type) ||
+		(typed && (attribute.Block || attribute.Type != cty.DynamicPseudoType))
+	if typed && d.Kind == graph.Resource && attribute.Type.IsPrimitiveType() {
+		before, after, converted = trace.As(before, attribute.Type), trace.As(after, attribute.Type), false
+	}
+	found := trace.Compare(before, after, was.Facts, converted)
+	if len(found.Differences) == 0 && trace.IsError(after) {
+		found.Differences = []trace.Difference{{Before: before, After: after}} // two errors are not one value
+	}
+	if j.report(d, now, was, setting, found); len(j.moved) > 0 {
+		return // an edit that moves objects needs care in any case, and its readers name other objects
+	}
+	if name := trace.NotUnderstood(after); name != "" && len(found.Differences) == 0 {
+		j.doubtName(path(d, []string{setting}), name)
+	}
+	if j.Weight() == Proved || len(found.Differences) == 0 { // a value that differs needs no second reason
+		j.compareMarks(d, setting, before, after)
+		j.compareUnknowns(d, setting, before, after)
+	}
+}
+
+// compareMarks proves that a setting is hidden just where it was. What a condition looks at is shown nowhere.
+func (j *judge) compareMarks(d config.Decl, setting string, before, after *trace.Value) {
+	if slices.Contains([]string{"lifecycle", "precondition", "validation", "assert"}, setting) {
+		return
+	}
+	for _, change := range trace.CompareMarks(before, after) {
+		name := path(d, append([]string{setting}, change.Path...))
+		switch gained, lost := change.After&^change.Before, change.Before&^change.After; {
+		case gained.Has(trace.Ephemeral):
+			j.add(Unproved, say("`%s` becomes ephemeral, which few places accept.", name))
+		case gained.Has(trace.Sensitive):
+			j.add(Unproved, say("`%s` becomes sensitive, so an output or `for_each` that reads it may be refused.", name))
+		case lost.Has(trace.Sensitive):
+			j.add(Unproved, say("`%s` is no longer sensitive, so plans show it.", name))
+		default:
+			j.add(Unproved, say("`%s` is no longer ephemeral, so it may be stored.", name))
+		}
+	}
 }
 
 // counts reports whether a setting has an effect by itself. The others have one only where they are read.

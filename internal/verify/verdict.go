@@ -132,6 +132,7 @@ func (t *Trial) judge() *Verdict {
 	j.findParts()
 	j.checkValues()
 	j.checkValid()
+	j.checkSwitches()
 	j.checkParts()
 	j.checkNewBlocks()
 	j.checkProviders()

@@ -84,14 +84,16 @@ func (w *speller) respell(c trace.Case, ref *config.Ref) (hclsyntax.Expression, 
 		call, isCall := node.(*hclsyntax.FunctionCallExpr)
 		switch x := node.(type) {
 		case *hclsyntax.ConditionalExpr:
+			// Where the reference is the switch itself, the conditional stays and only the switch is forwarded.
 			isConstant := w.envFor(c, x).Value(x.Condition).Term().Op == trace.Const
-			if isConstant && syntax.StandsAlone(x, w.in.File.Source(x.Range())) {
+			if isConstant && !syntax.Holds(x.Condition.Range(), ref) && syntax.StandsAlone(x, w.in.File.Source(x.Range())) {
 				exprs = append(exprs, x)
 			}
 			picks = false
 		case *hclsyntax.ParenthesesExpr: // they may be what makes a key computed
 		case *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr, *hclsyntax.FunctionCallExpr:
-			if picks = picks && (!isCall || slices.Contains(takers, call.Name)); picks {
+			picks = picks && (!isCall || slices.Contains(takers, call.Name))
+			if picks || (isCall && call.Name == "try" && w.catchesAbsence(c, use.Expr, call)) {
 				exprs = append(exprs, x.(hclsyntax.Expression))
 			}
 		default:
@@ -110,6 +112,11 @@ func (w *speller) respell(c trace.Case, ref *config.Ref) (hclsyntax.Expression, 
 		}
 	}
 	return nil, "", false
+}
+
+// catchesAbsence reports whether a try is there for the case that an instance is missing. It then goes with the read.
+func (w *speller) catchesAbsence(c trace.Case, read hclsyntax.Expression, try *hclsyntax.FunctionCallExpr) bool {
+	return trace.FailsByCondition(w.envFor(c, read).Value(read)) && w.envFor(c, try).Value(try).Term().Op == trace.Cond
 }
 
 // envFor returns a case's place, with any value for the names that for expressions and dynamic blocks bind around an expression.

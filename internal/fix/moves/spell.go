@@ -79,7 +79,9 @@ func (w *speller) spell(v *trace.Value, depth int) (string, bool) {
 	if w.pieces++; depth > maxSpellingDepth || w.pieces > maxSpellingPieces {
 		return "", false
 	}
-	v = w.settle(v)
+	if settled := w.settle(v); settled != v {
+		return w.spellAs(v, settled, depth)
+	}
 	if !slices.ContainsFunc(v.Origins(), w.isAtHand) && slices.ContainsFunc(v.Origins(), func(s *trace.Site) bool { return !s.Env.Decl.Scope.Within(w.in.Scope) }) {
 		return "", false // a module knows nothing of its caller but its inputs
 	}
@@ -100,7 +102,28 @@ func (w *speller) spell(v *trace.Value, depth int) (string, bool) {
 	if text, _ := v.Term().Text(); w.reach < byCopying && len(origins) > 0 && text != "" && v.Term().Unconverted == nil {
 		return "", false
 	}
+	if v.Term().Op == trace.Const && slices.ContainsFunc(origins, isSwitch) {
+		return "", false // a copy would stay as it is when the switch is changed
+	}
 	return w.fromTerm(v, depth)
+}
+
+func isSwitch(s *trace.Site) bool {
+	x, isConditional := s.Expr.(*hclsyntax.ConditionalExpr)
+	return isConditional && len(x.Condition.Variables()) > 0
+}
+
+// spellAs spells one value in place of another that is equal, with the sensitive mark of that.
+func (w *speller) spellAs(original, v *trace.Value, depth int) (string, bool) {
+	text, ok := w.spell(v, depth)
+	switch was, is := trace.OuterMarks(original).Has(trace.Sensitive), trace.OuterMarks(v).Has(trace.Sensitive); {
+	case was && !is:
+		return "sensitive(" + text + ")", ok
+	case is && !was:
+		return "nonsensitive(" + text + ")", ok // the object did not hand the mark on
+	default:
+		return text, ok
+	}
 }
 
 // isAtHand reports whether an expression is in the reader's module, and off the cycle.

@@ -26,7 +26,10 @@ func (w *speller) fromTerm(v *trace.Value, depth int) (string, bool) {
 	}
 	if source, found := trace.SourceOf(v); found && !source.Drifts {
 		w.echoed, w.built = true, w.built || (source.Term().Op == trace.Template && len(source.Origins()) == 0)
-		return w.spell(source.Value, depth+1)
+		return w.spellAs(v, source.Value, depth+1)
+	}
+	if inner := trace.Bare(v); inner != v {
+		return w.spellAs(v, inner, depth+1)
 	}
 	var text string
 	switch t.Op {
@@ -53,7 +56,7 @@ func (w *speller) fromTerm(v *trace.Value, depth int) (string, bool) {
 		for i, arg := range t.Args {
 			args[i] = part(arg)
 		}
-		text, ok = called(t.Name, args), ok && !slices.Contains([]string{"has", "?:", "ephemeral", "attempt", "unify", "default", "pair", "splat", "negate", "timestamp", "uuid", "bcrypt", "plantimestamp"}, t.Name)
+		text, ok = called(t.Name, args), ok && !slices.Contains([]string{"has", "?:", "attempt", "unify", "default", "pair", "splat", "negate", "timestamp", "uuid", "bcrypt", "plantimestamp"}, t.Name)
 	default:
 		return "", false
 	}
