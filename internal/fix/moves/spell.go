@@ -102,8 +102,8 @@ func (w *speller) spell(v *trace.Value, depth int) (string, bool) {
 	if text, _ := v.Term().Text(); w.reach < byCopying && len(origins) > 0 && text != "" && v.Term().Unconverted == nil {
 		return "", false
 	}
-	if v.Term().Op == trace.Const && slices.ContainsFunc(origins, isSwitch) {
-		return "", false // a copy would stay as it is when the switch is changed
+	if t := v.Term(); t.Op == trace.Const && (slices.ContainsFunc(origins, isSwitch) || isWorkedOut(v)) {
+		return "", false // a copy would stay as it is when what it follows from is changed
 	}
 	return w.fromTerm(v, depth)
 }
@@ -111,6 +111,20 @@ func (w *speller) spell(v *trace.Value, depth int) (string, bool) {
 func isSwitch(s *trace.Site) bool {
 	x, isConditional := s.Expr.(*hclsyntax.ConditionalExpr)
 	return isConditional && len(x.Condition.Variables()) > 0
+}
+
+// isWorkedOut reports whether a constant is the result of a function or operator on some names.
+func isWorkedOut(v *trace.Value) bool {
+	origins := v.Origins()
+	if len(origins) == 0 || v.Term().Unconverted != nil || !trace.NotNull(v) {
+		return false
+	}
+	switch maker := origins[len(origins)-1].Expr; maker.(type) {
+	case *hclsyntax.FunctionCallExpr, *hclsyntax.BinaryOpExpr, *hclsyntax.UnaryOpExpr:
+		return len(maker.Variables()) > 0
+	default:
+		return false
+	}
 }
 
 // spellAs spells one value in place of another that is equal, with the sensitive mark of that.
