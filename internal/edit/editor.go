@@ -103,7 +103,7 @@ func (e *Editor) Remove(d config.Decl, r hcl.Range) {
 func (e *Editor) AddFirst(d config.Decl, block *hclsyntax.Block, lines string) {
 	if !e.unfold(d, block, lines+"\n", "") {
 		at := lineEnd(d.File.Text, block.OpenBraceRange.End.Byte)
-		e.Splice(d, at, at, Indentation(d.File.Text, block)+lines+"\n")
+		e.Splice(d, at, at, indented(lines, Indentation(d.File.Text, block))+"\n")
 	}
 }
 
@@ -111,7 +111,7 @@ func (e *Editor) AddFirst(d config.Decl, block *hclsyntax.Block, lines string) {
 func (e *Editor) AddLast(d config.Decl, block *hclsyntax.Block, lines string) {
 	if !e.unfold(d, block, "", "\n"+lines) {
 		at := lineStart(d.File.Text, block.CloseBraceRange.Start.Byte)
-		e.Splice(d, at, at, "\n"+Indentation(d.File.Text, block)+lines+"\n")
+		e.Splice(d, at, at, "\n"+indented(lines, Indentation(d.File.Text, block))+"\n")
 	}
 }
 

@@ -89,6 +89,21 @@ func Indentation(text []byte, block *hclsyntax.Block) string {
 	return "  "
 }
 
+// indented lays out new lines for a block, also for one that fmt will not be run on. A heredoc stays as it is.
+func indented(lines, indentation string) string {
+	if !strings.Contains(lines, "\n") || strings.Contains(lines, "<<") {
+		return indentation + lines
+	}
+	var text strings.Builder
+	for line := range strings.Lines(hcltext.Format(lines)) {
+		if line != "\n" {
+			text.WriteString(indentation)
+		}
+		text.WriteString(line)
+	}
+	return strings.TrimSuffix(text.String(), "\n")
+}
+
 // removedLine stands where lines were taken out, until tidy has settled the empty lines around them.
 const removedLine = "\x00removed\x00\n"
 

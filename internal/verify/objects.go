@@ -160,6 +160,9 @@ func (j *judge) earlier() []config.Decl {
 // checkTotal proves that a new value is no error. It is worked out in every run, which the expression that it comes from may not have been.
 func (j *judge) checkTotal(d config.Decl) {
 	for _, place := range j.after.Places(d) {
+		if j.isExcerpt(place) {
+			continue
+		}
 		var always map[trace.ID]bool
 		sound := true
 		trace.Walk(place.Declared(), func(v *trace.Value) bool {

@@ -137,7 +137,7 @@ func (o *order) checkWaiter(n *graph.Node) {
 		at := slices.IndexFunc(meant, func(w wait) bool { return w.on == on })
 		switch {
 		case !o.exists(on):
-		case at >= 0 && o.hasCondition(on) && !o.isGate(on):
+		case at >= 0 && o.hasCondition(on) && (!o.isGate(on) || o.doesWithout(n, on)):
 		case at >= 0:
 			o.checkCut(n, meant[at])
 		case o.isSuspect(n, on) && !o.now.reaches(on, n):

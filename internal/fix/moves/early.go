@@ -13,7 +13,6 @@ import (
 	"github.com/tfknot/tfknot/internal/edit"
 	"github.com/tfknot/tfknot/internal/eval"
 	"github.com/tfknot/tfknot/internal/hcltext"
-	"github.com/tfknot/tfknot/internal/loop"
 	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/syntax"
@@ -35,18 +34,49 @@ func (l site) copyEarly() []proposal.Fix {
 	if !k.Dependent.Kind.IsValue() || k.From.Kind == config.Call || k.Kind != graph.Reference || l.At(-1).Ref == nil {
 		return nil
 	}
-	c := &earlyCopy{site: l, Editor: l.editor(), holder: k.From}
+	proposals := l.copyWith(nil)
+	// The other early keys bring waits along that the readers may rely on. The search keeps the better of the two.
+	if others := l.waitingKeys(); len(proposals) > 0 && len(others) > 0 {
+		proposals = append(proposals, l.copyWith(others)...)
+	}
+	return proposals
+}
+
+// copyWith proposes a copy with the keys that the cycle reads, and some others.
+func (l site) copyWith(others []string) []proposal.Fix {
+	c := &earlyCopy{site: l, Editor: l.editor(), holder: l.At(0).From}
 	prefix := c.holder.Name[:len(c.holder.Name)-len(c.holder.Label)]
 	c.label = c.Name(c.holder.Scope.Module, prefix, "early", c.holder.Label)
-	if !c.repoint(k.Dependent) || !c.declare() {
+	if !c.repoint(l.At(0).Dependent) {
+		return nil
+	}
+	read := c.keys
+	if c.keys = slices.Concat(read, others); !c.declare() {
 		return nil
 	}
 	return []proposal.Fix{propose(c.Editor, proposal.Fix{
-		Title: say("read %s from a copy of `%s` that has no late key", result.Names(c.keys, 3), c.holder.Name),
-		Detail: say("`%s` holds only %s, and is ready early. Whatever else reads `%s` keeps all its keys.",
-			prefix+c.label, loop.Verb(len(c.keys), "that key", "those keys"), c.holder.Name),
-		Later: true, // it repeats what other splits only move
+		Title:  say("read %s from a copy of `%s` that has no late key", result.Names(read, 3), c.holder.Name),
+		Detail: say("`%s` is ready early. Whatever else reads `%s` keeps all its keys.", prefix+c.label, c.holder.Name),
+		Later:  true, // it repeats what other splits only move
 	})}
+}
+
+// waitingKeys returns the keys beside the late one of step 0 that name something, and nothing on the cycle.
+func (l site) waitingKeys() (keys []string) {
+	k, end := l.At(0), 0
+	for _, object := range syntax.Nodes[*hclsyntax.ObjectConsExpr](k.Ref.Arg.Expr) {
+		if object.SrcRange.Start.Byte < end {
+			continue // it is the value of a key
+		}
+		end = object.SrcRange.End.Byte
+		for _, item := range object.Items {
+			key, known := syntax.ItemKey(item)
+			if known && len(item.ValueExpr.Variables()) > 0 && !l.isLate(k.In.Scope, item.ValueExpr) {
+				keys = append(keys, key)
+			}
+		}
+	}
+	return keys
 }
 
 // repoint sends the readers on the cycle to the copy, and reports whether each of them picks a literal key.

@@ -51,7 +51,10 @@ func (l site) splitShared() []proposal.Fix {
 	})}
 }
 
-func takesAll(ref *config.Ref) bool { return len(ref.Rest) == 0 && syntax.UseOf(ref).Key == nil }
+func takesAll(ref *config.Ref) bool {
+	_, picks := pickedKey(ref)
+	return !picks && len(ref.Rest) == 0 && syntax.UseOf(ref).Key == nil
+}
 
 // withoutLate returns the source of an object without the keys that lead into the cycle, or nothing if that leaves none.
 // Where merging those keys in last gives the object again, it also returns their source.
