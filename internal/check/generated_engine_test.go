@@ -38,7 +38,8 @@ func applyOther(t *testing.T, top string, isUnit bool) (string, error) {
 func apply(t *testing.T, dir, state string, flags ...string) (string, error) {
 	testkit.Write(t, dir, map[string]string{"terraform.tfstate": state})
 	tofu(t, dir, "get")
-	cmd := exec.CommandContext(t.Context(), "tofu", append([]string{"apply", "-auto-approve", "-no-color"}, flags...)...)
+	args := append([]string{"apply", "-auto-approve", "-no-color"}, flags...)
+	cmd := exec.CommandContext(t.Context(), "tofu", args...)
 	cmd.Dir = dir
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("tofu apply: %w\n%s", err, out)

@@ -79,7 +79,8 @@ func writeFixes(t *testing.T, top string, choice fix.Choice) *result.Repair {
 	live := filepath.Join(top, "live")
 	opts := Options{Options: config.Options{Engine: config.Tofu}}
 	opts.State = filepath.Join(live, "terraform.tfstate")
-	analysis, err := Analyze(t.Context(), Request{Selection: Selection{Dirs: []string{live}}, Options: opts, Want: OneGraph})
+	request := Request{Selection: Selection{Dirs: []string{live}}, Options: opts, Want: OneGraph}
+	analysis, err := Analyze(t.Context(), request)
 	testkit.Must(t, err)
 	repair, err := analysis.Repair(t.Context(), choice)
 	testkit.Must(t, err)

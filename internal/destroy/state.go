@@ -58,7 +58,7 @@ func (r Files) localState() string {
 			}
 		}
 	}
-	if selected := r.workspace(); selected != "default" {
+	if selected := r.Workspace(); selected != "default" {
 		path = filepath.Join(workspaces, selected, "terraform.tfstate")
 	}
 	if !filepath.IsAbs(path) {
@@ -76,8 +76,8 @@ func (r Files) localState() string {
 	return path
 }
 
-// workspace returns the name of the workspace that the engine would use.
-func (r Files) workspace() string {
+// Workspace returns the name of the workspace that the engine would use.
+func (r Files) Workspace() string {
 	machine := r.Tree.Machine()
 	data := config.DataDir(r.Tree.Dir, machine.Setting(workspace.DataDir))
 	selected, _ := r.Tree.Files().Read(filepath.Join(data, "environment")) // with no such file, it is the default one

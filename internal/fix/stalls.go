@@ -4,7 +4,8 @@ import "slices"
 
 // planning leaves out the edits after which the plan is sure to end in a cycle of destroys, unless there is no other.
 func planning(edits []offer) []offer {
-	if others := slices.DeleteFunc(slices.Clone(edits), func(o offer) bool { return o.verdict.Stalls }); len(others) > 0 {
+	others := slices.DeleteFunc(slices.Clone(edits), func(o offer) bool { return o.verdict.Stalls })
+	if len(others) > 0 {
 		return others
 	}
 	return edits

@@ -7,6 +7,7 @@ package forecast
 
 import (
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/destroy"
 	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/eval"
 )
@@ -23,18 +24,20 @@ const (
 
 // Forecast is the next plan of one configuration, worked out on demand and by one goroutine.
 type Forecast struct {
-	leaning Leaning
-	state   *engineio.State
+	leaning   Leaning
+	workspace string
+	state     *engineio.State
 	// stored has the current objects by block, and then by the address that each has after moves.
 	stored    map[engineio.Block]map[engineio.Address]*engineio.Object
 	root      *module
 	evaluator eval.Evaluator
 }
 
-// New returns the forecast for a configuration, whose moved blocks are moves.
-func New(tree *config.Tree, state *engineio.State, moves engineio.Moves, leaning Leaning) *Forecast {
+// New returns the forecast for a configuration, in the workspace that is selected.
+func New(tree *config.Tree, state *engineio.State, leaning Leaning) *Forecast {
 	f := &Forecast{leaning: leaning, state: state, stored: map[engineio.Block]map[engineio.Address]*engineio.Object{}}
-	f.root = f.newModule(tree.Root, "", nil)
+	f.root, f.workspace = f.newModule(tree.Root, "", nil), destroy.Files{Tree: tree}.Workspace()
+	moves := destroy.MovesOf(tree)
 	for i, o := range state.Objects {
 		if o.Deposed != "" {
 			continue

@@ -78,7 +78,7 @@ func (o *object) triggers(attribute string) bool {
 	return !after.RawEquals(lookUp(o.before, attribute))
 }
 
-// mayBeDeferred reports whether a data source may be read only during the apply, as it waits for something that changes.
+// mayBeDeferred reports whether a data source may wait for a change, and so be read only during the apply.
 func (o *object) mayBeDeferred() bool {
 	if o.leaning == AtLeast {
 		return false

@@ -62,6 +62,9 @@ func (p place) named(steps hcl.Traversal) (cty.Value, hcl.Traversal) {
 	switch b, rest := p.scope.Module.Target(steps); {
 	case b == nil && steps.RootName() == "path":
 		return p.paths(), steps[1:]
+	case b == nil && (steps.RootName() == "terraform" || steps.RootName() == "tofu"):
+		run := map[string]cty.Value{"workspace": cty.StringVal(p.workspace), "applying": cty.DynamicVal}
+		return cty.ObjectVal(run), steps[1:]
 	case b == nil:
 	case b.Kind == graph.Local || b.Kind == graph.Variable:
 		return p.declared(b), rest

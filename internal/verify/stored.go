@@ -19,7 +19,6 @@ import (
 // memory is what a state remembers of the edited graph's resources.
 type memory struct {
 	*order
-	moves engineio.Moves
 	// waits has what each resource waited for when it was last applied.
 	waits map[*graph.Node][]*graph.Node
 }
@@ -48,10 +47,10 @@ func (o *order) checkStored() {
 }
 
 func (o *order) remember() memory {
-	m := memory{order: o, moves: destroy.MovesOf(o.Tree), waits: map[*graph.Node][]*graph.Node{}}
+	m, moves := memory{order: o, waits: map[*graph.Node][]*graph.Node{}}, destroy.MovesOf(o.Tree)
 	for _, object := range o.root.State.Objects {
 		// A move carries an object's list along, and renames nothing in any list.
-		waiter := m.resource(m.moves.Apply(object.Address).Block())
+		waiter := m.resource(moves.Apply(object.Address).Block())
 		if waiter == nil {
 			continue
 		}
@@ -114,7 +113,7 @@ func (m memory) suspects() []*graph.Node {
 	})
 }
 
-// onLoops returns all that shares a loop with one of some nodes, when the remembered waits are added to the edited graph.
+// onLoops returns all that shares a loop with one of some nodes, once the remembered waits are added.
 func (m memory) onLoops(starts []*graph.Node) (found []*graph.Node) {
 	next := func(n *graph.Node) []*graph.Node { return slices.Concat(m.now.dependencies(n), m.waits[n]) }
 	nodes := slices.Collect(knot.Along(next).From(starts...))
@@ -143,7 +142,7 @@ func (m memory) foresee(resources []*graph.Node, leaning forecast.Leaning) *dest
 	if len(resources) == 0 {
 		return nil
 	}
-	plan, ops := forecast.New(m.Tree, m.root.State, m.moves, leaning), map[engineio.Address]engineio.Op{}
+	plan, ops := forecast.New(m.Tree, m.root.State, leaning), map[engineio.Address]engineio.Op{}
 	for _, n := range resources {
 		maps.Copy(ops, plan.Ops(m.Tree.Decl(n)))
 	}
@@ -169,7 +168,7 @@ func destroyed(cycle *destroy.Cycle) (blocks []string) {
 	return blocks
 }
 
-// linkDeployed is Link with the root's local state. One that cannot be read is told of when that root is checked.
+// linkDeployed is Link with the root's local state. If that is unreadable, the root's own check says so.
 func linkDeployed(tree *config.Tree) *Root {
 	root := Link(tree)
 	root.State, _ = destroy.Files{Tree: tree, Sources: result.SourcesOf(tree), Progress: func(string) {}}.State("")

@@ -39,7 +39,7 @@ func added(expr string) spelt  { return spelt{changed: expr, twin: expr} }
 type deployer struct {
 	*rand.Rand
 	Deployment
-	// awkward allows what often leaves a cycle without a safe edit. One such cycle keeps the others from being compared.
+	// awkward allows what often leaves a cycle without a safe edit, which keeps the others from being compared.
 	awkward bool
 	parts   []*part
 	// blocks are the other top-level blocks.
