@@ -29,7 +29,8 @@ func (s *Scope) pathOf(expr hclsyntax.Expression) (path string, known bool) {
 		}
 		return path, true
 	case *hclsyntax.ScopeTraversalExpr:
-		if step, isAttr := expr.Traversal[len(expr.Traversal)-1].(hcl.TraverseAttr); isAttr && expr.Traversal.RootName() == "path" {
+		step, isAttr := expr.Traversal[len(expr.Traversal)-1].(hcl.TraverseAttr)
+		if isAttr && expr.Traversal.RootName() == "path" {
 			if step.Name == "module" {
 				return s.Module.Dir, true
 			}

@@ -70,6 +70,13 @@ func (r *Root) comparing(serves func(*verify.Trial) bool) comparison {
 	}
 }
 
+// facts lets the moves see the other roots too.
+func (r *Root) facts() moves.Facts {
+	facts := r.Facts
+	facts.Roots = r.Readers
+	return facts
+}
+
 // Readers returns the roots that read a file, this one first. The verdict on an edit says if some are missing.
 func (r *Root) Readers(path string) []*config.Tree {
 	others, _ := r.Repository.Others(r.Baseline.Tree, []string{path})

@@ -96,7 +96,7 @@ func (r *Root) offers(ctx context.Context, cycle *graph.Cycle, account pattern.A
 
 // begin tries each move by itself, and returns those that help without ending the cycle.
 func (s *search) begin() (begun []attempt) {
-	for p := range moves.Propose(s.account.Loops[0], s.root.Facts) {
+	for p := range moves.Propose(s.account.Loops[0], s.root.facts()) {
 		if s.ctx.Err() != nil {
 			break
 		}
@@ -188,7 +188,7 @@ func (s *search) follow(a attempt) attempt {
 	}
 	rest := pattern.Explain(loop.Config{Tree: t.Tree, Sources: result.SourcesOf(t.Tree)}, t.Left(s.cycle)[0])
 	last := a.steps[len(a.steps)-1].Move
-	next := slices.SortedStableFunc(moves.Propose(rest.Loops[0], s.root.Facts), func(p, q proposal.Fix) int {
+	next := slices.SortedStableFunc(moves.Propose(rest.Loops[0], s.root.facts()), func(p, q proposal.Fix) int {
 		return cmp.Or(trueFirst(!p.Later, !q.Later), trueFirst(p.Move == last, q.Move == last))
 	})
 	for _, p := range next {

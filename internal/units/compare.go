@@ -47,7 +47,7 @@ func (a *Account) Compare(changes workspace.Changes) (found Difference) {
 		lost := without(u.links, after.links)
 		losesValue := slices.ContainsFunc(lost, func(l *link) bool { return !l.shadowed && !l.disabled && !idle(m.flows(l)) })
 		gains := len(without(after.links, u.links)) > 0 || (after.unsure && !u.unsure)
-		if losesBorrowed || losesValue || gains {
+		if losesBorrowed || losesValue || gains || slices.ContainsFunc(lost, after.lacksMock) {
 			return Difference{Broken: true}
 		}
 		if len(lost) > 0 && !slices.Contains(a.Set.Members, m.node) {
@@ -56,6 +56,16 @@ func (a *Account) Compare(changes workspace.Changes) (found Difference) {
 	}
 	found.Remains = a.remains(edited)
 	return found
+}
+
+// lacksMock reports whether a unit still reads something of a dependency that is off, and the mocks do not have it.
+func (u *Unit) lacksMock(l *link) bool {
+	if l.kind != graph.Dependency || l.shadowed || l.disabled {
+		return false
+	}
+	return slices.ContainsFunc(u.uses(label(l.block)), func(read use) bool {
+		return read.output != "" && !leadsInto(argument(l.block, "mock_outputs"), read.steps)
+	})
 }
 
 // entries counts the dependencies that a file writes out, whether or not they are enabled.

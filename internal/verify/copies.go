@@ -63,7 +63,7 @@ func (o *order) doesWithout(waiter, gate *graph.Node) bool {
 	return true
 }
 
-// isSettledByPlan reports whether a condition names no object, or only asks whether an object that is written out is null.
+// isSettledByPlan reports whether a condition names no object, or only asks whether a written-out object is null.
 func isSettledByPlan(condition *trace.Value) bool {
 	t := trace.Bare(condition).Term()
 	if t.Op == trace.Call && t.Name == "!=" && t.Args[1].Term().Op == trace.Const && !trace.NotNull(t.Args[1]) {
@@ -83,9 +83,10 @@ func hasPlannedShape(v *trace.Value) bool {
 // isRepeated reports whether a waiter now comes after a new output or variable with the same condition.
 func (o *order) isRepeated(waiter *graph.Node, condition *trace.Value) bool {
 	isSame := func(other *trace.Value) bool { return other.ID() == condition.ID() }
+	hasSame := func(c trace.Case) bool { return slices.ContainsFunc(conditionsOf(c), isSame) }
 	return slices.ContainsFunc(o.Added(), func(d config.Decl) bool {
 		return (d.Kind == graph.Output || d.Kind == graph.Variable) && o.now.reaches(waiter, o.now.node(d.Address())) &&
-			slices.ContainsFunc(o.after.Cases(d), func(c trace.Case) bool { return slices.ContainsFunc(conditionsOf(c), isSame) })
+			slices.ContainsFunc(o.after.Cases(d), hasSame)
 	})
 }
 

@@ -90,7 +90,8 @@ func (j *judge) compareProviders(user config.Decl, was, is config.Binding) {
 		switch {
 		case len(difference.Path) > 0 && catalog.IsLabel(difference.Path[0]) && user.Kind != graph.Resource:
 		case difference.After == nil && catalog.IsEndpoint(difference.Path):
-			j.add(Harm, say("`%s` would get `%s`, which cannot connect without `%s`.", user.Address(), is.Address(), setting))
+			j.add(Harm, say("`%s` would get `%s`, which cannot connect without `%s`.",
+				user.Address(), is.Address(), setting))
 		case difference.Before != nil && difference.After == nil && !j.isCaught(difference.Before):
 			j.add(Harm, say("`%s` would lose the `%s` of its provider.", user.Address(), setting))
 		case len(difference.Path) > 0 && catalog.IsLabel(difference.Path[0]):

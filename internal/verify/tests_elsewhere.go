@@ -29,11 +29,12 @@ func (r *Repository) checkTestsElsewhere(t *Trial, v *Verdict) {
 	}
 }
 
-// moduleRuns finds those below a folder. A source starts where the tests are run from, which may be any folder above them.
+// moduleRuns finds those below a folder. A source starts where its test is run from: any folder above that.
 func moduleRuns(files *workspace.Snapshot, top string) (runs []moduleRun) {
 	for _, file := range testsBelow(files, top, func(string) bool { return true }) {
 		for _, source := range sourcesIn(files, file) {
-			for dir := filepath.Dir(file); workspace.Within(top, dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+			for dir := file; dir != top && dir != filepath.Dir(dir); {
+				dir = filepath.Dir(dir)
 				runs = append(runs, moduleRun{file, filepath.Join(dir, source)})
 			}
 		}

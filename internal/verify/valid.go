@@ -70,7 +70,8 @@ func (j *judge) checkInputsGiven() {
 			}
 		}
 		for _, b := range variables {
-			if variable := (config.Decl{Scope: scope, Block: b}); isUnset(variable) && !isUnset(counterpart(j.root.Tree, variable)) {
+			variable := config.Decl{Scope: scope, Block: b}
+			if isUnset(variable) && !isUnset(counterpart(j.root.Tree, variable)) {
 				j.add(Harm, say("`%s` does not set `%s`, which has no default.", scope.Path, b.Label))
 			}
 		}
@@ -85,7 +86,8 @@ func (j *judge) checkImportTargets() {
 			continue
 		}
 		address := config.Address(to.Expr)
-		if slices.ContainsFunc(j.gone, func(d config.Decl) bool { return d.Kind == graph.Resource && d.Address() == address }) {
+		isTarget := func(d config.Decl) bool { return d.Kind == graph.Resource && d.Address() == address }
+		if slices.ContainsFunc(j.gone, isTarget) {
 			j.add(Harm, say("An `import` block names `%s`, which would be gone.", address))
 		}
 	}

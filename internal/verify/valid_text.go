@@ -109,13 +109,14 @@ func shadowedNames(_ *trace.Tracer, d config.Decl) (flaws []result.Prose) {
 func recentAttributes(_ *trace.Tracer, d config.Decl) (flaws []result.Prose) {
 	for _, ref := range d.Refs {
 		for _, a := range catalog.Ambients {
-			if a.Since == "" || !strings.HasPrefix(ref.Target, "data."+a.Data+".") || ref.Attribute() != a.Attributes[0] {
+			isLookup := strings.HasPrefix(ref.Target, "data."+a.Data+".")
+			if a.Since == "" || !isLookup || ref.Attribute() != a.Attributes[0] {
 				continue
 			}
 			data := config.Decl{Scope: d.Scope, Block: d.Scope.Module.Block(ref.Target)}
 			if data.Block != nil && allowsEarlier(providerVersions(data), a.Since) {
-				flaws = append(flaws, say("reads the `%s` of `%s`, which needs version %s of the provider, and this root "+
-					"allows earlier ones", a.Attributes[0], a.Data, a.Since))
+				flaws = append(flaws, say("reads the `%s` of `%s`, which needs version %s of the provider, "+
+					"and this root allows earlier ones", a.Attributes[0], a.Data, a.Since))
 			}
 		}
 	}

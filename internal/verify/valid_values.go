@@ -78,7 +78,8 @@ func missingTemplateVariables(tracer *trace.Tracer, d config.Decl) (flaws []resu
 		for _, c := range tracer.Cases(d) {
 			given := c.Value(call.Args[1])
 			for _, steps := range templateReads(d.Scope, call.Args[0]) {
-				if key := missingKey(given, append(hcl.Traversal{hcl.TraverseAttr{Name: steps.RootName()}}, steps[1:]...)); key != "" {
+				keys := append(hcl.Traversal{hcl.TraverseAttr{Name: steps.RootName()}}, steps[1:]...)
+				if key := missingKey(given, keys); key != "" {
 					flaws = append(flaws, say("would not give its template `%s`, which that reads", key))
 				}
 			}

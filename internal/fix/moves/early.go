@@ -166,7 +166,7 @@ func (c *earlyCopy) declare() bool {
 
 // pass gives the copy of a variable its value wherever the variable gets one.
 func (c *earlyCopy) pass() bool {
-	for _, s := range syntax.Callers(c.holder.Scope) {
+	for _, s := range c.callers(c.holder) {
 		if s.Parent == nil {
 			return false
 		}

@@ -86,7 +86,8 @@ func (w *speller) respell(c trace.Case, ref *config.Ref) (hclsyntax.Expression, 
 		case *hclsyntax.ConditionalExpr:
 			// Where the reference is the switch itself, the conditional stays and only the switch is forwarded.
 			isConstant := w.envFor(c, x).Value(x.Condition).Term().Op == trace.Const
-			if isConstant && !syntax.Holds(x.Condition.Range(), ref) && syntax.StandsAlone(x, w.in.File.Source(x.Range())) {
+			isDirective := !syntax.StandsAlone(x, w.in.File.Source(x.Range()))
+			if isConstant && !isDirective && !syntax.Holds(x.Condition.Range(), ref) {
 				exprs = append(exprs, x)
 			}
 			picks = false

@@ -27,6 +27,8 @@ type Facts struct {
 	State *engineio.State
 	// Taken holds the names that other edits are about to declare, each after its folder and a slash.
 	Taken map[string]bool
+	// Roots returns the roots of the repository that read a file. It may be nil.
+	Roots func(path string) []*config.Tree
 }
 
 // site is a loop, seen from the step that a move is tried on.
@@ -90,6 +92,26 @@ func Propose(l loop.Loop, facts Facts) iter.Seq[proposal.Fix] {
 }
 
 func (l site) editor() *edit.Editor { return edit.New().Avoiding(l.Taken) }
+
+// callers returns every place where the module of a block is used, in this root and in the others.
+func (l site) callers(d config.Decl) []*config.Scope {
+	scopes := syntax.Callers(d.Scope)
+	if l.Roots == nil {
+		return scopes
+	}
+	for _, tree := range l.Roots(d.File.Path) {
+		for _, s := range tree.Scopes[1:] {
+			// This root's own view of a call has the earlier steps of an edit.
+			isListed := func(known *config.Scope) bool {
+				return known.Parent != nil && known.Parent.Module.Dir == s.Parent.Module.Dir && known.Call.Name == s.Call.Name
+			}
+			if s.Module != nil && s.Module.Dir == d.Scope.Module.Dir && !slices.ContainsFunc(scopes, isListed) {
+				scopes = append(scopes, s)
+			}
+		}
+	}
+	return scopes
+}
 
 // propose fills in a proposal with what an editor has collected.
 func propose(e *edit.Editor, p proposal.Fix) proposal.Fix {

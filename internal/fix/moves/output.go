@@ -24,7 +24,7 @@ func outputFor(e *edit.Editor, s *config.Scope, value string, words []string, bl
 	return label
 }
 
-// outputBlock writes an output of a module. An ephemeral value needs its mark, while a sensitive one keeps it by itself.
+// outputBlock writes an output of a module. An ephemeral value needs its mark, while a sensitive one keeps it anyway.
 func outputBlock(s *config.Scope, label, value string, sensitive bool) string {
 	lines := []string{hcltext.Assign("value", value)}
 	if sensitive || mask.SecretName(syntax.LastName(value)) {

@@ -56,7 +56,7 @@ func (l site) splitLate() []proposal.Fix {
 		hoistItems(e, holder, b.Object, labels)
 		return []proposal.Fix{propose(e, p)}
 	}
-	for _, s := range syntax.Callers(holder.Scope) {
+	for _, s := range l.callers(holder) {
 		if arg := s.Call.Arg(holder.Label); arg != nil {
 			object, ok := arg.Expr.(*hclsyntax.ObjectConsExpr)
 			if !ok {
