@@ -89,7 +89,7 @@ func (c *Comparison) compare(before, after *Value, s spot) {
 	case a.Op == Cond && b.Op == Cond && c.tentatively(func() { c.compare(a.Args[0], b.Args[0], s.within(a)) }):
 		for _, holds := range []bool{true, false} {
 			inner := s
-			inner.facts = s.facts.and(a.Args[0], holds).and(b.Args[0], holds)
+			inner.facts = s.facts.And(a.Args[0], holds).And(b.Args[0], holds)
 			c.compare(before, after, inner)
 		}
 	case a.Op == Cond:
@@ -147,7 +147,7 @@ func (c *Comparison) tentatively(step func()) bool {
 func (c *Comparison) split(condition, before, after *Value, s spot) {
 	for _, holds := range []bool{true, false} {
 		inner := s
-		inner.facts = s.facts.and(condition, holds)
+		inner.facts = s.facts.And(condition, holds)
 		c.compare(before, after, inner)
 	}
 }
@@ -226,7 +226,7 @@ func (c *Comparison) pieces(a, b []*Value, whole [2]bool, s spot) {
 			conditional := map[bool]*Value{true: x, false: y}[x.Term().Op == Cond]
 			for _, holds := range []bool{true, false} {
 				inner := s
-				inner.facts = s.facts.and(conditional.Term().Args[0], holds)
+				inner.facts = s.facts.And(conditional.Term().Args[0], holds)
 				c.pieces(a, b, whole, inner)
 			}
 			return

@@ -214,7 +214,8 @@ type Case struct {
 // Facts says of some conditions whether they hold.
 type Facts map[ID]bool
 
-func (f Facts) and(condition *Value, holds bool) Facts {
+// And returns the facts with one more.
+func (f Facts) And(condition *Value, holds bool) Facts {
 	more := Facts{}
 	maps.Copy(more, f)
 	more.add(condition, holds)
@@ -287,7 +288,7 @@ func (t *Tracer) Cases(d config.Decl) []Case {
 	places := t.Places(d)
 	for _, place := range places {
 		if arg := d.Lifecycle("enabled"); arg != nil {
-			place.Facts = place.Facts.and(place.Value(arg.Expr), true)
+			place.Facts = place.Facts.And(place.Value(arg.Expr), true)
 		}
 		if keys := place.repetition(); keys != nil {
 			cases = append(cases, place.split(keys, maxInstances/len(places))...)
@@ -301,7 +302,8 @@ func (t *Tracer) Cases(d config.Decl) []Case {
 func (c Case) split(collection *Value, most int) []Case {
 	collection = c.Facts.Settle(collection)
 	if t := collection.Term(); t.Op == Cond && most > 0 {
-		return append(Case{c.Env, c.Facts.and(t.Args[0], true)}.split(t.Args[1], most/2), Case{c.Env, c.Facts.and(t.Args[0], false)}.split(t.Args[2], most/2)...)
+		yes, no := Case{c.Env, c.Facts.And(t.Args[0], true)}, Case{c.Env, c.Facts.And(t.Args[0], false)}
+		return append(yes.split(t.Args[1], most/2), no.split(t.Args[2], most/2)...)
 	}
 	keys, values, known := entries(collection)
 	if !known || len(keys) > max(most, 1) || c.isGeneral(collection) {

@@ -279,7 +279,7 @@ func try(args []*Value) *Value {
 		return try(args[1:])
 	case t.Op == Cond:
 		return distribute(t, func(branch *Value) *Value { return try(append([]*Value{branch}, args[1:]...)) })
-	case Total(args[0]), t.isCall("try") && Total(t.Args[len(t.Args)-1]):
+	case Total(args[0]):
 		return args[0]
 	default:
 		return apply(Call, "try", args...)

@@ -182,7 +182,7 @@ func (r Read) marks() (marks marking) {
 		given := marksOn(written)
 		marks = marks.and(marking{given.whole & Sensitive, given.parts & Sensitive})
 	} else if len(r.Path) == 0 {
-		marks.parts |= MarksOf(r.Object.env.Settings()) & Sensitive
+		marks.parts |= MarksOf(r.Object.settings()) & Sensitive
 	}
 	return marks
 }

@@ -145,7 +145,7 @@ func (r Read) Written() (*Value, bool) {
 	if len(r.Path) == 0 {
 		return nil, false
 	}
-	d, v := r.Object.Decl, r.Object.env.Settings().Term().Field(r.Path[0])
+	d, v := r.Object.Decl, r.Object.settings().Term().Field(r.Path[0])
 	if v == nil || v.Term().isNull() {
 		return nil, false
 	}

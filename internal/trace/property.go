@@ -99,7 +99,8 @@ func samplesOf(v *Value) (samples []cty.Value) {
 	case Index:
 		key, _ := t.Args[1].Term().Text()
 		for _, sample := range samplesOf(t.Args[0]) {
-			if sample, _ = sample.Unmark(); !sample.IsNull() && sample.Type().IsObjectType() && sample.Type().HasAttribute(key) {
+			sample, _ = sample.Unmark()
+			if !sample.IsNull() && sample.Type().IsObjectType() && sample.Type().HasAttribute(key) {
 				samples = append(samples, sample.GetAttr(key))
 			}
 		}

@@ -51,6 +51,13 @@ func PartOf(v *Value) (Read, bool) {
 // Env returns where the arguments of an Instance are worked out.
 func (t *Term) Env() *Env { return t.env }
 
+func (t *Term) settings() *Value {
+	if t.own == nil {
+		t.own = t.env.Settings()
+	}
+	return t.own
+}
+
 // Name returns the path as the catalog spells it, without indices.
 func (r Read) Name() string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(r.Path), func(step string) bool { return step == "0" }), ".")
@@ -147,7 +154,7 @@ func (r Read) isHostName(name *Value) bool {
 
 // argument returns the value of the argument that a read only reads back.
 func (r Read) argument() (Source, bool) {
-	d, v := r.Object.Decl, r.Object.env.Settings()
+	d, v := r.Object.Decl, r.Object.settings()
 	for i, step := range r.Path {
 		t := v.Term()
 		switch {
@@ -200,7 +207,8 @@ func (r Read) build(format string) (Source, bool) {
 		if span[1]-span[0] == len(format) {
 			return Source{Value: part.Value, Doubt: cmp.Or(built.Doubt, part.Doubt), Drifts: part.Drifts}, true
 		}
-		built.Drifts = built.Drifts || part.Drifts || (Bare(Parts(part.Value)[0]).Term().Op == Input && !NotNull(part.Value))
+		isEmpty := Bare(Parts(part.Value)[0]).Term().Op == Input && !NotNull(part.Value)
+		built.Drifts = built.Drifts || part.Drifts || isEmpty
 		parts, at, built.Doubt = append(parts, Text(format[at:span[0]]), part.Value), span[1], cmp.Or(built.Doubt, part.Doubt)
 	}
 	built.Value = join(append(parts, Text(format[at:])))

@@ -75,6 +75,8 @@ type Term struct {
 
 	// env is where an Instance's arguments are worked out.
 	env *Env
+	// own holds those arguments, so that all reads of the object share what is worked out of them.
+	own *Value
 	// at gives an Each's element for a key of its collection. It is nil unless the keys stay the same.
 	at func(key *Value) *Value
 	id *ID

@@ -21,6 +21,10 @@ func Total(v *Value) bool {
 			total = total && isPresent(part)
 			return false
 		default:
+			if t.isCall("try") && len(t.Args) > 0 {
+				total = total && Total(t.Args[len(t.Args)-1])
+				return false
+			}
 			total = total && takesArguments(part)
 		}
 		return total

@@ -98,6 +98,9 @@ func convert(v *Value, wanted cty.Type, defaults *typeexpr.Defaults) *Value {
 			}
 		}
 		converted := Term{Op: Convert, Type: wanted, Args: []*Value{v}}
+		if wanted.Equals(conversions["toset"]) && t.Op == Tuple && all(t.Args, isString) {
+			converted.Type = cty.Set(cty.String)
+		}
 		if defaults != nil {
 			converted.Args = append(converted.Args, defaultsOf(defaults))
 		}

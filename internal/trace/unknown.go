@@ -97,7 +97,7 @@ func (r Read) unknownStep(v *Value) (own []Unknown, needs []*Value) {
 	}
 	needs = append(r.Object.env.Arguments(), r.Object.env.ProviderSettings()...)
 	if IsChecked(d) {
-		for _, m := range Mentions(r.Object.env.Settings()) {
+		for _, m := range Mentions(r.Object.settings()) {
 			if target := m.Read.Object.Decl; target.Kind == graph.Resource {
 				own = append(own, Unknown{Value: v, Origin: target, Deferral: &Deferral{In: d, Target: target}})
 			}
@@ -119,7 +119,8 @@ func (r Read) isPlanned() bool {
 // Arguments returns the settings that the provider gets from e's block.
 func (e *Env) Arguments() []*Value {
 	settings := e.Settings().Term()
-	return slices.DeleteFunc(slices.Clone(settings.Args), func(v *Value) bool { return v == settings.Field("lifecycle") })
+	lifecycle := settings.Field("lifecycle")
+	return slices.DeleteFunc(slices.Clone(settings.Args), func(v *Value) bool { return v == lifecycle })
 }
 
 // ProviderSettings returns the settings of the provider configuration of e's block that say where it works.

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/result"
@@ -155,65 +153,6 @@ func (j *judge) earlier() []config.Decl {
 		}
 	}
 	return decls
-}
-
-// checkTotal proves that a new value is no error. It is worked out in every run, which the expression that it comes from may not have been.
-func (j *judge) checkTotal(d config.Decl) {
-	for _, place := range j.after.Places(d) {
-		if j.isExcerpt(place) {
-			continue
-		}
-		var always map[trace.ID]bool
-		sound := true
-		trace.Walk(place.Declared(), func(v *trace.Value) bool {
-			if trace.Total(v) || j.isNamed(v) {
-				return false
-			}
-			if always == nil {
-				always = j.alwaysWorkedOut(place.Facts)
-			}
-			t := v.Term()
-			joins := t.Op == trace.Object || t.Op == trace.Tuple || t.Op == trace.Template || trace.Bare(v) != v ||
-				(t.Op == trace.Call && t.Name == "merge")
-			sound = sound && (joins || always[v.ID()])
-			return joins && !always[v.ID()]
-		})
-		if !sound && len(j.moved) == 0 {
-			j.add(Unproved, say("`%s` is worked out in every run, also where the expression that it comes from was not. It must not fail there.", d.Address()))
-		}
-	}
-}
-
-// isNamed reports whether a value is all of a variable or local that was there before, and so is worked out anyway.
-func (j *judge) isNamed(v *trace.Value) bool {
-	if v.Site == nil {
-		return false
-	}
-	name, isName := v.Site.Expr.(*hclsyntax.ScopeTraversalExpr)
-	if !isName || v.Site.Env.Binds(name.Traversal.RootName()) {
-		return false
-	}
-	scope := v.Site.Env.Decl.Scope
-	b, rest := scope.Module.Target(name.Traversal)
-	return b != nil && len(rest) == 0 && b.Kind.IsValue() && !j.isNew(config.Decl{Scope: scope, Block: b})
-}
-
-// alwaysWorkedOut returns the terms of the touched blocks that were worked out in every run in which some facts hold.
-func (j *judge) alwaysWorkedOut(facts trace.Facts) map[trace.ID]bool {
-	always := map[trace.ID]bool{}
-	for _, d := range j.earlier() {
-		for _, c := range j.before.Cases(d) {
-			if (c.Key != nil && c.Key.Term().Op != trace.Const && d.Kind != config.Call) || !implies(facts, c.Facts) {
-				continue
-			}
-			trace.Walk(c.Settings(), func(v *trace.Value) bool {
-				always[v.ID()] = true
-				t := v.Term()
-				return t.Op != trace.Cond && t.Op != trace.Each && t.Name != "try" && t.Name != "can"
-			})
-		}
-	}
-	return always
 }
 
 func implies(facts, others trace.Facts) bool {

@@ -102,7 +102,8 @@ func (j *judge) checkKeys(d config.Decl) {
 		if slices.ContainsFunc(unknowns, isNewID) {
 			weight = Harm
 		}
-		j.add(weight, say("The instances of `%s` may not be known until the apply, and the plan then fails.", d.Address()))
+		j.add(weight, say("The instances of `%s` may not be known until the apply, and the plan then fails.",
+			d.Address()))
 	}
 }
 

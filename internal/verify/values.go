@@ -185,7 +185,7 @@ func (j *judge) compareMarks(d config.Decl, setting string, before, after *trace
 		case gained.Has(trace.Ephemeral):
 			j.add(Unproved, say("`%s` becomes ephemeral, which few places accept.", name))
 		case gained.Has(trace.Sensitive):
-			j.add(Unproved, say("`%s` becomes sensitive, so an output or `for_each` that reads it may be refused.", name))
+			j.add(Unproved, say("`%s` becomes sensitive, which an output or a `for_each` may refuse.", name))
 		case lost.Has(trace.Sensitive):
 			j.add(Unproved, say("`%s` is no longer sensitive, so plans show it.", name))
 		default:

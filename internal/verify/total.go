@@ -1,0 +1,119 @@
+package verify
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/trace"
+)
+
+// maxSteps bounds the walks over one value. What lies beyond is not proved.
+const maxSteps = 20_000
+
+// checkTotal proves that a new value is no error. It is worked out in every run, which the expression that it comes
+// from may not have been.
+func (j *judge) checkTotal(d config.Decl) {
+	p := &totality{judge: j, in: d}
+	for _, place := range j.after.Places(d) {
+		if p.steps = 0; len(j.moved) == 0 && !p.holds(place.Declared(), place.Facts) {
+			j.add(Unproved, say("`%s` is worked out in every run, also where the expression that it comes from "+
+				"was not. It must not fail there.", d.Address()))
+		}
+	}
+}
+
+// totality proves of one new block that it fails only where the files failed before.
+type totality struct {
+	*judge
+	in config.Decl
+	// workedOut has, for each term of the earlier files, the facts under which the engine worked it out.
+	workedOut map[trace.ID][]trace.Facts
+	steps     int
+}
+
+func (p *totality) holds(v *trace.Value, facts trace.Facts) bool {
+	if p.steps++; p.steps > maxSteps {
+		return false
+	}
+	if trace.Total(v) || p.isNamed(v) || p.wasWorkedOut(v, facts) {
+		return true
+	}
+	switch t := v.Term(); {
+	case t.Op == trace.Cond:
+		return p.holds(t.Args[0], facts) &&
+			p.holds(t.Args[1], facts.And(t.Args[0], true)) && p.holds(t.Args[2], facts.And(t.Args[0], false))
+	case onlyJoins(v):
+		return !slices.ContainsFunc(t.Args, func(arg *trace.Value) bool { return !p.holds(arg, facts) })
+	default:
+		return false
+	}
+}
+
+func onlyJoins(v *trace.Value) bool {
+	t := v.Term()
+	isLiteral := t.Op == trace.Object || t.Op == trace.Tuple || t.Op == trace.Template
+	return isLiteral || trace.Bare(v) != v || (t.Op == trace.Call && t.Name == "merge")
+}
+
+// isNamed reports whether a value is all of a variable or local that was there before, and so is worked out anyway.
+func (j *judge) isNamed(v *trace.Value) bool {
+	if v.Site == nil {
+		return false
+	}
+	name, isName := v.Site.Expr.(*hclsyntax.ScopeTraversalExpr)
+	if !isName || v.Site.Env.Binds(name.Traversal.RootName()) {
+		return false
+	}
+	scope := v.Site.Env.Decl.Scope
+	b, rest := scope.Module.Target(name.Traversal)
+	return b != nil && len(rest) == 0 && b.Kind.IsValue() && !j.isNew(config.Decl{Scope: scope, Block: b})
+}
+
+func (p *totality) wasWorkedOut(v *trace.Value, facts trace.Facts) bool {
+	if p.workedOut == nil {
+		p.workedOut = map[trace.ID][]trace.Facts{}
+		p.recordEarlier()
+	}
+	return slices.ContainsFunc(p.workedOut[v.ID()], func(then trace.Facts) bool { return implies(facts, then) })
+}
+
+// recordEarlier looks at what the new value can come from: the touched blocks, and its neighbours on a cycle.
+func (p *totality) recordEarlier() {
+	for _, d := range p.earlier() {
+		for _, c := range p.before.Cases(d) {
+			if c.Key == nil || c.Key.Term().Op == trace.Const || d.Kind == config.Call {
+				p.record(c.Settings(), c.Facts, 0)
+			}
+		}
+	}
+	scope := p.root.Tree.Scope(p.in.Scope.Path)
+	if scope.Module == nil {
+		return
+	}
+	for _, b := range scope.Module.OfKind(p.in.Kind) {
+		if d := (config.Decl{Scope: scope, Block: b}); p.root.cycleOf[d.Address()] != nil {
+			for _, place := range p.before.Places(d) {
+				p.record(place.Declared(), place.Facts, 0)
+			}
+		}
+	}
+}
+
+// maxGuards is how many conditionals deep a term is recorded.
+const maxGuards = 3
+
+func (p *totality) record(v *trace.Value, facts trace.Facts, guards int) {
+	trace.Walk(v, func(part *trace.Value) bool {
+		p.workedOut[part.ID()] = append(p.workedOut[part.ID()], facts)
+		t := part.Term()
+		if t.Op == trace.Cond && guards < maxGuards {
+			p.record(t.Args[0], facts, guards+1)
+			p.record(t.Args[1], facts.And(t.Args[0], true), guards+1)
+			p.record(t.Args[2], facts.And(t.Args[0], false), guards+1)
+		}
+		mayBeSkipped := slices.Contains([]string{"try", "can", "?:"}, t.Name)
+		return t.Op != trace.Cond && t.Op != trace.Each && !mayBeSkipped
+	})
+}
