@@ -122,7 +122,7 @@ func operate(op *hclsyntax.Operation, args []*Value) *Value {
 		other := args[len(args)-1-i]
 		if holds, known := truthOf(arg); known && (name == "&&" || name == "||") {
 			if holds == (name == "||") {
-				return constant(cty.BoolVal(holds))
+				return marked(constant(cty.BoolVal(holds)), OuterMarks(other))
 			}
 			return other
 		}
