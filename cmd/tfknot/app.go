@@ -49,8 +49,8 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	addChoice(root, flags, &a.engine, "engine", "whose rules to read the files by", config.Auto, config.Tofu, config.Terraform)
 	flags.Var(checkedFlag{"VERSION", a.setRelease}, "engine-version", "the engine's version, such as 1.16 (default: from version files or required_version)")
-	flags.Var(varFlag{vars: &a.vars}, "var", "set a root variable; may be repeated")
-	flags.Var(varFlag{vars: &a.vars, isFile: true}, "var-file", "read root variables from a file; may be repeated")
+	flags.Var(checkedFlag{"NAME=VALUE", a.addVar}, "var", "set a root variable; may be repeated")
+	flags.Var(checkedFlag{"FILE", a.addVarFile}, "var-file", "read root variables from a file; may be repeated")
 	flags.BoolVar(&a.fetch, "fetch", false, "fetch the modules that are not installed into tfknot's cache")
 	flags.Var(checkedFlag{"HOST", a.allowHost}, "fetch-host", "fetch only from this host; may be repeated")
 	flags.Var(checkedFlag{"NAME", a.allowVariable}, "env", "let a guarded run read this environment variable; takes a glob, and may be repeated")
@@ -59,6 +59,24 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags.StringVar(&a.plan, "plan", "", "plan `FILE`, as from \"show -json\", to find destroy-time cycles in")
 	addChoice(root, flags, &a.color, "color", "when to use colour", colorAuto, colorAlways, colorNever)
 	flags.BoolVar(&a.ascii, "ascii", false, "draw with ASCII characters only")
+}
+
+// addVar and addVarFile add to one list, since the order of both flags together decides which value wins.
+func (a *app) addVar(text string) error {
+	name, value, paired := strings.Cut(text, "=")
+	if !paired {
+		return errors.New("it takes NAME=VALUE")
+	}
+	a.vars = append(a.vars, config.Var{Name: name, Value: value})
+	return nil
+}
+
+func (a *app) addVarFile(path string) error {
+	if path == "" {
+		return errors.New("it takes FILE")
+	}
+	a.vars = append(a.vars, config.Var{File: path})
+	return nil
 }
 
 func (a *app) setRelease(text string) error {

@@ -71,16 +71,21 @@ func (a *app) report(cmd *cobra.Command, dirs []string, opts check.Options, flag
 	if err != nil {
 		return err
 	}
-	drawing := report.Options{Terminal: a.terminal(os.Stdout)}
-	if flags.format.Hosted() {
-		// A CI environment that makes no sense only costs the links.
-		target, _ := forge.Locate(forge.Target{}, os.Getenv)
-		drawing.Host = a.host(cmd, sel, target)
-	}
-	if err := report.Write(os.Stdout, flags.format, found, drawing); err != nil {
+	if err := report.Write(os.Stdout, flags.format, found, a.drawing(cmd, flags.format, sel)); err != nil {
 		return err
 	}
 	return exitCode(found.ExitCode(flags.failOn, flags.strict))
+}
+
+// drawing says how to write a format to stdout.
+func (a *app) drawing(cmd *cobra.Command, format report.Format, sel check.Selection) report.Options {
+	opts := report.Options{Terminal: a.terminal(os.Stdout)}
+	if format.Hosted() {
+		// A CI environment that makes no sense only costs the links.
+		target, _ := forge.Locate(forge.Target{}, os.Getenv)
+		opts.Host = a.host(cmd, sel, target)
+	}
+	return opts
 }
 
 func checkRoots(cmd *cobra.Command, dirs []string, opts check.Options, flags reportFlags) (found *result.Report, sel check.Selection, err error) {

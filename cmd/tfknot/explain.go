@@ -1,13 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
-	"github.com/tfknot/tfknot/internal/workspace"
 )
 
 func newExplainCommand(a *app) *cobra.Command {
@@ -25,8 +27,12 @@ with --state, unless it is a local terraform.tfstate. No value in it is read.`,
   tfknot explain envs/prod --error ci.log --state state.json`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if a.errorFile == "" && isTerminal(os.Stdin) {
+				return errors.New(`explain needs an engine's error: pipe it in, ` +
+					`as in "terraform plan 2>&1 | tfknot explain", or give --error FILE (--error - to paste it)`)
+			}
 			opts := a.options(folder(args, 0))
-			if err := useLog(&opts, a.errorFile); err != nil {
+			if err := useLog(&opts, cmp.Or(a.errorFile, "-")); err != nil {
 				return err
 			}
 			return a.report(cmd, []string{folder(args, 0)}, opts, flags)
@@ -37,13 +43,15 @@ with --state, unless it is a local terraform.tfstate. No value in it is read.`,
 	return cmd
 }
 
-func readLog(machine *workspace.Machine, file string) (*engineio.Log, error) {
-	switch {
-	case file == "" && isTerminal(os.Stdin):
-		return nil, errors.New(`explain needs an engine's error: pipe it in, as in "terraform plan 2>&1 | tfknot explain", or give --error FILE (--error - to paste it)`)
-	case file == "" || file == "-":
-		return engineio.ReadLog("standard input", os.Stdin)
-	default:
-		return engineio.ReadLogFile(machine, file)
+// useLog makes a check tell the cycles in an engine's output, if a file is named, in that engine's dialect.
+func useLog(opts *check.Options, file string) (err error) {
+	if file == "-" {
+		opts.Log, err = engineio.ReadLog("standard input", os.Stdin)
+	} else if file != "" {
+		opts.Log, err = engineio.ReadLogFile(opts.Machine, file)
 	}
+	if opts.Log != nil && opts.Log.Tofu && opts.Engine == config.Auto {
+		opts.Engine = config.Tofu
+	}
+	return err
 }

@@ -58,10 +58,8 @@ The exit code is 1 while a cycle is left on disk.`,
 					return err
 				}
 			}
-			if a.errorFile != "" {
-				if err := useLog(&request.Options, a.errorFile); err != nil {
-					return err
-				}
+			if err := useLog(&request.Options, a.errorFile); err != nil {
+				return err
 			}
 			return a.fix(cmd, request, choice, write)
 		},

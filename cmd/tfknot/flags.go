@@ -1,15 +1,12 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-
-	"github.com/tfknot/tfknot/internal/config"
 )
 
 // addChoice adds a flag that takes one of some words, the first by default, and offers them to shell completion.
@@ -49,31 +46,3 @@ type checkedFlag struct {
 func (f checkedFlag) String() string        { return "" }
 func (f checkedFlag) Type() string          { return f.placeholder }
 func (f checkedFlag) Set(text string) error { return f.set(text) }
-
-// varFlag adds --var and --var-file to one list, since their order together decides which value wins.
-type varFlag struct {
-	vars   *[]config.Var
-	isFile bool
-}
-
-func (f varFlag) String() string { return "" }
-
-func (f varFlag) Type() string {
-	if f.isFile {
-		return "FILE"
-	}
-	return "NAME=VALUE"
-}
-
-func (f varFlag) Set(text string) error {
-	name, value, paired := strings.Cut(text, "=")
-	switch {
-	case f.isFile && text != "":
-		*f.vars = append(*f.vars, config.Var{File: text})
-	case !f.isFile && paired:
-		*f.vars = append(*f.vars, config.Var{Name: name, Value: value})
-	default:
-		return errors.New("it takes " + f.Type())
-	}
-	return nil
-}

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tfknot/tfknot/internal/check"
-	"github.com/tfknot/tfknot/internal/forge"
 	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/report"
 )
@@ -72,11 +71,7 @@ func (a *app) impact(cmd *cobra.Command, dir string, f impactFlags, ask func(*ch
 	if err != nil {
 		return err
 	}
-	drawing := report.ImpactOptions{Options: report.Options{Terminal: a.terminal(os.Stdout)}, All: f.all}
-	if f.format.Hosted() {
-		// A CI environment that makes no sense only costs the links.
-		target, _ := forge.Locate(forge.Target{}, os.Getenv)
-		drawing.Host = a.host(cmd, check.Selection{Dirs: []string{dir}}, target)
-	}
+	sel := check.Selection{Dirs: []string{dir}}
+	drawing := report.ImpactOptions{Options: a.drawing(cmd, f.format, sel), All: f.all}
 	return report.Impact(os.Stdout, f.format, root.Subject().Common, impact, drawing)
 }

@@ -48,10 +48,8 @@ Without a terminal, or with CI set, it prints the report of "tfknot check".`,
 			}
 			dir := folder(args, 0)
 			opts := a.options(dir)
-			if a.errorFile != "" {
-				if err := useLog(&opts, a.errorFile); err != nil {
-					return err
-				}
+			if err := useLog(&opts, a.errorFile); err != nil {
+				return err
 			}
 			switch {
 			case dot:
@@ -121,14 +119,6 @@ func (a *app) drawDOT(ctx context.Context, dir string, opts check.Options, drawi
 	hint, err := report.DOT(os.Stdout, analysis.Drawn(ctx), drawing)
 	if hint != "" {
 		say(hint)
-	}
-	return err
-}
-
-// useLog makes a check tell the cycles in an engine's output, in that engine's dialect.
-func useLog(opts *check.Options, file string) (err error) {
-	if opts.Log, err = readLog(opts.Machine, file); err == nil && opts.Log.Tofu && opts.Engine == config.Auto {
-		opts.Engine = config.Tofu
 	}
 	return err
 }
