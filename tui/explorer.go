@@ -108,11 +108,8 @@ func (e *explorer) expand(module *view.Module, open bool) {
 
 // selection is what is selected as a row, for the keys that act on rows.
 func (e *explorer) selection() *row {
-	r := &row{node: e.doc.nodeAt(e.at.graph.selected)}
-	if r.node != nil {
-		r.place = r.node.Range
-	}
-	return r
+	n := e.doc.nodeAt(e.at.graph.selected)
+	return &row{node: n, place: declaredAt(n)}
 }
 
 func (e *explorer) pan(by layout.Point) {

@@ -21,8 +21,7 @@ func (s *sheet) fixTitle(c *result.Cycle, i int) *row {
 		style = caution
 	}
 	title := style.Text(fmt.Sprintf("Fix %d (%s): ", i+1, story.FixLabel(*fix))).Join(styled(fix.Title, bold))
-	s.add(row{key: fmt.Sprint("fix ", i), fix: fix, lines: s.hang(nil, title)})
-	r := &s.rows[len(s.rows)-1]
+	r := s.add(row{key: fmt.Sprint("fix ", i), fix: fix, lines: s.hang(nil, title)})
 	if len(c.Cut) > 0 {
 		r.place = c.Cut[0].Place
 	}

@@ -77,9 +77,9 @@ func (g *graphScreen) linksHeight(body int, s *scene) int {
 // trail is the figure's title: where it is, what it is, and what is switched on.
 func (g *graphScreen) trail(s *scene) canvas.Text {
 	at, t := g.at.graph, g.theme
-	parts := []string{g.doc.atlas.Root.Name()}
+	parts := []string{g.doc.atlas.Root.Name}
 	for _, call := range address.Calls(at.level) {
-		parts = append(parts, g.doc.atlas.Module(call).Name())
+		parts = append(parts, g.doc.atlas.Module(call).Name)
 	}
 	text := plain.Text(strings.Join(parts, t.crumb))
 	if at.focus != "" {

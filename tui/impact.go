@@ -92,9 +92,7 @@ func (r impactRows) add(b *query.Branch, depth int) {
 			name[1].Text = t.abridge(child.Name, s.width-counts.Width()-2*depth-3)
 			return t.spread(name, counts, s.width)
 		}
-		if line.node != nil {
-			line.place = line.node.Range
-		}
+		line.place = declaredAt(line.node)
 		if s.add(line); open {
 			r.add(child, depth+1)
 		}

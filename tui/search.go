@@ -116,6 +116,7 @@ func (p *picker) match() {
 	words := strings.Fields(strings.ToLower(query))
 	letters := strings.Join(words, "")
 	var loose []entry
+	var looseNames []string
 	for _, e := range p.entries {
 		if len(p.matches) == mostMatches {
 			return
@@ -126,10 +127,10 @@ func (p *picker) match() {
 		if hits, ok := findWords(e.lower, words); ok {
 			add(e, hits)
 		} else if len(loose) < 10*mostMatches {
-			loose = append(loose, e)
+			loose, looseNames = append(loose, e), append(looseNames, e.address)
 		}
 	}
-	for _, found := range fuzzy.FindFrom(letters, entries(loose)) {
+	for _, found := range fuzzy.Find(letters, looseNames) {
 		add(loose[found.Index], found.MatchedIndexes)
 	}
 }
@@ -158,12 +159,6 @@ func findWords(text string, words []string) (hits []int, ok bool) {
 	}
 	return hits, true
 }
-
-// entries is a fuzzy.Source.
-type entries []entry
-
-func (e entries) String(i int) string { return e[i].address }
-func (e entries) Len() int            { return len(e) }
 
 func (p *picker) actions() []action {
 	l := &p.list

@@ -22,7 +22,11 @@ type sheet struct {
 
 func (d *desk) sheet(width int) *sheet { return &sheet{desk: d, width: width} }
 
-func (s *sheet) add(r row) { s.rows = append(s.rows, r) }
+// add returns the row as it is on the sheet, which may be changed until the next is added.
+func (s *sheet) add(r row) *row {
+	s.rows = append(s.rows, r)
+	return &s.rows[len(s.rows)-1]
+}
 
 // gap adds a blank line, unless nothing has come yet.
 func (s *sheet) gap() {
@@ -96,19 +100,17 @@ func (s *sheet) verbatim(indent int, line canvas.Text) {
 
 // link adds a row of one line that stands for a node.
 func (s *sheet) link(key string, text canvas.Text, n *graph.Node, place *graph.Range) *row {
-	s.add(row{key: key, node: n, place: place, lazy: func() canvas.Text { return s.placed(text, place) }})
-	return &s.rows[len(s.rows)-1]
+	return s.add(row{key: key, node: n, place: place, lazy: func() canvas.Text { return s.placed(text, place) }})
 }
 
 // reference adds a row with a place and its line of source.
 func (s *sheet) reference(key string, place *graph.Range) *row {
-	s.add(row{key: key, place: place, lazy: func() canvas.Text {
+	return s.add(row{key: key, place: place, lazy: func() canvas.Text {
 		text := plain.Text("  ").Join(s.whereIn(place, s.width/2)).Add(plain, "  ")
 		e, _ := s.doc.Sources.Excerpt(s.doc.Sources.Locate(place))
 		e = e.Trim(s.width - text.Width())
 		return text.Add(plain, e.Before).Add(bad, e.Marked).Add(plain, e.After)
 	}})
-	return &s.rows[len(s.rows)-1]
 }
 
 // placed fits a text on one line, with its place at the end if there is room.
@@ -126,4 +128,12 @@ func placeOf(r *result.Range) *graph.Range {
 		return nil
 	}
 	return r.Place
+}
+
+// declaredAt returns the place of a node that may be nil.
+func declaredAt(n *graph.Node) *graph.Range {
+	if n == nil {
+		return nil
+	}
+	return n.Range
 }

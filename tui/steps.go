@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -57,10 +58,8 @@ func (s *sheet) steps(scope string, steps []result.Step, style canvas.Style) {
 		s.add(row{lines: []canvas.Text{faint.Text("back to "+steps[0].Subject).Shorten(s.width-4, t.ellipsis)}})
 	} else {
 		top, bottom = top+dash+dash+" ", bottom+dash+t.right+" "
-		s.add(row{key: scope + " end", node: s.doc.Graph.Lookup(last.To), lines: bold.Text(last.To).Wrap(s.width - 4)})
-		if r := &s.rows[len(s.rows)-1]; r.node != nil {
-			r.place = r.node.Range
-		}
+		end := s.doc.Graph.Lookup(last.To)
+		s.add(row{key: scope + " end", node: end, place: declaredAt(end), lines: bold.Text(last.To).Wrap(s.width - 4)})
 	}
 	for i := first; i < len(s.rows); i++ {
 		for j, line := range s.rows[i].lines {
@@ -87,11 +86,10 @@ func (s *sheet) step(key string, shown result.Step, behind []result.Step) *row {
 	for _, line := range s.phrase(shown, &r).Wrap(width - 2) {
 		r.lines = append(r.lines, plain.Text("  ").Join(line))
 	}
-	if r.lines = s.locate(r.lines, r.place, width); r.place == nil && r.node != nil {
-		r.place = r.node.Range // no line causes the step, as when the state does, so its block is shown
-	}
-	s.add(r)
-	return &s.rows[len(s.rows)-1]
+	r.lines = s.locate(r.lines, r.place, width)
+	// Where no line causes the step, as when the state does, its block is shown.
+	r.place = cmp.Or(r.place, declaredAt(r.node))
+	return s.add(r)
 }
 
 // locate names a place at the end of the first line that has room for it, or else on a new one.

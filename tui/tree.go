@@ -68,9 +68,7 @@ func (p *treePane) treeRows(rows []row, module *view.Module, depth, width int) [
 		name := t.abridge(shortName(module), width-depth-2-canvas.Width(" "+strings.TrimSpace(aside.String())), siblings(module)...)
 		return treeLine(t, faint.Text(spaces(depth)+sign+" "), kindStyle(graph.ModuleStart).Text(name), aside, width)
 	}}
-	if module.Start != nil {
-		r.place = module.Start.Range
-	}
+	r.place = declaredAt(module.Start)
 	if rows = append(rows, r); !p.expanded[module.Path] {
 		return rows
 	}
@@ -94,7 +92,7 @@ func (p *treePane) treeRows(rows []row, module *view.Module, depth, width int) [
 }
 
 // shortName is a call's label.
-func shortName(module *view.Module) string { return strings.TrimPrefix(module.Name(), "module.") }
+func shortName(module *view.Module) string { return strings.TrimPrefix(module.Name, "module.") }
 
 func siblings(module *view.Module) (names []string) {
 	if module.Parent != nil {

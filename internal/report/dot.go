@@ -104,11 +104,11 @@ func (s sketch) direction() string {
 func moduleLabel(m *view.Module) string {
 	switch {
 	case m.Unread:
-		return m.Name() + " (not read)"
+		return m.Name + " (not read)"
 	case m.Foreign && !m.Parent.Foreign:
-		return m.Name() + " (not your code)"
+		return m.Name + " (not your code)"
 	}
-	return m.Name()
+	return m.Name
 }
 
 func (s sketch) styleBox(n dot.Node, b *view.Box) {
@@ -216,11 +216,7 @@ func (s sketch) legend(root result.Part) dot.Literal {
 
 // dotText quotes lines as a label. The library's own quoting is Go's, whose escapes mean other things to Graphviz.
 func dotText(lines ...string) dot.Literal {
-	escaped := make([]string, len(lines))
-	for i, line := range lines {
-		escaped[i] = dotEscape(line)
-	}
-	return dot.Literal(`"` + strings.Join(escaped, `\n`) + `"`)
+	return dot.Literal(`"` + strings.Join(list(lines, dotEscape), `\n`) + `"`)
 }
 
 var dotEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")

@@ -13,9 +13,9 @@ import (
 
 // Module is the root or one call, with what is directly inside.
 type Module struct {
-	// Path is empty for the root.
-	Path   string
-	Parent *Module
+	// Path is empty for the root. Name is the module's address as its caller writes it.
+	Path, Name string
+	Parent     *Module
 	// Children are in order of path, and Nodes by kind and then address. Nodes leaves out starts and ends.
 	Children []*Module
 	Nodes    []*graph.Node
@@ -28,12 +28,8 @@ type Module struct {
 	// Foreign is set for code that was installed or fetched, and so is not the user's to edit.
 	Foreign bool
 
-	name  string
 	index int
 }
-
-// Name is the module's address as its caller writes it.
-func (m *Module) Name() string { return m.name }
 
 // Holds reports whether other is m or lies below it.
 func (m *Module) Holds(other *Module) bool {
@@ -75,7 +71,7 @@ func New(part result.Part) *Atlas {
 	root := part.Shared()
 	nodes := root.Graph.All()
 	at := &Atlas{
-		Graph: root.Graph, Root: &Module{name: "root"},
+		Graph: root.Graph, Root: &Module{Name: "root"},
 		home: make([]*Module, len(nodes)), cycle: make([]int, len(nodes)),
 	}
 	at.Modules, at.byPath = []*Module{at.Root}, map[string]*Module{"": at.Root}
@@ -91,7 +87,7 @@ func New(part result.Part) *Atlas {
 	}
 	switch part.(type) {
 	case *result.Estate:
-		at.Root.name = "roots"
+		at.Root.Name = "roots"
 	case *result.Root:
 		for _, path := range root.Unread {
 			at.module(path).Unread = true
@@ -181,7 +177,7 @@ func (at *Atlas) module(path string) *Module {
 	m := at.byPath[path]
 	if m == nil {
 		parent := at.module(address.Parent(path))
-		m = &Module{Path: path, Parent: parent, name: address.Within(parent.Path, path), index: len(at.Modules)}
+		m = &Module{Path: path, Parent: parent, Name: address.Within(parent.Path, path), index: len(at.Modules)}
 		at.byPath[path], at.Modules, parent.Children = m, append(at.Modules, m), append(parent.Children, m)
 	}
 	return m

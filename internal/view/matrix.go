@@ -142,14 +142,6 @@ func (m *Matrix) origins(n *graph.Node) []*Box {
 	return boxes
 }
 
-// RowOf returns the row of a box, or -1.
-func (m *Matrix) RowOf(b *Box) int {
-	if b == nil {
-		return -1
-	}
-	return m.rowOf[b.id] - 1
-}
-
 // HidesCut reports whether a suggested cut has both its ends in one row.
 func (m *Matrix) HidesCut(row int) bool {
 	b := m.Rows[row].Box

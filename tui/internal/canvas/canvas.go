@@ -122,9 +122,7 @@ func next(s string) (glyph string, width, size int) {
 		return s[:1], 1, 1
 	}
 	switch r, size := utf8.DecodeRuneInString(s); {
-	case r == '\t' || r == '\n':
-		return " ", 1, size
-	case r == noBreakSpace:
+	case r == '\t' || r == '\n' || r == noBreakSpace:
 		return " ", 1, size
 	case r == utf8.RuneError || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
 		return "?", 1, size

@@ -72,12 +72,8 @@ func sortByNeighbours(layer []*node, below bool) {
 		if below {
 			links = n.down
 		}
-		sum := 0
-		for _, l := range links {
-			sum += l.other(n).index
-		}
 		if len(links) > 0 {
-			movable, slots = append(movable, keyed{n, float64(sum) / float64(len(links))}), append(slots, i)
+			movable, slots = append(movable, keyed{n, n.meanIndex(links)}), append(slots, i)
 		}
 	}
 	slices.SortStableFunc(movable, func(a, b keyed) int { return cmp.Compare(a.mean, b.mean) })
@@ -85,6 +81,15 @@ func sortByNeighbours(layer []*node, below bool) {
 		layer[slot] = movable[i].node
 	}
 	renumber(layer)
+}
+
+// meanIndex is the mean place, in their layer, of the nodes that some of n's links lead to.
+func (n *node) meanIndex(links []*link) float64 {
+	sum := 0
+	for _, l := range links {
+		sum += l.other(n).index
+	}
+	return float64(sum) / float64(len(links))
 }
 
 func (l *link) other(n *node) *node {

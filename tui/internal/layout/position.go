@@ -87,16 +87,10 @@ func (p *part) inset() int { return p.pitch() }
 
 // spread puts one side's pins around the middle of their box, in the order of what they lead to.
 func (p *part) spread(n *node, pins []*pin) {
-	mean := func(q *pin) float64 {
-		sum := 0
-		for _, l := range q.links {
-			sum += l.other(n).index
-		}
-		return float64(sum) / float64(len(q.links))
-	}
 	slices.SortStableFunc(pins, func(a, b *pin) int {
 		ca, cb := a.links[0].class, b.links[0].class
-		return cmp.Or(cmp.Compare(mean(a), mean(b)), cmp.Compare(ca.group, cb.group), compareBool(ca.turned, cb.turned))
+		byPlace := cmp.Compare(n.meanIndex(a.links), n.meanIndex(b.links))
+		return cmp.Or(byPlace, cmp.Compare(ca.group, cb.group), compareBool(ca.turned, cb.turned))
 	})
 	for i, q := range pins {
 		q.offset = (n.w-1-(len(pins)-1)*p.pitch())/2 + i*p.pitch()
