@@ -169,15 +169,7 @@ func (t *impactTable) branchRows(parent *query.Branch, depth int, open map[strin
 	return rows
 }
 
-func (t *impactTable) footer() result.Prose {
-	var hint result.Prose
-	if t.folded {
-		hint = result.Say("`--all` lists everything.")
-	}
-	return result.Sentences(hint, result.Say("Read as %s.", t.root.Engine.Title()))
-}
-
-// notes say what could hide a part of the answer, and end with the footer.
+// notes say what could hide a part of the answer, and at last how it was made.
 func (t *impactTable) notes() (notes []result.Prose) {
 	if len(t.root.Unread) > 0 {
 		notes = story.Gaps(t.root)
@@ -186,7 +178,11 @@ func (t *impactTable) notes() (notes []result.Prose) {
 		notes = append(notes, result.Say("%s files by names that are not written out. Those files were not compared.",
 			result.Plural(t.Difference.Uncompared, "block reads", "blocks read")))
 	}
-	return append(notes, t.footer())
+	footer := result.Say("Read as %s.", t.root.Engine.Title())
+	if t.folded {
+		footer = result.Say("`--all` lists everything. %s", footer)
+	}
+	return append(notes, footer)
 }
 
 func (t *impactTable) markdown() string {

@@ -70,10 +70,7 @@ func (t *impactTable) places(r impactRow, ellipsis string) []string {
 
 // write aligns rows in three columns. In a terminal it shortens what would not fit on a line.
 func (t *impactTable) write(p *page, rows []impactRow) {
-	ellipsis, names := p.glyph("…", "..."), make([]string, len(rows))
-	for i, r := range rows {
-		names[i] = result.Clean(r.name)
-	}
+	ellipsis, names := p.glyph("…", "..."), list(rows, func(r impactRow) string { return result.Clean(r.name) })
 	c := t.measure(rows, ellipsis)
 	pad := func(text string, width int) string {
 		return strings.Repeat(" ", max(width-ansi.StringWidth(text), 0)+2)

@@ -3,6 +3,7 @@ package report
 import (
 	"html"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tfknot/tfknot/internal/result"
@@ -44,30 +45,24 @@ func inert(prose result.Prose) []result.Span {
 	return spans
 }
 
-// inline renders prose as one line of Markdown.
-func inline(prose result.Prose) string {
+// withCode writes prose as one line, with what must be code as code gives it.
+func withCode(prose result.Prose, code func(string) string) string {
 	var text strings.Builder
 	for _, span := range inert(prose) {
 		if span.Code {
-			text.WriteString(codeSpan(span.Text))
-		} else {
-			text.WriteString(span.Text)
+			span.Text = code(span.Text)
 		}
+		text.WriteString(span.Text)
 	}
-	return strings.TrimSpace(text.String())
+	return text.String()
 }
+
+// inline renders prose as one line of Markdown.
+func inline(prose result.Prose) string { return strings.TrimSpace(withCode(prose, codeSpan)) }
 
 // inlineHTML renders prose for the inside of an HTML element, where Markdown is not read.
 func inlineHTML(prose result.Prose) string {
-	var text strings.Builder
-	for _, span := range inert(prose) {
-		if span.Code {
-			text.WriteString("<code>" + html.EscapeString(defuse(span.Text)) + "</code>")
-		} else {
-			text.WriteString(span.Text)
-		}
-	}
-	return text.String()
+	return withCode(prose, func(text string) string { return "<code>" + html.EscapeString(defuse(text)) + "</code>" })
 }
 
 // paragraphs renders prose of any number of lines. Indented ones are commands or code.
@@ -125,13 +120,8 @@ func defuse(text string) string {
 
 // blocks joins pieces of Markdown with empty lines, leaving out empty pieces.
 func blocks(pieces ...string) string {
-	var kept []string
-	for _, piece := range pieces {
-		if piece != "" {
-			kept = append(kept, piece)
-		}
-	}
-	return strings.Join(kept, "\n\n")
+	isEmpty := func(piece string) bool { return piece == "" }
+	return strings.Join(slices.DeleteFunc(slices.Clone(pieces), isEmpty), "\n\n")
 }
 
 // folded renders Markdown that opens on a click. summary is HTML.

@@ -42,24 +42,18 @@ func Sentences(sentences ...Prose) Prose {
 
 // Names lists names as code: "a", "a and b", or with more than most of them "a, b and 3 more".
 func Names(names []string, most int) Prose {
-	items := make([]Prose, 0, most+1)
-	for i, name := range names {
-		if i == most && len(names) > most+1 {
-			items = append(items, Say("%d more", len(names)-most))
-			break
-		}
-		items = append(items, Say("`%s`", name))
-	}
 	var list Prose
-	for i, item := range items {
+	for i, name := range names {
 		switch {
 		case i == 0:
-		case i == len(items)-1:
+		case i == len(names)-1:
 			list += " and "
+		case i == most:
+			return list + Say(" and %d more", len(names)-most)
 		default:
 			list += ", "
 		}
-		list += item
+		list += Say("`%s`", name)
 	}
 	return list
 }
