@@ -117,21 +117,19 @@ func (t *tangle) within(size int, kept []bool) (refs []int, found bool) {
 
 // describe lists the removed references, and the loop that each knot's references would close again.
 func (t *tangle) describe(cut *Cut, maxLoops int) {
-	var severed []int
-	for e := range t.edges {
-		if !t.holds(e) {
+	var severed, toItself []int
+	for e, l := range t.edges {
+		if !t.holds(e) && l.from == l.to {
+			toItself = append(toItself, e)
+		} else if !t.holds(e) {
 			severed = append(severed, e)
 		}
 	}
-	slices.SortFunc(severed, func(a, b int) int {
-		if x, y := t.edges[a].from == t.edges[a].to, t.edges[b].from == t.edges[b].to; x != y {
-			return cmpFalseFirst(x)
-		}
-		return t.byBlame(a, b)
-	})
+	slices.SortFunc(severed, t.byBlame)
+	slices.SortFunc(toItself, t.byBlame)
 	listed := make([]bool, len(t.refs))
 	t.work = 0
-	for _, e := range severed {
+	for _, e := range slices.Concat(severed, toItself) {
 		refs := t.edges[e].refs
 		if len(cut.Loops) < maxLoops && (len(cut.Loops) == 0 || t.work < pruneBudget) && !listed[refs[0]] {
 			if loop := t.reopened(e); loop != nil {
@@ -159,13 +157,6 @@ func (t *tangle) reopened(e int) []int {
 	t.restore(t.edges[e].refs)
 	defer t.sever(e)
 	return t.loopThrough(e)
-}
-
-func cmpFalseFirst(first bool) int {
-	if first {
-		return 1
-	}
-	return -1
 }
 
 func (t *tangle) resolve(loop []int) []*graph.Edge {

@@ -1,6 +1,7 @@
 package knot
 
 import (
+	"cmp"
 	"container/heap"
 	"slices"
 )
@@ -88,8 +89,7 @@ func (t *tangle) byOrder() {
 	for n := range members {
 		offer(n)
 	}
-	weight := make([]link, len(t.edges)) // the edges as they were, since severing changes holding
-	copy(weight, t.edges)
+	weight := slices.Clone(t.edges) // the edges as they were, since severing changes holding
 	for len(queue) > 0 {
 		next := queue[0]
 		heap.Pop(&queue)
@@ -146,10 +146,7 @@ type turns []turn
 func (h turns) Len() int      { return len(h) }
 func (h turns) Swap(i, j int) { h[i], h[j] = h[j], h[i] }
 func (h turns) Less(i, j int) bool {
-	if h[i].urgency != h[j].urgency {
-		return h[i].urgency > h[j].urgency
-	}
-	return h[i].member < h[j].member
+	return cmp.Or(cmp.Compare(h[j].urgency, h[i].urgency), h[i].member-h[j].member) < 0
 }
 
 func (h *turns) Push(x any) {

@@ -1,6 +1,7 @@
 package knot
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tfknot/tfknot/graph"
@@ -182,9 +183,4 @@ func (t *tangle) suspects(loop []int) []int {
 	return suspects
 }
 
-func (t *tangle) byBlame(a, b int) int {
-	if d := t.edges[b].blame - t.edges[a].blame; d != 0 {
-		return d
-	}
-	return a - b
-}
+func (t *tangle) byBlame(a, b int) int { return cmp.Or(t.edges[b].blame-t.edges[a].blame, a-b) }

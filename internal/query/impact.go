@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/address"
+	"github.com/tfknot/tfknot/internal/knot"
 )
 
 // How says what one thing has of another that it waits for.
@@ -96,6 +97,10 @@ func reach(root Subject, origins []origin, upstream bool) *Impact {
 		}
 	}
 	w := walk{size: size, upstream: upstream, ordering: root.ordering()}
+	w.ahead, w.back = knot.Downstream(nil), knot.Upstream(nil)
+	if upstream {
+		w.ahead, w.back = w.back, w.ahead
+	}
 	values := w.values(valued)
 	waits, order := w.from(all, func(*graph.Edge) bool { return true })
 	causes, affected := make([]*graph.Evidence, size), make([]Affected, 0, len(order))
@@ -104,11 +109,11 @@ func reach(root Subject, origins []origin, upstream bool) *Impact {
 			continue
 		}
 		a := Affected{Node: n, How: Order, Edge: waits[n.ID()]}
-		causes[n.ID()] = cause(a.Edge, causes[w.near(a.Edge).ID()])
+		causes[n.ID()] = cause(a.Edge, causes[w.back.Far(a.Edge).ID()])
 		if a.Cause = causes[n.ID()]; values[n.ID()] != nil {
 			a.How, a.Edge, a.Cause = Value, values[n.ID()], nil
 		}
-		via := w.near(a.Edge)
+		via := w.back.Far(a.Edge)
 		a.Via, a.Reference = cmp.Or(named[via.ID()], via.Address), telling(a.Edge)
 		affected = append(affected, a)
 		impact.Affected = append(impact.Affected, &affected[len(affected)-1])
@@ -120,29 +125,10 @@ func reach(root Subject, origins []origin, upstream bool) *Impact {
 type walk struct {
 	size     int
 	upstream bool
+	// ahead leads the way that it goes, and back the other.
+	ahead, back knot.Walk[*graph.Node, *graph.Edge]
 	// ordering has the dependencies between roots through which nothing is read.
 	ordering map[*graph.Range]bool
-}
-
-func (w walk) edges(n *graph.Node) []*graph.Edge {
-	if w.upstream {
-		return n.Out()
-	}
-	return n.In()
-}
-
-func (w walk) near(e *graph.Edge) *graph.Node {
-	if w.upstream {
-		return e.Dependent
-	}
-	return e.Dependency
-}
-
-func (w walk) far(e *graph.Edge) *graph.Node {
-	if w.upstream {
-		return e.Dependency
-	}
-	return e.Dependent
 }
 
 // from returns the edge by which each node is first reached, by ID, and the starts and those nodes in that order.
@@ -152,8 +138,8 @@ func (w walk) from(starts []*graph.Node, usable func(*graph.Edge) bool) ([]*grap
 		seen[n.ID()] = true
 	}
 	for i := 0; i < len(order); i++ {
-		for _, edge := range w.edges(order[i]) {
-			if next := w.far(edge); !seen[next.ID()] && usable(edge) {
+		for _, edge := range w.ahead.Edges(order[i]) {
+			if next := w.ahead.Far(edge); !seen[next.ID()] && usable(edge) {
 				seen[next.ID()], by[next.ID()], order = true, edge, append(order, next)
 			}
 		}
