@@ -27,7 +27,7 @@ type builder struct {
 	ordered [][]Step
 	// droppable counts the edges that have a serial.
 	droppable int32
-	explainer *Explainer
+	tried     [][]*Cycle
 }
 
 // blockMembers is the members that stand for the changes of one block.

@@ -121,8 +121,8 @@ func loopIn(c *Cycle) []Step {
 	tried := 0
 	for _, m := range c.Members {
 		// A sibling has no steps of its own.
-		if tried == loopStarts || int(m.id) >= len(w.out) ||
-			!slices.ContainsFunc(w.out[m.id], func(s *Step) bool { return m.Leaves() || s.Rule == graph.BeforeAction }) {
+		if tried == loopStarts || int(m.id) >= len(w) ||
+			!slices.ContainsFunc(w[m.id], func(s *Step) bool { return m.Leaves() || s.Rule == graph.BeforeAction }) {
 			continue
 		}
 		tried++

@@ -8,27 +8,19 @@ import (
 	"github.com/tfknot/tfknot/internal/engineio"
 )
 
-// Explainer matches errors against the graph of one run.
-type Explainer struct {
-	*Scenario
-	orders [][]*Cycle
-}
-
-// Explainer builds the run's graph, once for any number of errors.
-func (s *Scenario) Explainer() *Explainer {
-	b := s.build()
-	if b.explainer == nil {
-		b.explainer = &Explainer{Scenario: s, orders: slices.Collect(b.runs)}
+// orders returns the cycles of each order that the engine may take. It tries them once, for any number of errors.
+func (b *builder) orders() [][]*Cycle {
+	if b.tried == nil {
+		b.tried = slices.Collect(b.runs)
 	}
-	return b.explainer
+	return b.tried
 }
 
-// Explain returns the cycle that an error names, with the edges that are known to join its members.
+// explain returns the cycle that an error names, with the edges that are known to join its members.
 // It also returns the names that neither the configuration nor the run accounts for.
-func (e *Explainer) Explain(failure engineio.Cycle) (*Cycle, []engineio.Node) {
-	b, runs := e.build(), e.orders
+func (b *builder) explain(failure engineio.Cycle) (*Cycle, []engineio.Node) {
 	named, strangers := b.resolve(failure)
-	found, distance := closest(runs, named)
+	found, distance := closest(b.orders(), named)
 	if found != nil && slices.ContainsFunc(strangers, engineio.Node.Hidden) {
 		// The error was cut short or redacted, and the graph supplies what it left out.
 		for _, m := range found.Members {
@@ -45,7 +37,7 @@ func (e *Explainer) Explain(failure engineio.Cycle) (*Cycle, []engineio.Node) {
 	if found != nil {
 		cycle.Steps = slices.DeleteFunc(slices.Clone(found.Steps), outside)
 		cycle.Loop = shortestLoop(cycle.Steps)
-		cycle.Sometimes = distance == 0 && e.HasState && spares(runs, found)
+		cycle.Sometimes = distance == 0 && b.HasState && spares(b.orders(), found)
 	}
 	if cycle.Loop == nil {
 		// No order that was tried gives this cycle. An edge that the engine might have left out is no proof.
@@ -139,10 +131,4 @@ func (c *Config) Find(n engineio.Node) *graph.Node {
 		return nil
 	}
 	return fits[0]
-}
-
-// Strangers returns the members of a failure that the run does not have.
-func (e *Explainer) Strangers(failure engineio.Cycle) []engineio.Node {
-	_, strangers := e.build().resolve(failure)
-	return strangers
 }

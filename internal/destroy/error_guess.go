@@ -78,12 +78,11 @@ func (s *Scenario) destroyingAll() *Scenario {
 
 // misses counts the members by which the scenario's cycles differ from the engine's.
 func (s *Scenario) misses(failures []engineio.Cycle) int {
-	b, runs := s.build(), s.Explainer().orders
-	total := 0
+	b, total := s.build(), 0
 	for _, failure := range failures {
 		if !failure.Self {
 			named, _ := b.resolve(failure)
-			_, distance := closest(runs, named)
+			_, distance := closest(b.orders(), named)
 			total += distance
 		}
 	}

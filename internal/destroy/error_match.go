@@ -19,7 +19,7 @@ const (
 func (r inquiry) explainLog(cfg *Config, log *engineio.Log, plan *engineio.Plan, state *engineio.State) []caught {
 	inFiles := r.Cycles
 	r.found.Kept = []*result.Cycle{}
-	var explainer *Explainer
+	var run *Scenario
 	var found []caught
 	var mismatches []result.Prose
 
@@ -34,15 +34,15 @@ func (r inquiry) explainLog(cfg *Config, log *engineio.Log, plan *engineio.Plan,
 			case !aboutChanges(failure):
 				mismatch = r.matchInFiles(cfg, failure, inFiles)
 			default:
-				if explainer == nil {
-					explainer = r.explainerOf(cfg, log, plan, state)
+				if run == nil {
+					run = r.failedRun(cfg, log, plan, state)
 				}
-				cycle, strangers := explainer.Explain(failure)
+				cycle, strangers := run.build().explain(failure)
 				if slices.ContainsFunc(found, func(other caught) bool { return cycle.Overlaps(other.Cycle) }) {
 					continue
 				}
-				if mismatch = r.matchInRun(explainer.Scenario, cycle, strangers); mismatch == "" {
-					found = append(found, caught{Cycle: cycle, scenario: explainer.Scenario})
+				if mismatch = r.matchInRun(run, cycle, strangers); mismatch == "" {
+					found = append(found, caught{Cycle: cycle, scenario: run})
 				}
 			}
 			if mismatch != "" {
@@ -58,7 +58,7 @@ func (r inquiry) explainLog(cfg *Config, log *engineio.Log, plan *engineio.Plan,
 	for _, mismatch := range mismatches[:min(len(mismatches), maxMismatches)] {
 		report(say("The error does not match this folder"), mismatch)
 	}
-	if len(found) > 0 && state != nil && !explainer.Whole && !explainer.DestroyAll {
+	if len(found) > 0 && state != nil && !run.Whole && !run.DestroyAll {
 		r.found.Notes = append(r.found.Notes, say("Remedies were checked against the changes that the error names. With all of the plan's output, or `--plan`, the checks cover the rest too."))
 	}
 	if len(log.Cycles) == 0 {
@@ -77,18 +77,19 @@ func (r inquiry) noCycleHint(log *engineio.Log) result.Prose {
 	return say("The engine writes errors to stderr, so pipe both streams: %s plan 2>&1 | tfknot explain", r.Tree.Engine)
 }
 
-// explainerOf returns the run that failed. A plan says more than an error, if it is of the same run.
-func (r inquiry) explainerOf(cfg *Config, log *engineio.Log, plan *engineio.Plan, state *engineio.State) *Explainer {
+// failedRun returns the run that failed. A plan says more than an error, if it is of the same run.
+func (r inquiry) failedRun(cfg *Config, log *engineio.Log, plan *engineio.Plan, state *engineio.State) *Scenario {
 	if plan != nil {
-		e := cfg.FromPlan(plan, state).Explainer()
+		run := cfg.FromPlan(plan, state)
 		if !slices.ContainsFunc(log.Cycles, func(failure engineio.Cycle) bool {
-			return slices.ContainsFunc(e.Strangers(failure), engineio.Node.NeedsState)
+			_, strangers := run.build().resolve(failure)
+			return slices.ContainsFunc(strangers, engineio.Node.NeedsState)
 		}) {
-			return e
+			return run
 		}
 		r.warn(say("The plan was not used"), say("It lacks destroys that the error names, so it is from another run."))
 	}
-	return cfg.FromError(log, state).Explainer()
+	return cfg.FromError(log, state)
 }
 
 // matchInFiles keeps the configuration's cycles that an error names. If there is none, it says why.

@@ -102,7 +102,7 @@ func (s *Scenario) Targeting(targets []*Change) Split {
 func (s *Scenario) passedOver(targeted func(*Change) bool) []*Change {
 	w := weave(turnAll(s.build().steps()))
 	var starts []*Member
-	for _, out := range w.out {
+	for _, out := range w {
 		if len(out) > 0 && out[0].From.Change != nil && targeted(out[0].From.Change) {
 			starts = append(starts, out[0].From)
 		}

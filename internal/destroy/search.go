@@ -8,12 +8,10 @@ import (
 
 // web indexes some steps of one builder, for searching. Stored dependencies are transitive, so a few hundred replacements
 // make half a million steps, and each remedy is tried on a new web: a graph.Graph, or gonum's maps, would cost too much.
-type web struct {
-	// out has the steps of each member, by ID.
-	out [][]*Step
-}
+// It has the steps of each member, by ID.
+type web [][]*Step
 
-func weave(steps []*Step) *web {
+func weave(steps []*Step) web {
 	var counts []int
 	for _, step := range steps {
 		if missing := int(max(step.From.id, step.To.id)) + 1 - len(counts); missing > 0 {
@@ -21,27 +19,27 @@ func weave(steps []*Step) *web {
 		}
 		counts[step.From.id]++
 	}
-	w, room := &web{out: make([][]*Step, len(counts))}, make([]*Step, len(steps))
+	w, room := make(web, len(counts)), make([]*Step, len(steps))
 	for id, count := range counts {
-		w.out[id], room = room[:0:count], room[count:]
+		w[id], room = room[:0:count], room[count:]
 	}
 	for _, step := range steps {
-		w.out[step.From.id] = append(w.out[step.From.id], step)
+		w[step.From.id] = append(w[step.From.id], step)
 	}
 	return w
 }
 
 // walk leads from a member to what it waits for.
-func (w *web) walk() knot.Walk[*Member, *Step] {
+func (w web) walk() knot.Walk[*Member, *Step] {
 	return knot.Walk[*Member, *Step]{
-		Edges: func(m *Member) []*Step { return w.out[m.id] },
+		Edges: func(m *Member) []*Step { return w[m.id] },
 		Far:   func(s *Step) *Member { return s.To },
 	}
 }
 
 // loopThrough returns a shortest loop that starts at a member of a cycle. Where two rules give one edge,
 // it takes the first, which is the plainer.
-func (w *web) loopThrough(start *Member) (loop []Step) {
+func (w web) loopThrough(start *Member) (loop []Step) {
 	for _, step := range w.walk().Path(start, start) {
 		loop = append(loop, *step)
 	}
@@ -52,15 +50,15 @@ func (w *web) loopThrough(start *Member) (loop []Step) {
 func cyclesOf(steps []*Step) []*Cycle {
 	w := weave(steps)
 	var cycles []*Cycle
-	within := make([]*Cycle, len(w.out))
-	components := knot.Components[*Step]{Out: w.out, Far: func(s *Step) int { return int(s.To.id) }}
+	within := make([]*Cycle, len(w))
+	components := knot.Components[*Step]{Out: w, Far: func(s *Step) int { return int(s.To.id) }}
 	for _, set := range components.All() {
-		if len(set) == 1 && !slices.ContainsFunc(w.out[set[0]], func(s *Step) bool { return s.From == s.To }) {
+		if len(set) == 1 && !slices.ContainsFunc(w[set[0]], func(s *Step) bool { return s.From == s.To }) {
 			continue
 		}
 		cycle, most := &Cycle{}, 0
 		for _, id := range set {
-			out := w.out[id]
+			out := w[id]
 			m := out[0].From
 			within[m.id], cycle.Members, most = cycle, append(append(cycle.Members, m), m.siblings...), most+len(out)
 		}
