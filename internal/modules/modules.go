@@ -63,24 +63,11 @@ type Store struct {
 	cache   cache
 	network *network
 
-	packages   workspace.Once[Request, answer[Package]]
-	entries    workspace.Once[string, answer[entry]]
-	lists      workspace.Once[string, answer[[]string]]
-	registries workspace.Once[string, answer[*registry]]
-	settings   workspace.Once[bool, answer[*cliConfig]]
-}
-
-type answer[V any] struct {
-	value V
-	err   error
-}
-
-func ask[K comparable, V any](known *workspace.Once[K, answer[V]], key K, find func() (V, error)) (V, error) {
-	a := known.Get(key, func() answer[V] {
-		value, err := find()
-		return answer[V]{value, err}
-	})
-	return a.value, a.err
+	packages   workspace.Once[Request, workspace.Answer[Package]]
+	entries    workspace.Once[string, workspace.Answer[entry]]
+	lists      workspace.Once[string, workspace.Answer[[]string]]
+	registries workspace.Once[string, workspace.Answer[*registry]]
+	settings   workspace.Once[bool, workspace.Answer[*cliConfig]]
 }
 
 // limits bound what a source can cost. Sizes are in bytes.
@@ -139,11 +126,11 @@ func (s *Store) Find(r Request) (wait func() (Package, error)) {
 	if s == nil {
 		return func() (Package, error) { return Package{}, ErrNotCached }
 	}
-	found := s.packages.Start(r, func() answer[Package] {
+	found := s.packages.Start(r, func() workspace.Answer[Package] {
 		p, err := s.find(r)
-		return answer[Package]{p, err}
+		return workspace.Answer[Package]{Value: p, Err: err}
 	})
-	return func() (Package, error) { return found().value, found().err }
+	return func() (Package, error) { return found().Value, found().Err }
 }
 
 func (s *Store) find(r Request) (Package, error) {
@@ -208,8 +195,8 @@ func (s *Store) direct(src source, by *registry, hops int) (entry, error) {
 	if src.kind == fromPage { // it may lead back to itself, so it must not wait for its own answer
 		return s.remember(src.key(), func(entry) (entry, error) { return s.followPage(src, hops) })
 	}
-	return ask(&s.entries, src.key(), func() (entry, error) {
-		return s.remember(src.key(), func(earlier entry) (e entry, err error) {
+	return workspace.Ask(&s.entries, src.key(), func(key string) (entry, error) {
+		return s.remember(key, func(earlier entry) (e entry, err error) {
 			err = s.network.visit(src.url, src.name(), func() error {
 				if src.kind == fromGit {
 					e, err = s.clone(src, earlier)

@@ -12,6 +12,8 @@ import (
 
 	svchost "github.com/hashicorp/terraform-svchost"
 	"github.com/hashicorp/terraform-svchost/disco"
+
+	"github.com/tfknot/tfknot/internal/workspace"
 )
 
 const modulesService = "modules.v1"
@@ -53,13 +55,13 @@ func (r *registry) nameFor(u *url.URL) string {
 
 // connect finds a registry's token and service. home is the engine's own registry, and so tells which engine is meant.
 func (s *Store) connect(host svchost.Hostname, home string) (*registry, error) {
-	return ask(&s.registries, host.String()+" "+home, func() (*registry, error) {
+	return workspace.Ask(&s.registries, host.String()+" "+home, func(string) (*registry, error) {
 		own := &url.URL{Scheme: "https", Host: host.String()}
 		if err := s.network.allow(own); err != nil {
 			return nil, err
 		}
-		tofu := strings.Contains(home, "opentofu")
-		settings, err := ask(&s.settings, tofu, func() (*cliConfig, error) { return readCLIConfig(s.opts.Environ, tofu) })
+		readConfig := func(tofu bool) (*cliConfig, error) { return readCLIConfig(s.opts.Environ, tofu) }
+		settings, err := workspace.Ask(&s.settings, strings.Contains(home, "opentofu"), readConfig)
 		if err != nil {
 			return nil, err
 		}
@@ -138,15 +140,15 @@ func (s *Store) release(src source, constraint, home string) (string, entry, err
 	listed, _ := read[[]string](s.cache, module)
 	chosen := wanted.choose(listed)
 	if s.opts.Fetch && (chosen == "" || !wanted.exact()) {
-		if listed, err = ask(&s.lists, module, func() ([]string, error) { return s.listVersions(src, module, home) }); err != nil {
+		list := func(key string) ([]string, error) { return s.listVersions(src, key, home) }
+		if listed, err = workspace.Ask(&s.lists, module, list); err != nil {
 			return "", entry{}, err
 		}
 		if chosen = wanted.choose(listed); chosen == "" {
 			return "", entry{}, fmt.Errorf("%s has %s", src.module.Host.ForDisplay(), wanted.missing(listed))
 		}
 	}
-	key := module + "\n" + chosen
-	e, err := ask(&s.entries, key, func() (entry, error) {
+	e, err := workspace.Ask(&s.entries, module+"\n"+chosen, func(key string) (entry, error) {
 		return s.remember(key, func(entry) (entry, error) { return s.locate(src, chosen, home) })
 	})
 	return chosen, e, err

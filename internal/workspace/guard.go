@@ -39,7 +39,7 @@ type guard struct {
 	// ways has the folders and links that lead to an area. They may be passed, but not read.
 	ways map[string]bool
 	// tracked has, for the top of a repository, the files that Git tracks and the folders that hold any.
-	tracked Once[string, answer[map[string]bool]]
+	tracked Once[string, Answer[map[string]bool]]
 }
 
 func newGuard(policy Policy) *guard {
@@ -130,7 +130,7 @@ func (g *guard) admitNamed(path string) error {
 }
 
 func (g *guard) tracks(top, path string) (bool, error) {
-	tracked, err := ask(&g.tracked, top, func(top string) (map[string]bool, error) {
+	tracked, err := Ask(&g.tracked, top, func(top string) (map[string]bool, error) {
 		names, err := g.Tracked(top)
 		tracked := map[string]bool{top: true}
 		for _, name := range names {

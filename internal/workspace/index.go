@@ -65,7 +65,7 @@ func (a *answers) resolve(path string) (string, error) {
 	case entry != nil && entry.Err == nil:
 		return entry.Path, nil
 	}
-	return ask(&a.resolved, path, a.disk.Resolve)
+	return Ask(&a.resolved, path, a.disk.Resolve)
 }
 
 func notThere(path string) error { return &fs.PathError{Op: "stat", Path: path, Err: syscall.ENOENT} }

@@ -91,16 +91,11 @@ func (m *Machine) Variables(prefix string) []Variable {
 	if m == nil {
 		return nil
 	}
-	var names []string
-	for name := range maps.Keys(m.variables) {
+	var found []Variable
+	for _, name := range slices.Sorted(maps.Keys(m.variables)) {
 		if strings.HasPrefix(name, prefix) {
-			names = append(names, name)
+			found = append(found, m.Variable(name))
 		}
-	}
-	slices.Sort(names)
-	found := make([]Variable, len(names))
-	for i, name := range names {
-		found[i] = m.Variable(name)
 	}
 	return found
 }

@@ -35,3 +35,18 @@ func (o *Once[K, V]) lookUp(key K, compute func() V) (value func() V, first bool
 	o.values[key] = sync.OnceValue(compute)
 	return o.values[key], true
 }
+
+// Answer is the outcome of work that can fail.
+type Answer[V any] struct {
+	Value V
+	Err   error
+}
+
+// Ask is Get for such work. A failure is kept like a value.
+func Ask[K comparable, V any](known *Once[K, Answer[V]], key K, find func(K) (V, error)) (V, error) {
+	a := known.Get(key, func() Answer[V] {
+		value, err := find(key)
+		return Answer[V]{value, err}
+	})
+	return a.Value, a.Err
+}

@@ -26,26 +26,13 @@ type answers struct {
 	gate *gate
 	// indexed is true if a folder's listing tells all that is in it.
 	indexed  bool
-	texts    Once[string, answer[[]byte]]
-	listings Once[string, answer[[]Entry]]
-	resolved Once[string, answer[string]]
-	infos    Once[string, answer[fs.FileInfo]]
+	texts    Once[string, Answer[[]byte]]
+	listings Once[string, Answer[[]Entry]]
+	resolved Once[string, Answer[string]]
+	infos    Once[string, Answer[fs.FileInfo]]
 	tops     Once[string, string]
 	// listed has an index of each folder that has been listed in full, which answers many questions without the disk.
 	listed sync.Map
-}
-
-type answer[V any] struct {
-	value V
-	err   error
-}
-
-func ask[V any](known *Once[string, answer[V]], path string, find func(string) (V, error)) (V, error) {
-	a := known.Get(path, func() answer[V] {
-		value, err := find(path)
-		return answer[V]{value, err}
-	})
-	return a.value, a.err
 }
 
 // Entry is one name in a folder.
@@ -111,7 +98,7 @@ func (s *Snapshot) Read(path string) ([]byte, error) {
 	case !edited && s.missing(path):
 		return nil, notThere(path)
 	case !edited:
-		return ask(&s.texts, path, func(path string) ([]byte, error) { return readFile(s.disk, path) })
+		return Ask(&s.texts, path, func(path string) ([]byte, error) { return readFile(s.disk, path) })
 	case text == nil:
 		return nil, fs.ErrNotExist
 	default:
@@ -162,7 +149,7 @@ func (s *Snapshot) Stat(path string) (fs.FileInfo, error) {
 	if s.missing(path) {
 		return nil, notThere(path)
 	}
-	return ask(&s.infos, path, s.disk.Stat)
+	return Ask(&s.infos, path, s.disk.Stat)
 }
 
 // Exists reports whether a path leads to a file or folder.
@@ -192,7 +179,7 @@ func (s *Snapshot) Folder(dir string) (string, error) {
 
 // List returns the entries of a folder, whose path must be resolved, in order of name.
 func (s *Snapshot) List(dir string) ([]Entry, error) {
-	entries, err := ask(&s.listings, dir, s.listOnDisk)
+	entries, err := Ask(&s.listings, dir, s.listOnDisk)
 	if len(s.edits) == 0 {
 		return entries, err
 	}
