@@ -65,9 +65,6 @@ var (
 	providerRE = regexp.MustCompile(`^` + pathPattern + `provider(?:\["([^"]+)"\]|\.(` + namePattern + `))(?:\.(` + namePattern + `))?(` + keyPattern + `)?$`)
 )
 
-// parseModule reads the path of a module instance other than the root.
-func parseModule(s string) (Module, bool) { return Module(s), moduleRE.MatchString(s) }
-
 // Calls lists the steps from the root down.
 func (m Module) Calls() []Call {
 	var calls []Call

@@ -86,8 +86,8 @@ func ParseNode(text string) (Node, bool) {
 		n.Kind, n.Resource = KindResource, a
 	} else if p, ok := ParseProvider(name); ok {
 		n.Kind, n.Provider = KindProvider, p
-	} else if module, ok := parseModule(name); ok {
-		n.Kind, n.name = KindModule, string(module.Unkeyed())
+	} else if moduleRE.MatchString(name) {
+		n.Kind, n.name = KindModule, string(Module(name).Unkeyed())
 	} else if v := valueRE.FindStringSubmatch(name); v != nil {
 		n.Kind, n.name = KindValue, moduleOf(v[1]).Unkeyed().Prefix()+v[2]
 	} else if action, by, ok := parseTrigger(name); ok {

@@ -1,6 +1,7 @@
 package providers
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tfknot/tfknot/internal/engineio"
@@ -94,12 +95,8 @@ func standsFor(placeholder, key engineio.Key) bool {
 }
 
 func oneResource(instances []engineio.Address) bool {
-	for _, at := range instances {
-		if unkeyed(at) != unkeyed(instances[0]) {
-			return false
-		}
-	}
-	return true
+	isOther := func(at engineio.Address) bool { return unkeyed(at) != unkeyed(instances[0]) }
+	return !slices.ContainsFunc(instances, isOther)
 }
 
 func unkeyed(at engineio.Address) engineio.Address {
