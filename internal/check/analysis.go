@@ -97,9 +97,14 @@ func withFixes(ctx context.Context, subject *query.Subject, wanted func(*result.
 	}
 	for _, cycle := range root.Cycles {
 		cycle.TwinOf = cmp.Or(copies[cycle.TwinOf], cycle.TwinOf)
+		cycle.Twins = slices.Clone(cycle.Twins)
+		for i, twin := range cycle.Twins {
+			cycle.Twins[i] = cmp.Or(copies[twin], twin)
+		}
 	}
 	for i, finding := range root.Findings {
 		root.Findings[i] = new(*finding)
+		root.Findings[i].Cycle = cmp.Or(copies[finding.Cycle], finding.Cycle)
 	}
 	return root
 }
@@ -152,5 +157,5 @@ func (a *Analysis) Impact(ctx context.Context, base *Base, upstream bool) (*quer
 		}
 	}
 	impact := query.Changed(*a.Subject(), *before.subject(), upstream)
-	return impact, s.close()
+	return impact, errors.Join(s.close(), ctx.Err())
 }

@@ -11,7 +11,7 @@ func (s *search) advice() []offer {
 	edits, severalKnots := len(s.edits), len(s.account.Knots) > 1
 	if edits == 0 && len(s.byHand) > 0 && (s.byHand[0].Changes == nil || severalKnots) {
 		p := s.byHand[0]
-		told := proposal.Fix{Title: p.Title, Detail: result.Sentences(p.Detail, p.Refusal), Step: p.Step, Move: p.Move}
+		told := proposal.Fix{Title: p.Title, Detail: result.Sentences(p.Detail, p.Refusal), Risk: p.Risk, Step: p.Step, Move: p.Move}
 		offers = append(offers, offer{Fix: told})
 	}
 	for knot := range s.account.Knots {

@@ -26,24 +26,33 @@ func (j *Judge) label(p proposal.Fix, verdict *verify.Verdict) result.Fix {
 		Title: p.Title, Detail: p.Detail, Sketch: result.CleanLines(p.Sketch),
 		Checked: verdict != nil || p.Rehearsed,
 	}
+	// No comparison can show these, and they are told whatever else there is to tell.
+	doubts := p.Risk
+	if p.Temporary {
+		doubts = result.Sentences(doubts, "The edit is for one apply, so undo it afterwards.")
+	}
 	if verdict == nil {
 		verdict = &verify.Verdict{}
 	} else {
 		exact, shown, hunks := j.differ.Diffs(p.Changes, j.Top, j.Audience)
 		fix.Changes, fix.Diff, fix.Shown, fix.Hunks = p.Changes, &exact, shown, hunks
-		if p.Temporary {
-			verdict.Doubt("The edit is for one apply, so undo it afterwards.")
-		}
 	}
-	verdict.Doubt(p.Risk)
-	fix.Safe = fix.Checked && verdict.Weight() == verify.Proved
+	fix.Safe = fix.Checked && weigh(p, verdict) == verify.Proved
 
 	var unchanged result.Prose
 	if fix.Safe && verdict.ComparedValues && !p.Rehearsed { // the applies of a remedy do replace things
 		unchanged = "Nothing is replaced, and the values stay the same."
 	}
-	fix.Effects = result.Sentences(verdict.Concerns(), unchanged, verdict.Notes(), p.Effects)
+	fix.Effects = result.Sentences(doubts, verdict.Concerns(), unchanged, verdict.Notes(), p.Effects)
 	return fix
+}
+
+// weigh returns the worst that is known of a proposal, from itself and from its verdict.
+func weigh(p proposal.Fix, verdict *verify.Verdict) verify.Weight {
+	if p.Risk != "" || p.Temporary {
+		return max(verdict.Weight(), verify.Unproved)
+	}
+	return verdict.Weight()
 }
 
 // comparison gives the verdict on an edit, or nil if the edit does not load or does not end its problem.
@@ -62,10 +71,16 @@ func (j *Judge) each(proposals iter.Seq[proposal.Fix], compare comparison, enoug
 		if len(p.Changes) > 0 {
 			verdict = compare(p)
 		}
-		if verdict != nil && verdict.Weight() < verify.Harm {
+		switch {
+		case verdict != nil && verdict.Weight() < verify.Harm:
 			add(p, verdict)
-		} else {
+		case len(p.Changes) == 0 && len(p.Otherwise) == 0 && p.Title != "":
+			add(p, nil)
+		default:
 			for _, advice := range p.Otherwise {
+				if verdict != nil && advice.Title == p.Title { // made by hand, the edit does the same harm
+					advice.Risk = result.Sentences(verdict.Concerns(), advice.Risk)
+				}
 				add(advice, nil)
 			}
 		}

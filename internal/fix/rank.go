@@ -22,7 +22,7 @@ type rank struct {
 }
 
 func (s *search) rankOf(o offer) rank {
-	r := rank{weight: o.verdict.Weight(), shared: o.verdict.Shared}
+	r := rank{weight: weigh(o.Fix, o.verdict), shared: o.verdict.Shared}
 	for _, change := range o.Changes {
 		r.lines += edit.Size(change)
 		r.inModule = r.inModule || filepath.Dir(change.Path) != s.root.Baseline.Tree.Dir

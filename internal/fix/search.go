@@ -233,11 +233,20 @@ func (s *search) offer(a attempt) offer {
 		case i == titled:
 			o.Title = say("%s, and make %s", o.Title, result.Plural(len(steps)-titled, "more edit", "more edits"))
 		}
-		if i < titled && !strings.Contains(string(o.Detail), string(p.Detail)) {
-			o.Detail = result.Sentences(o.Detail, p.Detail)
+		if i < titled {
+			o.Detail = adding(o.Detail, p.Detail)
 		}
-		o.verdict.Doubt(p.Risk)
+		o.Risk, o.Effects = adding(o.Risk, p.Risk), adding(o.Effects, p.Effects)
+		o.Sketch, o.Temporary = cmp.Or(o.Sketch, p.Sketch), o.Temporary || p.Temporary
 	}
 	o.rank = s.rankOf(o)
 	return o
+}
+
+// adding returns some words followed by more, unless they say that already.
+func adding(words, more result.Prose) result.Prose {
+	if strings.Contains(string(words), string(more)) {
+		return words
+	}
+	return result.Sentences(words, more)
 }

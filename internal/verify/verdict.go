@@ -70,13 +70,6 @@ func (v *Verdict) free(sentence result.Prose) {
 	}
 }
 
-// Doubt adds a concern that no comparison can show, so that the edit needs care whatever else is proved. It may be empty.
-func (v *Verdict) Doubt(why result.Prose) {
-	if why != "" {
-		v.add(Unproved, why)
-	}
-}
-
 // Weight returns that of the worst concern.
 func (v *Verdict) Weight() Weight {
 	worst := Proved

@@ -77,12 +77,9 @@ want unproved: A linked file was not read
 
 func TestConcernsAreToldWorstFirstAndOnce(t *testing.T) {
 	v := &Verdict{}
-	if v.Doubt(""); v.Weight() != Proved {
-		t.Errorf("an empty doubt weighs %d", v.Weight())
-	}
 	v.add(Step, "A step.")
-	v.Doubt("A doubt.")
-	v.Doubt("A doubt.")
+	v.add(Unproved, "A doubt.")
+	v.add(Unproved, "A doubt.")
 	if got, want := v.Concerns().Plain(), "A doubt. A step."; got != want || v.Weight() != Unproved {
 		t.Errorf("got %q of weight %d, want %q", got, v.Weight(), want)
 	}
