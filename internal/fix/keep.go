@@ -65,8 +65,11 @@ func (s *search) keepingOrder(a attempt, plain offer) offer {
 func (s *search) dependsOn(tree *config.Tree, wait verify.Wait) (config.Decl, string) {
 	waiter, object := tree.Decl(wait.Waiter), tree.Decl(wait.Object)
 	// A depends_on can put off the read of a data source until the apply, also of one in a call.
-	if waiter.Block == nil || object.Block == nil || waiter.Kind != graph.Resource {
+	if waiter.Block == nil || waiter.Kind != graph.Resource {
 		return waiter, ""
+	}
+	if object.Block == nil {
+		return waiter, unreadOutput(waiter.Scope, tree, wait.Object)
 	}
 	for !object.Scope.Within(waiter.Scope) {
 		if waiter = waiter.Scope.CallDecl(); hasData(waiter.Scope.Child(waiter.Label)) {
@@ -77,6 +80,19 @@ func (s *search) dependsOn(tree *config.Tree, wait verify.Wait) (config.Decl, st
 		return waiter, object.Name
 	}
 	return waiter, s.outputAfter(waiter.Scope, wait)
+}
+
+// unreadOutput returns the entry for an output of a module that was not read, or the empty string.
+func unreadOutput(caller *config.Scope, tree *config.Tree, n *graph.Node) string {
+	called := tree.Scope(n.Module)
+	if n.Kind != graph.Output || called == nil || called.Parent != caller {
+		return ""
+	}
+	key, known := firstKey(called.CallDecl())
+	if !known {
+		return ""
+	}
+	return called.Call.Name + key + "." + syntax.LastName(n.Address)
 }
 
 func hasData(s *config.Scope) bool {

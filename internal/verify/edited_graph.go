@@ -38,8 +38,8 @@ func (t *Trial) editedGraph() *editedGraph {
 			continue
 		}
 		kept := map[string]bool{}
-		for _, edge := range linked.Out() {
-			kept[edge.Dependency.Address] = true
+		for _, on := range slices.Concat(dependencies(linked.Out()), g.unreadOutputs(n)) {
+			kept[on.Address] = true
 		}
 		if slices.ContainsFunc(n.Out(), func(edge *graph.Edge) bool { return !kept[edge.Dependency.Address] }) {
 			g.changed = append(g.changed, n)
@@ -65,7 +65,7 @@ func (g *editedGraph) dependencies(n *graph.Node) []*graph.Node {
 		for i, other := range nodes {
 			nodes[i] = g.node(other.Address)
 		}
-		return nodes
+		return append(nodes, g.unreadOutputs(n)...)
 	}
 	nodes := dependencies(n.Out())
 	if n.Kind == graph.ModuleEnd {
@@ -73,6 +73,19 @@ func (g *editedGraph) dependencies(n *graph.Node) []*graph.Node {
 			g.added[config.WithoutSuffix(n.Address)]...)
 	}
 	return nodes
+}
+
+// unreadOutputs returns the outputs that the end of an unread module waits for. Only references show that they exist,
+// so the part that a trial links may lack some.
+func (g *editedGraph) unreadOutputs(end *graph.Node) []*graph.Node {
+	if end.Kind != graph.ModuleEnd {
+		return nil
+	}
+	path := config.WithoutSuffix(end.Address)
+	if s := g.trial.root.Tree.Scope(path); s == nil || s.Module != nil {
+		return nil
+	}
+	return slices.DeleteFunc(dependencies(end.Out()), func(n *graph.Node) bool { return n.Kind != graph.Output || n.Module != path })
 }
 
 // reaches reports whether one node waits for another, however indirectly.

@@ -47,9 +47,9 @@ func feature(d config.Decl) (what result.Prose, since string) {
 func (j *judge) checkProviderVersion(p *part) {
 	switch constraints := providerVersions(p.parent); {
 	case !allows(constraints, p.Since):
-		j.add(Harm, say("`%s` needs version %s of the provider, which this root does not allow.", p.Standalone, p.Since))
+		j.add(Harm, say("The move to `%s` needs version %s of the provider, which this root does not allow.", p.Standalone, p.Since))
 	case len(constraints) > 0 && allowsEarlier(constraints, p.Since):
-		j.add(Step, say("`%s` needs version %s of the provider, and this root allows earlier ones. Require it.",
+		j.add(Step, say("The move to `%s` needs version %s of the provider, and this root allows earlier ones. Require it.",
 			p.Standalone, p.Since))
 	}
 }
