@@ -39,6 +39,10 @@ func (r *Root) Solve(ctx context.Context, family *Family, cycle *result.Cycle) *
 		var cut knot.Cut
 		solved.Knot, cut = family.Accounts[at].Retell(offers[0].Step, offers[0].Move)
 		solved.Cut = r.Sources.LocateAll(cut.References)
+		if cycle.ClosedBy == nil {
+			history := r.newestOf(family.Accounts[at].Loops[0]).told(offers[0], r.Sources)
+			solved.Explanation = result.Sentences(solved.Explanation, history)
+		}
 	}
 	return &solved
 }

@@ -18,11 +18,13 @@ type rank struct {
 	shared, inModule bool
 	// onAddedLine is true if it changes the line that closed the loop. That is known only with a base.
 	onAddedLine bool
-	lines       int
+	// onNewestLine is true if it changes a line that Git knows to be newer than the rest of the loop.
+	onNewestLine bool
+	lines        int
 }
 
 func (s *search) rankOf(o offer) rank {
-	r := rank{weight: weigh(o.Fix, o.verdict), shared: o.verdict.Shared}
+	r := rank{weight: weigh(o.Fix, o.verdict), shared: o.verdict.Shared, onNewestLine: s.newest.lines[o.Step] != nil}
 	for _, change := range o.Changes {
 		r.lines += edit.Size(change)
 		r.inModule = r.inModule || filepath.Dir(change.Path) != s.root.Baseline.Tree.Dir
@@ -34,13 +36,15 @@ func (s *search) rankOf(o offer) rank {
 }
 
 // byMerit puts first the edit that the author of the change would merge: it mends a mistake, keeps every ordering that
-// is needed, is safe, leaves shared code alone, touches the line that the change added, and is small.
+// is needed, touches the newest line, is safe, leaves shared code alone, and is small.
 func byMerit(a, b offer) int {
 	return cmp.Or(
 		trueFirst(a.Move == proposal.Correct, b.Move == proposal.Correct),
+		trueFirst(!a.losesOrder(), !b.losesOrder()),
+		trueFirst(a.rank.onAddedLine, b.rank.onAddedLine),
+		trueFirst(a.rank.onNewestLine, b.rank.onNewestLine),
 		cmp.Compare(a.rank.weight, b.rank.weight),
 		trueFirst(!a.rank.shared, !b.rank.shared),
-		trueFirst(a.rank.onAddedLine, b.rank.onAddedLine),
 		len(a.steps)-len(b.steps),
 		trueFirst(!a.steps[0].Later, !b.steps[0].Later),
 		trueFirst(a.Move < proposal.Build, b.Move < proposal.Build),
@@ -49,6 +53,12 @@ func byMerit(a, b offer) int {
 		cmp.Compare(a.Move, b.Move),
 		a.Step-b.Step,
 	)
+}
+
+// losesOrder reports whether an edit gives up an order that is needed. What a new depends_on asks for has never held.
+func (o offer) losesOrder() bool {
+	isNew := o.rank.onAddedLine || o.rank.onNewestLine
+	return o.rank.weight == verify.LostOrder && (o.Move != proposal.Loosen || !isNew)
 }
 
 func trueFirst(a, b bool) int {
@@ -63,6 +73,13 @@ func trueFirst(a, b bool) int {
 
 // best returns the first few edits, and marks those that would not have their place without the base.
 func best(edits []offer) []offer {
+	if slices.ContainsFunc(edits, func(o offer) bool { return o.rank.weight == verify.Proved }) {
+		for i, o := range edits {
+			if o.Move == proposal.Reword { // to grant something else is not worth it, however new the line
+				edits[i].rank.onAddedLine, edits[i].rank.onNewestLine = false, false
+			}
+		}
+	}
 	without := slices.Clone(edits)
 	for i := range without {
 		without[i].rank.onAddedLine = false

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/fix/moves"
+	"github.com/tfknot/tfknot/internal/git"
 	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/verify"
@@ -28,6 +29,8 @@ type Root struct {
 	StateFile string
 	// Base is nil unless the root is compared with a commit.
 	Base *Base
+	// History is nil outside a repository.
+	History *git.History
 
 	// made are the edits that the baseline has beyond the files on disk.
 	made workspace.Changes

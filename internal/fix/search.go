@@ -67,6 +67,7 @@ type search struct {
 	account pattern.Account
 	// closedBy is the changed line that brought the cycle about, or nil.
 	closedBy *graph.Range
+	newest   newest
 	trials   int
 	edits    []offer
 	// byHand are the edits that tfknot cannot make, or that end only a part of the cycle.
@@ -83,7 +84,7 @@ func (r *Root) offers(ctx context.Context, cycle *graph.Cycle, account pattern.A
 				"`# tfknot:ignore possible-cycle` and your reason above one of the module blocks."),
 		}}}
 	}
-	s := &search{root: r, ctx: ctx, cycle: cycle, account: account}
+	s := &search{root: r, ctx: ctx, cycle: cycle, account: account, newest: r.newestOf(account.Loops[0])}
 	if closedBy != nil {
 		s.closedBy = closedBy.Place
 	}

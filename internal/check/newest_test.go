@@ -1,0 +1,63 @@
+package check
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/tfknot/tfknot/internal/git/gittest"
+	"github.com/tfknot/tfknot/internal/testkit"
+)
+
+func waitingFor(name, other string) map[string]string {
+	entry := ""
+	if other != "" {
+		entry = "terraform_data." + other
+	}
+	return map[string]string{name + ".tf": fmt.Sprintf("resource \"terraform_data\" %q {\n  depends_on = [%s]\n}\n", name, entry)}
+}
+
+func TestTheFirstFixChangesTheNewestLine(t *testing.T) {
+	next := map[string]string{"a": "b", "b": "c", "c": "a"}
+	for last := range next {
+		for how, words := range map[string]string{"committed": "is the newest line", "changed": "have not committed", "untracked": "have not committed"} {
+			t.Run(last+" "+how, func(t *testing.T) {
+				repo := gittest.New(t)
+				repo.Commit(map[string]string{"README": ""})
+				if how != "untracked" {
+					repo.Commit(waitingFor(last, ""))
+				}
+				repo.Commit(waitingFor(next[last], next[next[last]]))
+				repo.Commit(waitingFor(next[next[last]], last))
+				if repo.Write(waitingFor(last, next[last])); how == "committed" {
+					repo.Commit(nil)
+				}
+				cycle := solved(t.Context(), repo.Dir, Options{}).Cycles[0]
+				if changed := cycle.Fixes[0].Changes[0].Path; changed != repo.Path(last+".tf") || cycle.Blamed().Range.File != last+".tf" {
+					t.Errorf("the first fix changes %s, and %s is blamed", changed, cycle.Blamed().Range)
+				}
+				if told := cycle.Explanation.Plain(); !strings.Contains(told, words) || !strings.Contains(told, last+".tf:2") {
+					t.Errorf("the explanation is: %s", told)
+				}
+			})
+		}
+	}
+}
+
+func TestHistoryThatIsNotThereIsNoEvidence(t *testing.T) {
+	origin := gittest.New(t)
+	origin.Git("config", "uploadpack.allowFilter", "true")
+	origin.Commit(waitingFor("a", "b"))
+	origin.Commit(waitingFor("b", ""))
+	origin.Commit(waitingFor("b", "a"))
+	trace := origin.Path("trace")
+	for _, clone := range []gittest.Repo{origin.Clone("--depth=1"), origin.Clone("--filter=blob:none")} {
+		t.Setenv("GIT_TRACE", trace)
+		if told := solved(t.Context(), clone.Dir, Options{}).Cycles[0].Explanation.Plain(); strings.Contains(told, ".tf:2") {
+			t.Errorf("the explanation is: %s", told)
+		}
+	}
+	if strings.Contains(testkit.Read(t, trace), "upload-pack") {
+		t.Error("something was fetched")
+	}
+}
