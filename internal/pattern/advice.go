@@ -18,9 +18,10 @@ import (
 // Advice returns the ways out of one of the knots, best first. There is always one, and each names every reference to cut.
 func (a Account) Advice(knot int) []proposal.Fix {
 	l, lead := view{Loop: a.Loops[knot]}, a.matches[knot][0]
+	own := l.ownStep(lead.at)
 	var all []proposal.Fix
 	for _, m := range l.untying(a.matches[knot], a.Cut) {
-		if m.advise == nil || (m.at != lead.at && (l.At(m.at).In.Scope.Installed || l.At(m.at).IsParentLink())) {
+		if k := l.At(m.at); m.advise == nil || (k.In.Scope.Installed && own != lead.at) || (m.at != lead.at && (k.In.Scope.Installed || k.IsParentLink())) {
 			continue
 		}
 		for _, advice := range m.advise() {
@@ -32,13 +33,24 @@ func (a Account) Advice(knot int) []proposal.Fix {
 	}
 	slices.SortStableFunc(all, func(x, y proposal.Fix) int { return x.Rank - y.Rank })
 	if len(all) == 0 {
-		all = []proposal.Fix{l.from(lead.at).cutAdvice()}
-		all[0].Step, all[0].Fallback = lead.at, true
+		all = []proposal.Fix{l.from(own).cutAdvice()}
+		all[0].Step, all[0].Fallback = own, true
 	}
 	for i := range all {
 		all[i].Detail = result.Sentences(all[i].Detail, l.from(all[i].Step).references(), l.from(all[i].Step).owner())
 	}
 	return all
+}
+
+// ownStep returns a step, or if that is in installed code, the nearest one before it that the user wrote.
+func (l view) ownStep(step int) int {
+	for back := 0; back < len(l.Links) && l.At(step).In.Scope.Installed; back++ {
+		at := (step - back + len(l.Links)) % len(l.Links)
+		if k := l.At(at); k.Ref != nil && !k.In.Scope.Installed && !k.IsParentLink() {
+			return at
+		}
+	}
+	return step
 }
 
 // owner says so if step 0 is in code that must not be edited.

@@ -48,6 +48,7 @@ var moves = []struct {
 	{proposal.Correct, site.meantVariable},
 	{proposal.Recheck, site.useSelf},
 	{proposal.Reword, site.wildcard},
+	{proposal.Reword, site.usePlaceholder},
 	{proposal.Split, site.splitLate},
 	{proposal.Recheck, site.inlineLocals},
 	{proposal.Forward, site.siblingOutput},
