@@ -10,6 +10,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
@@ -56,6 +57,9 @@ func (l site) forward() []proposal.Fix {
 		p.Title, p.Detail = w.shared, say("`%s` then has that value without waiting for `%s`.", k.FromName(), l.Peer())
 	case !isPlain(instead):
 		p.Title = say("let %s work `%s` out for itself", k.Subject(), read)
+	}
+	if slices.ContainsFunc(k.Refs, l.lacksIndex) {
+		p.Risk = say("`%s` has a `count` and was read without an index, which is an error. Its one instance is taken to be meant.", k.ToName())
 	}
 	// An output that reads no object gives no caller an order.
 	p.Later = k.In.Kind == graph.Output && w.echoed && (strings.HasPrefix(instead, "var.") || strings.HasPrefix(instead, "local."))
@@ -106,13 +110,42 @@ func (w *speller) respell(c trace.Case, ref *config.Ref) (hclsyntax.Expression, 
 			w.env, w.facts = w.envFor(c, expr), c.Facts
 			trial := *w
 			trial.Editor, trial.named, trial.lookups = w.editor(), maps.Clone(w.named), maps.Clone(w.lookups)
-			if _, ok := trial.spell(w.env.Value(expr), 0); ok {
-				text, _ := w.spell(w.env.Value(expr), 0)
+			value := w.env.Value(w.indexed(ref, expr))
+			if text, ok := trial.spell(value, 0); ok && !isPasted(text) {
+				text, _ = w.spell(value, 0)
 				return expr, text, true
 			}
 		}
 	}
 	return nil, "", false
+}
+
+// lacksIndex reports whether a reference of step 0 reads an attribute of a resource that a count switches on and off, as if it had none.
+func (l site) lacksIndex(ref *config.Ref) bool {
+	target := l.At(0).To
+	if target.Block == nil || target.Kind != graph.Resource || target.Arg("count") == nil || ref.Keyed() || len(ref.Rest) == 0 {
+		return false
+	}
+	condition, _ := syntax.OnOff(target)
+	return condition != nil
+}
+
+// indexed supplies the index that a read lacks. Any other expression stays as it is.
+func (l site) indexed(ref *config.Ref, expr hclsyntax.Expression) hclsyntax.Expression {
+	read, isName := expr.(*hclsyntax.ScopeTraversalExpr)
+	if !isName || !l.lacksIndex(ref) {
+		return expr
+	}
+	steps := slices.Insert(slices.Clone(read.Traversal), len(read.Traversal)-len(ref.Rest), hcl.Traverser(hcl.TraverseIndex{Key: cty.Zero}))
+	return &hclsyntax.ScopeTraversalExpr{Traversal: steps, SrcRange: read.SrcRange}
+}
+
+// maxLine is the longest line that a value is written out on.
+const maxLine = 240
+
+// isPasted reports whether a text is a copy that nobody would write: a very long line, or several lines made into one.
+func isPasted(text string) bool {
+	return slices.ContainsFunc(strings.Split(text, "\n"), func(line string) bool { return len(line) > maxLine || strings.Count(line, `\n`) > 1 })
 }
 
 // catchesAbsence reports whether a try is there for the case that an instance is missing. It then goes with the read.
