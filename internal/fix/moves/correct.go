@@ -32,7 +32,7 @@ func (l site) correctOutputs() []proposal.Fix {
 			continue
 		}
 		inner, length := syntax.InnerBlock(child.Module, path)
-		nearest := child.Module.Nearest("output." + path[0].Name)
+		meant, replaced := meantOutput(child, path)
 		switch {
 		case inner != nil:
 			value, words := inner.Name, []string{edit.Word(inner)}
@@ -47,9 +47,9 @@ func (l site) correctOutputs() []proposal.Fix {
 		case k.NamesInstance(ref):
 			e.Replace(k.In, path[0].SrcRange, "["+hcltext.Quote(path[0].Name)+"]")
 			used = append(used, path[1].Name)
-		case nearest != "":
-			e.Replace(k.In, path[0].SrcRange, "."+syntax.LastName(nearest))
-			used, guess = append(used, syntax.LastName(nearest)), say("`%s` is a guess at what `%s` was meant to be, so check its value in the plan.", syntax.LastName(nearest), path[0].Name)
+		case meant != "":
+			e.Replace(k.In, hcl.RangeBetween(path[0].SrcRange, path[replaced-1].SrcRange), "."+meant)
+			used, guess = append(used, meant), say("`%s` is a guess at what `%s` was meant to be, so check its value in the plan.", meant, path[0].Name)
 		default:
 			return nil
 		}
@@ -82,11 +82,16 @@ func (l site) meantVariable() []proposal.Fix {
 	p := proposal.Fix{
 		Title:  say("let %s read `%s` in place of `%s`", k.Subject(), variable, k.To.Name),
 		Detail: say("The variable has the same name, and is most likely what was meant."),
-		Risk:   say("That `%s` was meant is a guess, so check its value in the plan.", variable),
+		Risk:   guessed(variable),
 	}
 	// Values that are made from each other are a mistake for sure. On any other loop, the local may be what was meant.
 	if !l.All(func(other loop.Link) bool { return other.Dependent.Kind.IsValue() }) {
 		p.Move, p.Later = proposal.Forward, true
 	}
 	return []proposal.Fix{propose(e, p)}
+}
+
+// guessed is the risk of every corrected reference.
+func guessed(meant string) result.Prose {
+	return say("That `%s` was meant is a guess, so check its value in the plan.", meant)
 }

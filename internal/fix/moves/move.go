@@ -46,6 +46,10 @@ var moves = []struct {
 }{
 	{proposal.Correct, site.correctOutputs},
 	{proposal.Correct, site.meantVariable},
+	{proposal.Correct, site.meantBlock},
+	{proposal.Correct, site.meantValue},
+	{proposal.Correct, site.selfRule},
+	{proposal.Correct, site.dropUseless},
 	{proposal.Recheck, site.useSelf},
 	{proposal.Reword, site.wildcard},
 	{proposal.Reword, site.usePlaceholder},

@@ -1,0 +1,148 @@
+package moves_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/check/checktest"
+	"github.com/tfknot/tfknot/internal/testkit"
+)
+
+const (
+	slipOwnSubnet = `
+resource "aws_instance" "billing" {
+  subnet_id = aws_instance.billing.id
+}
+`
+	slipBucket = `
+-- bucket/main.tf --
+variable "policy" {}
+variable "rules" {
+  type    = map(object({ days = number, storage_class = optional(string) }))
+  default = {}
+}
+resource "aws_s3_bucket" "this" {}
+resource "aws_iam_role" "this" {}
+resource "aws_s3_bucket_policy" "this" {
+  bucket = aws_s3_bucket.this.id
+  policy = var.policy
+}
+output "bucket" { value = aws_s3_bucket.this }
+output "role" { value = aws_iam_role.this }
+output "bucket_domain" { value = aws_s3_bucket.this.bucket_domain_name }
+output "default_owners" { value = { reader = aws_iam_role.this.arn } }
+output "rule_count" { value = length(var.rules) }
+`
+)
+
+func slipCall(inputs string) string {
+	return "module \"logs\" {\n  source = \"./bucket\"\n" + inputs + "\n}\n" + slipBucket
+}
+
+func slipGroup(repeat, groups string) string {
+	return "variable \"peer\" {}\nresource \"aws_security_group\" \"app\" {\n" + repeat +
+		"  ingress {\n    from_port = 1\n    to_port = 1\n    protocol = \"tcp\"\n    security_groups = " + groups + "\n  }\n}\n"
+}
+
+func slipNeighbours(second string) string {
+	return `
+variable "here" {}
+variable "there" {}
+resource "azurerm_public_ip" "a" { location = var.here }
+resource "azurerm_public_ip" "b" { location = ` + second + ` }
+resource "azurerm_public_ip" "c" { location = azurerm_public_ip.c.location }
+`
+}
+
+func TestSlips(t *testing.T) {
+	// The first fix's title and diff hold all of want. No fix's hold never.
+	for _, c := range []struct {
+		name, files string
+		want        []string
+		never       string
+	}{
+		{name: "the subnet that is near in name", files: slipOwnSubnet + `
+resource "aws_subnet" "search" {}
+resource "aws_subnet" "billing_private" {}
+resource "aws_vpc" "billing" {}`, want: []string{"+ subnet_id = aws_subnet.billing_private.id"}},
+		{name: "the subnet that nothing uses", files: slipOwnSubnet + `
+resource "aws_subnet" "a" {}
+resource "aws_subnet" "b" {}
+resource "aws_instance" "search" { subnet_id = aws_subnet.a.id }`, want: []string{"+ subnet_id = aws_subnet.b.id"}},
+		{name: "two subnets that are as likely", files: slipOwnSubnet + `
+resource "aws_subnet" "a" {}
+resource "aws_subnet" "b" {}`, want: []string{"the subnet that was meant"}, never: "+ subnet_id"},
+		{name: "no subnet", files: slipOwnSubnet + `resource "aws_vpc" "billing" {}`, never: "+ subnet_id"},
+		{name: "a group of another kind", files: `
+resource "aws_instance" "app" { vpc_security_group_ids = [aws_instance.app.id] }
+resource "aws_placement_group" "app" {}`, never: "aws_placement_group"},
+		{name: "an alias does for a key", files: `
+resource "aws_kms_key" "spare" {}
+resource "aws_kms_alias" "jobs" { name = aws_sqs_queue.jobs.url }
+resource "aws_sqs_queue" "jobs" { kms_master_key_id = aws_kms_alias.jobs.arn }`, never: "aws_kms_key.spare"},
+		{name: "a local that ends in the wanted kind", files: `
+resource "aws_db_subnet_group" "a" {}
+resource "aws_db_instance" "a" { db_subnet_group_name = local.db_instances["a"].id }
+locals {
+  db_instances = { a = aws_db_instance.a }
+  db_groups    = { a = aws_db_subnet_group.a }
+}`, want: []string{`= local.db_groups["a"].id`}},
+
+		{name: "an output's words regrouped", files: slipCall("policy = module.logs.owners.default.reader"), want: []string{"module.logs.default_owners.reader"}},
+		{name: "an attribute of an output", files: slipCall("policy = module.logs.arn"), want: []string{"module.logs.bucket.arn"}},
+		{name: "an output without its subject", files: slipCall("policy = module.logs.domain"), want: []string{"module.logs.bucket_domain"}},
+		{name: "an attribute of another object", files: slipCall("policy = module.logs.unique_id"), never: "role.unique_id"},
+
+		{name: "the number in the label", files: `
+resource "aws_api_gateway_method_response" "missing_404" {
+  status_code = aws_api_gateway_method_response.missing_404.status_code
+}`, want: []string{`+ status_code = "404"`}},
+		{name: "a label that only counts", files: `
+resource "aws_lb_listener" "web_2" { port = aws_lb_listener.web_2.port }`, never: "port = 2"},
+		{name: "neighbours that agree", files: slipNeighbours("var.here"), want: []string{`"c" { location = var.here }`}},
+		{name: "neighbours that differ", files: slipNeighbours("var.there"), never: `"c" { location = var.`},
+
+		{name: "a group that lists itself", files: slipGroup("", "[aws_security_group.app.id]"), want: []string{"+ self = true"}},
+		{
+			name: "a group that lists itself and another", files: slipGroup("", "[aws_security_group.app.id, var.peer]"),
+			want: []string{"+ self = true", "+ security_groups = [var.peer]"},
+		},
+		{name: "a group that lists another instance", files: slipGroup("  count = 2\n", "[aws_security_group.app[0].id]"), never: "self = true"},
+
+		{name: "a computed argument", files: `
+resource "aws_route_table" "private" {
+  id = aws_route_table_association.private.route_table_id
+}
+resource "aws_route_table_association" "private" { route_table_id = aws_route_table.private.id }
+resource "aws_route" "out" { route_table_id = aws_route_table.private.id }`, want: []string{"remove id from"}, never: "depends_on"},
+		{name: "an argument that may be set", files: slipOwnSubnet, never: "remove subnet_id"},
+		{
+			name: "a key that the type lacks", files: slipCall("policy = \"\"\nrules = { old = { days = 1, total = module.logs.rule_count } }"),
+			want: []string{"remove total from", "{ days = 1 }"},
+		},
+		{name: "a misspelt key", files: slipCall("policy = \"\"\nrules = { old = { days = 1, class = module.logs.rule_count } }"), never: "remove class"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			root := checktest.Root(t.Context(), testkit.Folder(t, c.files), check.Options{})
+			if len(root.Cycles) != 1 {
+				t.Fatalf("there are %d cycles: %v", len(root.Cycles), root.Diagnostics)
+			}
+			for i, fix := range root.Cycles[0].Fixes {
+				told := fix.Title.Plain()
+				if fix.Diff != nil {
+					told = strings.Join(strings.Fields(told+" "+*fix.Diff), " ")
+				}
+				for _, want := range c.want {
+					if i == 0 && !strings.Contains(told, want) {
+						t.Errorf("the first fix lacks %q: %s", want, told)
+					}
+				}
+				if c.never != "" && strings.Contains(told, c.never) {
+					t.Errorf("fix %d has %q: %s", i+1, c.never, told)
+				}
+			}
+		})
+	}
+}
