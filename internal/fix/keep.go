@@ -19,7 +19,7 @@ const maxAdded = 6
 // Otherwise it returns the edit as it is.
 func (s *search) keepingOrder(a attempt, plain offer) offer {
 	lost := plain.verdict.Lost
-	if len(lost) == 0 || len(lost) > maxAdded {
+	if len(lost) == 0 || len(lost) > maxAdded || (len(a.steps) == 1 && a.steps[0].Unmeant) {
 		return plain
 	}
 	exact := a.trial.Exact()

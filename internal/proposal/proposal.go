@@ -32,6 +32,8 @@ type Fix struct {
 	Move Move
 	// Prepares is true for an edit that may leave the cycle as it is, but lets another edit end it.
 	Prepares bool
+	// Unmeant is true where the reference that it takes away was a slip, so that no order which came from it is worth keeping.
+	Unmeant bool
 	// Later is true where the same move on another step is likely to be the better one.
 	Later bool
 	// Fallback is true for advice that is worth giving only when there is no edit.

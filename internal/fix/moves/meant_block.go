@@ -150,9 +150,10 @@ func (l site) meantBlock() []proposal.Fix {
 		}
 	}
 	p := proposal.Fix{
-		Title:  say("read `%s` in place of `%s` in `%s`", meant, given.Name, wants.name),
-		Detail: say("`%s` asks for the %s, and `%s` is something else.", wants.name, wants.noun, given.Name),
-		Risk:   guessed(meant),
+		Title:   say("read `%s` in place of `%s` in `%s`", meant, given.Name, wants.name),
+		Detail:  say("`%s` asks for the %s, and `%s` is something else.", wants.name, wants.noun, given.Name),
+		Risk:    guessed(meant),
+		Unmeant: true,
 	}
 	if len(others) > 0 {
 		p.Effects = say("The same slip seems to be in %s.", result.Names(slices.Compact(others), 2))

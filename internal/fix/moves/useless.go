@@ -39,8 +39,9 @@ func (l site) dropComputed() []proposal.Fix {
 	e := l.editor()
 	e.Remove(k.In, arg.SrcRange)
 	return []proposal.Fix{propose(e, proposal.Fix{
-		Title:  say("remove `%s` from `%s`", arg.Name, k.FromName()),
-		Detail: say("The provider computes it, and refuses a value for it. To adopt an object that exists, use an `import` block."),
+		Title:   say("remove `%s` from `%s`", arg.Name, k.FromName()),
+		Detail:  say("The provider computes it, and refuses a value for it. To adopt an object that exists, use an `import` block."),
+		Unmeant: true,
 	})}
 }
 
@@ -62,8 +63,9 @@ func (l site) dropUnknownKeys() []proposal.Fix {
 		name, _ = syntax.ItemKey(object.Items[at])
 	}
 	return []proposal.Fix{propose(e, proposal.Fix{
-		Title:  say("remove `%s` from %s", name, k.Subject()),
-		Detail: say("The type of `%s` has no such attribute, so the module never sees the value.", k.From.Name),
+		Title:   say("remove `%s` from %s", name, k.Subject()),
+		Detail:  say("The type of `%s` has no such attribute, so the module never sees the value.", k.From.Name),
+		Unmeant: true,
 	})}
 }
 
