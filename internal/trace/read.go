@@ -191,6 +191,19 @@ func (r Read) argument() (Source, bool) {
 	return source, true
 }
 
+// Pattern returns the narrowest pattern that matches what is read, whatever id its object gets.
+func (r Read) Pattern() (*Value, bool) {
+	if r.Object == nil || r.Object.Decl.Kind != graph.Resource {
+		return nil, false
+	}
+	format := catalog.Pattern(r.Object.Decl.Type, r.Name())
+	if format == "" {
+		return nil, false
+	}
+	source, found := r.build(format)
+	return source.Value, found && !source.Drifts
+}
+
 // build fills in one of the catalog's formats.
 func (r Read) build(format string) (Source, bool) {
 	var parts []*Value
