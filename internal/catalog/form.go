@@ -27,6 +27,14 @@ type Form struct {
 	// a resource for every element, with the argument that takes it.
 	Sources [][]string
 	Each    Field
+	// Apart are the arguments of a block whose every element needs a resource, each with the argument that takes it.
+	// One that is a switch stands for the parent itself.
+	Apart []Field
+	// Ports are the arguments that the standalone resource refuses where Portless has its value.
+	Ports    []string
+	Portless Field
+	// Newer is the form to take in a module that uses it already.
+	Newer *Form
 	// Spinoffs are the arguments of a block that become a further resource, whose parent is the standalone one.
 	Spinoffs []Form
 	// Exclusive is the resource that removes what was added by other means, as the inline setting does.
@@ -88,6 +96,11 @@ func (f *Form) Setting() string {
 
 // Together returns the forms that have to move at once, f among them.
 func (f *Form) Together() []*Form {
+	for _, older := range FormsOf(f.Parent) {
+		if older.Newer == f {
+			return newer(older.Together())
+		}
+	}
 	return slices.DeleteFunc(FormsOf(f.Parent), func(other *Form) bool { return other.Standalone != f.Standalone })
 }
 
@@ -96,7 +109,16 @@ func FormsOf(parent string) []*Form { return where(func(f *Form) bool { return f
 
 // FormsAs returns the forms that a standalone type stands for.
 func FormsAs(standalone string) []*Form {
-	return where(func(f *Form) bool { return f.Standalone == standalone })
+	return append(where(func(f *Form) bool { return f.Standalone == standalone }),
+		newer(where(func(f *Form) bool { return f.Newer != nil && f.Newer.Standalone == standalone }))...)
+}
+
+// newer replaces each form of a list with its newer one.
+func newer(forms []*Form) []*Form {
+	for i, f := range forms {
+		forms[i] = f.Newer
+	}
+	return forms
 }
 
 func where(test func(*Form) bool) []*Form {

@@ -8,6 +8,24 @@ func groupRule(direction string) Form {
 		Rivals:   []string{"aws_vpc_security_group_ingress_rule", "aws_vpc_security_group_egress_rule"},
 		Import:   "{^id}_{type}_{protocol}_{from_port}_{to_port}{cidr_blocks*}{ipv6_cidr_blocks*}{prefix_list_ids*}{self*}{source_security_group_id*}",
 		Identity: []string{"protocol", "from_port", "to_port", "cidr_blocks", "ipv6_cidr_blocks", "prefix_list_ids", "self", "security_groups"},
+		Newer:    vpcGroupRule(direction),
+	}
+}
+
+func vpcGroupRule(direction string) *Form {
+	return &Form{
+		Standalone: "aws_vpc_security_group_" + direction + "_rule", Parent: "aws_security_group", Inline: direction, Shape: Blocks,
+		Link: to("security_group_id", "id"), Renamed: map[string]string{"protocol": "ip_protocol"}, Last: direction == "egress",
+		Apart: []Field{
+			{"cidr_blocks", "cidr_ipv4"},
+			{"ipv6_cidr_blocks", "cidr_ipv6"},
+			{"prefix_list_ids", "prefix_list_id"},
+			{"security_groups", "referenced_security_group_id"},
+			{"self", "referenced_security_group_id"},
+		},
+		Ports: []string{"from_port", "to_port"}, Portless: Field{"protocol", "-1"},
+		Rivals: []string{"aws_vpc_security_group_ingress_rule", "aws_vpc_security_group_egress_rule", "aws_security_group_rule"},
+		Caveat: "a rule that is deployed already must be imported by its sgr- id, or the apply fails",
 	}
 }
 

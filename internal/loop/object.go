@@ -20,10 +20,27 @@ func (l Link) Detachable() *catalog.Form {
 	}
 	for _, form := range catalog.FormsOf(l.From.Type) {
 		if Within(form, l.Ref) {
-			return form
+			return inStyle(form, l.From)
 		}
 	}
 	return nil
+}
+
+// inStyle returns the newer form where a resource's module uses that, unless the resource has entries in the older one.
+func inStyle(form *catalog.Form, parent config.Decl) *catalog.Form {
+	if form.Newer == nil {
+		return form
+	}
+	newer := form.Newer.Together()
+	usesNewer := slices.ContainsFunc(parent.Scope.Module.OfKind(graph.Resource), func(b *config.Block) bool {
+		return slices.ContainsFunc(newer, func(f *catalog.Form) bool { return f.Standalone == b.Type })
+	})
+	if !usesNewer || slices.ContainsFunc(syntax.Readers(parent), func(r syntax.Reader) bool {
+		return r.Type == form.Standalone && r.Ref.Arg.Name == form.Link[0].Name
+	}) {
+		return form
+	}
+	return form.Newer
 }
 
 // Within reports whether a reference stands in the inline setting of a form.

@@ -166,7 +166,7 @@ func (d *detachment) blockParts(form *catalog.Form) ([]part, bool) {
 		switch {
 		case !can:
 			return nil, false
-		case len(form.Sources) == 0:
+		case len(form.Sources)+len(form.Apart) == 0:
 			common.words = d.entryWords(e, len(entries))
 			parts = append(parts, common)
 		default:
@@ -187,9 +187,10 @@ func (d *detachment) common(form *catalog.Form, e *entry) (part, bool) {
 		common.repeat = hcltext.Assign("for_each", d.keyed(e))
 	}
 	for _, arg := range e.args {
-		switch {
-		case slices.Contains(form.Lacks, arg.Name):
+		switch leftOut, known := isLeftOut(form, *e, arg.Name); {
+		case slices.Contains(form.Lacks, arg.Name) || !known:
 			return common, false
+		case leftOut || slices.ContainsFunc(form.Apart, func(field catalog.Field) bool { return field.Name == arg.Name }):
 		case slices.ContainsFunc(form.Spinoffs, func(spinoff catalog.Form) bool { return spinoff.Inline == arg.Name }):
 			common.spinoffs[arg.Name] = d.source(*e, arg.Expr.Range())
 		case arg.Name != form.Each.Name && !slices.Contains(slices.Concat(form.Sources...), arg.Name):
@@ -235,6 +236,9 @@ func renamed(form *catalog.Form, block *hclsyntax.Block) (edits []edit.Edit, ok 
 
 // sourceParts returns a part for each source of a rule that needs a resource to itself, or none if they cannot be told apart.
 func (d *detachment) sourceParts(form *catalog.Form, e entry, common part) []part {
+	if len(form.Apart) > 0 {
+		return d.apartParts(form, e, common)
+	}
 	source := func(r hcl.Range) string { return d.source(e, r) }
 	var sources []part
 	for _, names := range form.Sources {
@@ -260,6 +264,11 @@ func (d *detachment) sourceParts(form *catalog.Form, e entry, common part) []par
 			sources = append(sources, p)
 		}
 	}
+	return sharing(common, sources)
+}
+
+// sharing gives each source of a rule what they have in common. It returns none if one would repeat over two things.
+func sharing(common part, sources []part) []part {
 	for i, p := range sources {
 		if p.repeat != "" && common.repeat != "" {
 			return nil

@@ -29,6 +29,9 @@ func (l site) keepWaiting(e *edit.Editor, made []standalone) result.Prose {
 		}
 		for n := range knot.Reach(starts, func(e *graph.Edge) bool { return e.Dependent != parent }) {
 			needs[i][n.Address] = true
+			for s := l.Tree.Decl(n).Scope; s != nil && s.Parent != nil; s = s.Parent {
+				needs[i][s.Path] = true // a depends_on of the call would hold this back
+			}
 		}
 	}
 	for _, r := range syntax.Readers(l.At(0).From) {
