@@ -37,6 +37,9 @@ const (
 	Root NodeKind = "root"
 )
 
+// Moved is a moved block. Such nodes have a graph of their own, and its edges are of the kind MovesAfter.
+const Moved NodeKind = "moved"
+
 // IsObject reports whether nodes of this kind are blocks that a provider makes or reads.
 func (k NodeKind) IsObject() bool { return k == Resource || k == Data || k == Ephemeral }
 
@@ -81,6 +84,9 @@ const (
 	RemoteState EdgeKind = "remote-state"
 )
 
+// MovesAfter runs from a moved block to one that the engines carry out before it.
+const MovesAfter EdgeKind = "moves_after"
+
 // Edges that nobody wrote.
 const (
 	// UsesProvider runs from a resource to its provider configuration.
@@ -100,7 +106,7 @@ const (
 func (k EdgeKind) Written() bool {
 	switch k {
 	case Reference, DependsOn, Count, ForEach, Enabled, Provisioner, Condition, ReplaceTriggeredBy,
-		Validation, Import, ProviderKey, ProviderFunction, Trigger, Invokes, PreventDestroy, Dependency, Dependencies, RemoteState:
+		Validation, Import, ProviderKey, ProviderFunction, Trigger, Invokes, PreventDestroy, Dependency, Dependencies, RemoteState, MovesAfter:
 		return true
 	default:
 		return false

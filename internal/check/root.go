@@ -13,6 +13,7 @@ import (
 	"github.com/tfknot/tfknot/internal/fix/moves"
 	"github.com/tfknot/tfknot/internal/git"
 	"github.com/tfknot/tfknot/internal/mask"
+	"github.com/tfknot/tfknot/internal/moved"
 	"github.com/tfknot/tfknot/internal/providers"
 	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/result"
@@ -31,7 +32,7 @@ type root struct {
 	narrate func(*graph.Edge) result.Step
 
 	fixer *fix.Root
-	// families has each cycle of the files, and remedies each that needs the state.
+	// families has each cycle of the files, and remedies each that needs the state or is among moved blocks.
 	families map[*result.Cycle]*fix.Family
 	remedies map[*result.Cycle]destroy.Remedies
 	// edits has, by ID, the findings that an edit may end.
@@ -51,6 +52,9 @@ func analyzeRoot(ctx context.Context, dir string, opts Options, base *snapshot) 
 		r.find(files)
 	} else if opts.Log != nil {
 		r.result.Diagnostics = append(r.result.Diagnostics, destroy.FromNames(opts.Log)...)
+		for _, failure := range opts.Log.Moves {
+			r.result.Diagnostics = append(r.result.Diagnostics, moved.FromError(failure))
+		}
 	}
 	r.result.Verdict = verdict(&r.result.Common)
 	if base != nil {
@@ -66,6 +70,7 @@ func (r *root) find(files *reading) {
 	baseline := verify.NewRoot(r.tree, files.graph, sets, files.dangling)
 	r.addCycles(sets)
 	r.addStateCycles()
+	r.addMoveCycles()
 	baseline.State = r.state
 	files.noteFetched()
 	files.noteWithheld()

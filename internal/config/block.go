@@ -15,7 +15,7 @@ import (
 const (
 	Call     graph.NodeKind = "module"
 	Import   graph.NodeKind = "import"
-	Moved    graph.NodeKind = "moved"
+	Moved    graph.NodeKind = graph.Moved
 	Removed  graph.NodeKind = "removed"
 	Settings graph.NodeKind = "terraform"
 )

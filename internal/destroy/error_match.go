@@ -61,7 +61,7 @@ func (r inquiry) explainLog(cfg *Config, log *engineio.Log, plan *engineio.Plan,
 	if len(found) > 0 && state != nil && !run.Whole && !run.DestroyAll {
 		r.found.Notes = append(r.found.Notes, say("Remedies were checked against the changes that the error names. With all of the plan's output, or `--plan`, the checks cover the rest too."))
 	}
-	if len(log.Cycles) == 0 {
+	if len(log.Cycles)+len(log.Moves) == 0 {
 		r.refuse(say("The input holds no cycle error"), r.noCycleHint(log))
 	}
 	if others := len(inFiles) - len(r.found.Kept); others > 0 {
@@ -72,7 +72,7 @@ func (r inquiry) explainLog(cfg *Config, log *engineio.Log, plan *engineio.Plan,
 
 func (r inquiry) noCycleHint(log *engineio.Log) result.Prose {
 	if log.OtherErrors > 0 {
-		return say("It has %s of another kind. tfknot explains \"Error: Cycle\" and \"Error: Self reference\".", result.Plural(log.OtherErrors, "error", "errors"))
+		return say("It has %s of another kind. tfknot explains \"Cycle\", \"Self reference\" and \"Cyclic dependency in move statements\".", result.Plural(log.OtherErrors, "error", "errors"))
 	}
 	return say("The engine writes errors to stderr, so pipe both streams: %s plan 2>&1 | tfknot explain", r.Tree.Engine)
 }

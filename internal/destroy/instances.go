@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
@@ -43,25 +42,12 @@ func repeats(scope *config.Scope, block *config.Block, key engineio.Key) (has, k
 		return true, false
 	}
 	instances, known := scope.Instances(block)
-	return !known || slices.ContainsFunc(instances, func(in config.Instance) bool { return keyFor(in.Key) == key }), known
+	return !known || slices.ContainsFunc(instances, func(in config.Instance) bool { return engineio.KeyFor(in.Key) == key }), known
 }
 
 func keyOf(step hcl.Traverser) engineio.Key {
 	if index, ok := step.(hcl.TraverseIndex); ok {
-		return keyFor(index.Key)
-	}
-	return ""
-}
-
-func keyFor(v cty.Value) engineio.Key {
-	switch {
-	case !v.IsKnown() || v.IsNull() || v.IsMarked():
-		return ""
-	case v.Type() == cty.String:
-		return engineio.StringKey(v.AsString())
-	case v.Type() == cty.Number:
-		i, _ := v.AsBigFloat().Int64()
-		return engineio.IntKey(int(i))
+		return engineio.KeyFor(index.Key)
 	}
 	return ""
 }

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/tfknot/tfknot/internal/hcltext"
 )
 
@@ -18,6 +20,20 @@ func IntKey(i int) Key { return Key("[" + strconv.Itoa(i) + "]") }
 // StringKey is the key of an instance under for_each.
 func StringKey(s string) Key {
 	return Key("[" + hcltext.Quote(s) + "]")
+}
+
+// KeyFor is the key that a value makes. It is empty for one that is not known, or can be no key.
+func KeyFor(v cty.Value) Key {
+	switch {
+	case !v.IsKnown() || v.IsNull() || v.IsMarked():
+		return ""
+	case v.Type() == cty.String:
+		return StringKey(v.AsString())
+	case v.Type() == cty.Number:
+		i, _ := v.AsBigFloat().Int64()
+		return IntKey(int(i))
+	}
+	return ""
 }
 
 // jsonKey is a Key that state or a plan gives as a number or a string.

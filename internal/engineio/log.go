@@ -22,6 +22,8 @@ type Log struct {
 	File string
 	// Cycles are in the order of the input, each once.
 	Cycles []Cycle
+	// Moves are the cycles among moved blocks, which have an error of their own.
+	Moves []MoveCycle
 	// Changes are the planned changes, if the output shows the plan above the error.
 	// Their Previous is their Address.
 	Changes []Change
@@ -81,6 +83,7 @@ func parseLog(name string, data []byte) (*Log, error) {
 	}
 	s.finish()
 	s.finishUnits()
+	s.log.Moves = moveCycles(data)
 	shows := func(sign string) bool { return bytes.Contains(data, []byte(sign)) }
 	s.log.Tofu = slices.ContainsFunc(tofuSigns, shows)
 	if shows("action reference cycle") {

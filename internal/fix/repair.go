@@ -78,7 +78,7 @@ func Repair(ctx context.Context, problems Problems, choice Choice) (*result.Repa
 }
 
 func (r *repairing) remains(cycle *result.Cycle) bool {
-	if cycle.Stage == result.Config {
+	if cycle.Stage == result.Config && !cycle.OfMoves() {
 		return r.Draft.has(cycle)
 	}
 	return !slices.ContainsFunc(r.repair.Steps, func(step result.RepairStep) bool {
@@ -159,7 +159,7 @@ func (r *repairing) mendFamily(ctx context.Context, family []*result.Cycle) erro
 		step := result.RepairStep{Cycle: cycle}
 		var fixes []result.Fix
 		switch {
-		case cycle.Stage == result.Apply && r.choice.explicit():
+		case cycle.OfMoves(), cycle.Stage == result.Apply && r.choice.explicit():
 			fixes = r.Remedies(ctx, cycle)
 		case cycle.Stage == result.Apply:
 		case r.Draft.has(cycle):

@@ -71,6 +71,9 @@ func (c *Cycle) Blamed() *Step {
 	return nil
 }
 
+// OfMoves reports whether the cycle is among moved blocks, and so in a graph of their own.
+func (c *Cycle) OfMoves() bool { return len(c.Members) > 0 && c.Members[0].Kind == graph.Moved }
+
 // Others returns how many members are not on the first loop.
 func (c *Cycle) Others() int { return max(len(c.Members)-len(c.Loop), 0) }
 
