@@ -64,14 +64,11 @@ func showFixes(h *history, id string, chosen int) {
 }
 
 func (s *sheet) fix(fix *result.Fix) {
-	s.caution(2, fix)
-	s.prose(2, fix.Detail)
+	for _, paragraph := range story.FixParagraphs(*fix) {
+		s.prose(2, paragraph)
+	}
 	s.code(4, fix.Sketch)
 	s.diff(4, fix, 1)
-	if fix.Effects != "" && !story.NeedsCare(*fix) {
-		s.gap()
-		s.text(2, bold.Text("Effects: ").Join(styled(fix.Effects, plain)))
-	}
 }
 
 // caution says why an edit needs care, if it does. That goes before its diff.

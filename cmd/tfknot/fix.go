@@ -14,6 +14,7 @@ import (
 	"github.com/tfknot/tfknot/internal/fix"
 	"github.com/tfknot/tfknot/internal/report"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 )
 
 func newFixCommand(a *app) *cobra.Command {
@@ -113,7 +114,8 @@ func (a *app) fix(cmd *cobra.Command, request check.Request, choice fix.Choice, 
 	if _, err := io.WriteString(os.Stdout, diff); err != nil {
 		return err
 	}
-	if err := report.Repair(os.Stderr, repair, write, a.terminal(os.Stderr)); err != nil || !cyclic {
+	asked := story.Asked{Write: write, Chosen: choice.Cycle != "" || choice.Finding != "" || choice.Option != 0}
+	if err := report.Repair(os.Stderr, repair, asked, a.terminal(os.Stderr)); err != nil || !cyclic {
 		return err
 	}
 	return exitCode(result.ExitFound)

@@ -111,7 +111,7 @@ func (m *markdown) foot() string {
 	if len(command) > maxCommand {
 		command = story.Command("check") + " # with the folders and flags in this job's log"
 	}
-	words := result.Sentences(m.story.Provenance(m.Commit, m.Base), m.story.CheckedNote())
+	words := m.story.Provenance(m.Commit, m.Base)
 	if command != "" {
 		words = result.Sentences(words, "To repeat this check:")
 	}

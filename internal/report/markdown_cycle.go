@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/tfknot/tfknot/internal/result"
@@ -14,14 +13,17 @@ import (
 const (
 	maxOpenDiffLines = 40
 	maxDiffBytes     = 12_000
-	maxListedMembers = 60
 	maxToldLoops     = 5
 )
 
 // cycle renders a cycle below its title.
 func (m *markdown) cycle(p story.Problem, d depth) string {
 	c := p.Cycle
-	var closed, drawing string
+	var within, closed, drawing string
+	p, module := p.Localized()
+	if module != "" {
+		within = inline(result.Say("The names below are in `%s`.", module))
+	}
 	if c.ClosedBy != nil {
 		closed = blocks("**"+p.Change()+"** is at "+m.place(p.Part, c.ClosedBy)+":", m.source(p.Part, c.ClosedBy))
 	}
@@ -29,8 +31,8 @@ func (m *markdown) cycle(p story.Problem, d depth) string {
 		drawing = fence("mermaid", mermaid(p.Loops[0].Loop))
 	}
 	steps := m.steps(p.Part, p.Loops[0].Loop, c.ClosedBy)
-	cut := story.Cut(c, func(file string) string { return m.path(p.Part, file) })
-	parts := []string{m.scope(p), paragraphs(c.Explanation), closed, drawing, steps, inline(cut)}
+	cut := p.Cut(func(file string) string { return m.path(p.Part, file) })
+	parts := []string{m.scope(p), within, paragraphs(p.Explanation), closed, drawing, steps, inline(cut)}
 	if len(c.Fixes) > 0 {
 		parts = append(parts, m.firstFix(p))
 	}
@@ -38,11 +40,11 @@ func (m *markdown) cycle(p story.Problem, d depth) string {
 		return blocks(parts...)
 	}
 
-	for i, fix := range c.Fixes {
-		if i > 0 {
-			parts = append(parts, folded(fmt.Sprintf("Another fix (%s): %s", story.FixLabel(fix), inlineHTML(fix.Title)), m.fix(p, i)))
-		}
+	var others []string
+	for i := 1; i < len(p.Fixes); i++ {
+		others = append(others, fmt.Sprintf("- **Fix %d (%s):** %s", i+1, story.FixLabel(p.Fixes[i]), inline(p.OtherFix(i))))
 	}
+	parts = append(parts, strings.Join(others, "\n"))
 	for i, more := range p.Loops[1:] {
 		if i == maxToldLoops {
 			parts = append(parts, fmt.Sprintf("This cycle has %s.", result.Plural(len(c.MoreLoops)-i, "further loop", "further loops")))
@@ -51,7 +53,7 @@ func (m *markdown) cycle(p story.Problem, d depth) string {
 		parts = append(parts, folded(fmt.Sprintf("Loop %d in this cycle: %s", i+2, inlineHTML(more.Title)),
 			blocks(paragraphs(more.Explanation), m.steps(p.Part, more.Loop, c.ClosedBy))))
 	}
-	return blocks(append(parts, members(c))...)
+	return blocks(parts...)
 }
 
 // steps renders a loop or a chain as a numbered list. A long one loses its middle.
@@ -83,33 +85,24 @@ func (m *markdown) steps(root result.Part, steps []result.Step, changed *result.
 	return strings.Join(items, "\n")
 }
 
+// firstFix renders a problem's best fix in full.
 func (m *markdown) firstFix(p story.Problem) string {
-	return blocks(fmt.Sprintf("#### Fix (%s): %s", story.FixLabel(p.Fixes[0]), inline(p.Fixes[0].Title)), m.fix(p, 0))
-}
-
-// fix renders a fix below its title.
-func (m *markdown) fix(p story.Problem, index int) string {
-	fix := p.Fixes[index]
-	var effects string
-	if fix.Effects != "" {
-		effects = "**Effects.** " + paragraphs(fix.Effects)
+	fix := p.Fixes[0]
+	words := fmt.Sprintf("#### Fix (%s): %s", story.FixLabel(fix), inline(fix.Title))
+	for _, paragraph := range story.FixParagraphs(fix) {
+		words = blocks(words, paragraphs(paragraph))
 	}
 	if fix.Diff == nil {
-		return blocks(paragraphs(fix.Detail), sketchFence(fix.Sketch), effects)
+		return blocks(words, sketchFence(fix.Sketch))
 	}
 	diff, lines := fence("diff", fix.Shown), strings.Count(fix.Shown, "\n")
 	switch {
 	case len(diff) > maxDiffBytes:
-		diff = inline(result.Say("The diff is too long for a comment. See its %d lines with `%s`.", lines, p.FixCommand(index)))
+		diff = inline(result.Say("The diff is too long for a comment. See its %d lines with `%s`.", lines, p.FixCommand(0)))
 	case lines > maxOpenDiffLines:
 		diff = folded(fmt.Sprintf("The diff, %d lines", lines), diff)
 	}
-	body := blocks(paragraphs(fix.Detail), diff, effects)
-	if story.NeedsCare(fix) {
-		body = blocks(effects, paragraphs(fix.Detail), diff)
-	}
-	return blocks(body, sketchFence(fix.Sketch),
-		inline(result.Say("Apply it with `%s`.", p.FixCommand(index, story.Write))))
+	return blocks(words, diff, sketchFence(fix.Sketch), inline(result.Say("Apply it with `%s`.", p.FixCommand(0, story.Write))))
 }
 
 var engineCommand = regexp.MustCompile(`(?m)^(terraform|tofu) [a-z-]`)
@@ -120,22 +113,4 @@ func sketchFence(code string) string {
 		return fence("sh", code)
 	}
 	return fence("hcl", code)
-}
-
-// members lists what is caught in a cycle besides its first loop.
-func members(c *result.Cycle) string {
-	var addresses []string
-	for _, member := range c.Members {
-		if len(addresses) == maxListedMembers {
-			addresses = append(addresses, fmt.Sprintf("... and %d more", c.Others()-maxListedMembers))
-			break
-		}
-		if !slices.ContainsFunc(c.Loop, func(s result.Step) bool { return s.From == member.Address }) {
-			addresses = append(addresses, result.Clean(member.Address))
-		}
-		if len(addresses) == c.Others() {
-			break
-		}
-	}
-	return folded(result.Plural(c.Others(), "more member", "more members"), fence("", strings.Join(addresses, "\n")))
 }

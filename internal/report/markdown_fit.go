@@ -17,7 +17,7 @@ const (
 	linked
 	// told has the explanation, the loop and the best fix.
 	told
-	// whole adds the other loops, fixes and members.
+	// whole adds the other loops and fixes.
 	whole
 )
 

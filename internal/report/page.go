@@ -111,9 +111,6 @@ func (p *page) heading(indent string, color ink, label string, title result.Pros
 
 // sketch writes the code or commands that go with advice, if there are any.
 func (p *page) sketch(text string) {
-	if text != "" {
-		p.gap()
-	}
 	for line := range strings.Lines(result.CleanLines(text)) {
 		p.line(codeIndent, strings.TrimSuffix(line, "\n"))
 	}

@@ -47,10 +47,6 @@ func writeText(w io.Writer, s *story.Story, terminal Terminal) error {
 	}
 	if s.Several {
 		p.gap()
-		p.paragraph("", faint, s.DestroyNote())
-	}
-	p.paragraph("", faint, s.CheckedNote())
-	if s.Several {
 		p.line(p.paint(bold, s.Total()))
 	}
 	return p.flush(w)
@@ -84,9 +80,13 @@ func (p *page) lesser(told []story.Problem) {
 }
 
 // problems writes those of one part.
-func (p *page) problems(told []story.Problem) {
+func (p *page) problems(all []story.Problem) {
+	told, rest := story.Abbreviate(all)
 	story.SortForTerminal(told)
-	for _, t := range told {
+	for i, t := range told {
+		if i == 0 || !t.Brief || !told[i-1].Brief {
+			p.gap()
+		}
 		switch {
 		case t.Cycle != nil:
 			p.cycle(t)
@@ -97,6 +97,7 @@ func (p *page) problems(told []story.Problem) {
 		}
 		p.like(t)
 	}
+	p.paragraph("", plain, rest)
 }
 
 func (p *page) fixed(root *story.Part) {
@@ -113,20 +114,25 @@ func (p *page) context(words result.Prose, alsoIn []string) {
 	if len(alsoIn) > 0 {
 		words = result.Sentences(words, result.Say("It is in shared code, and also affects %s.", result.Names(alsoIn, 6)))
 	}
-	if words != "" {
-		p.gap()
-		p.paragraph("  ", plain, words)
-	}
+	p.paragraph("  ", plain, words)
 }
 
-// like lists the problems that are told with one, a line for each.
+// like lists the problems that are told with one. Each that says something else gets a line.
 func (p *page) like(told story.Problem) {
 	count, named := told.Like()
-	if count != "" && told.Diagnostic == nil {
+	if count != "" && told.Diagnostic == nil && !told.Brief {
 		p.gap()
 	}
-	p.paragraph("  ", plain, count)
 	apart := slices.ContainsFunc(named, func(other story.Problem) bool { return other.Part != told.Part })
+	if len(named) > 0 && !slices.ContainsFunc(named, func(other story.Problem) bool { return other.Title != told.Title }) {
+		var places []string
+		for _, other := range named {
+			places = append(places, other.Place(apart))
+		}
+		p.paragraph("  ", plain, result.Say("%s %s", count, result.Names(places, len(places))))
+		return
+	}
+	p.paragraph("  ", plain, count)
 	for _, other := range named {
 		words := result.Say("`%s`", other.Place(apart))
 		if other.Title != told.Title {
@@ -165,9 +171,8 @@ var severityInk = map[result.Severity]ink{result.Error: alarm, result.Warning: y
 
 func (p *page) diagnostic(told story.Problem) {
 	d := told.Diagnostic
-	p.gap()
 	p.heading("", severityInk[d.Severity], told.Kind+":", result.Say("%s%s", d.Where(), d.Summary))
-	if excerpt, found := told.Part.Sources.Excerpt(d.Range); found {
+	if excerpt, found := told.Part.Sources.Excerpt(d.Range); found && !told.Brief {
 		p.quote(excerpt, "  ", "", true)
 	}
 	p.paragraph("  ", plain, told.Explanation)

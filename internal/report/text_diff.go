@@ -4,45 +4,50 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/tfknot/tfknot/internal/result"
 )
 
-// diff writes the changed lines of an edit under the names of their files, with the line on each side of a change.
-func (p *page) diff(sources *result.Sources, hunks []result.Hunk) {
-	const maxRows = 80
+// diff writes the changed lines of an edit, each run of them under its place. A long one ends in the command that shows it all.
+func (p *page) diff(sources *result.Sources, hunks []result.Hunk, command string) {
+	const maxRows, slack = 20, 4
 	var rows []string
-	for i, h := range hunks {
-		if i == 0 || h.Path != hunks[i-1].Path {
-			rows = append(rows, p.paint(bold, result.Clean(sources.Relative(h.Path))))
-		} else {
-			rows = append(rows, p.paint(faint, "  ..."))
-		}
-		rows = append(rows, p.hunk(h.Lines)...)
+	for _, h := range hunks {
+		rows = append(rows, p.hunk(result.Clean(sources.Relative(h.Path)), h)...)
 	}
-	if len(rows) > maxRows+5 {
-		rows = append(rows[:maxRows], p.paint(faint, fmt.Sprintf("  ... %d more lines", len(rows)-maxRows)))
+	shown := len(rows)
+	if shown > maxRows+slack {
+		shown = maxRows
 	}
-	for _, row := range rows {
+	for _, row := range rows[:shown] {
 		p.line(codeIndent, row)
+	}
+	if shown < len(rows) {
+		p.line(codeIndent, p.paint(faint, fmt.Sprintf("... %d more lines: %s", len(rows)-shown, result.Clean(command))))
 	}
 }
 
-// hunk returns the rows of one hunk's lines.
-func (p *page) hunk(lines []string) []string {
-	changed := func(i int) bool { return i >= 0 && i < len(lines) && !strings.HasPrefix(lines[i], " ") }
-	var rows []string
-	skipped := false
-	for i, line := range lines {
-		bridges := (changed(i-1) || changed(i-2)) && (changed(i+1) || changed(i+2))
-		if beside := (changed(i-1) || changed(i+1)) && strings.TrimSpace(line) != ""; !changed(i) && !bridges && !beside {
-			skipped = len(rows) > 0
-			continue
+// hunk returns the rows of one hunk. An unchanged line is kept only where it stands alone between two changes.
+func (p *page) hunk(file string, h result.Hunk) (rows []string) {
+	const widest = 200
+	changed := func(i int) bool { return i >= 0 && i < len(h.Lines) && !strings.HasPrefix(h.Lines[i], " ") }
+	number, placed := h.Start, false
+	for i, line := range h.Lines {
+		switch {
+		case strings.TrimSpace(line[1:]) == "":
+		case changed(i) || changed(i-1) && changed(i+1):
+			if !placed {
+				rows, placed = append(rows, p.paint(faint, fmt.Sprintf("%s:%d", file, max(number, 1)))), true
+			}
+			color := map[byte]ink{'+': green, '-': red, ' ': faint}[line[0]]
+			rows = append(rows, p.paint(color, ansi.Truncate(line[:1]+" "+line[1:], widest, "...")))
+		default:
+			placed = false
 		}
-		if skipped {
-			rows, skipped = append(rows, p.paint(faint, "  ...")), false
+		if line[0] != '+' {
+			number++
 		}
-		color := map[byte]ink{'+': green, '-': red, ' ': faint}[line[0]]
-		rows = append(rows, p.paint(color, strings.TrimRight(line[:1]+" "+line[1:], " ")))
 	}
 	return rows
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -11,36 +12,62 @@ import (
 )
 
 // loop draws steps with a line that leads from the last back to the first.
-func (p *page) loop(sources *result.Sources, steps []result.Step) {
-	rail := "  " + p.paint(faint, p.glyph("│", "|")) + "   "
-	p.steps(sources, steps, "  "+p.paint(faint, p.glyph("╭─▶", "+->"))+" ", rail)
+func (p *page) loop(told story.Problem) {
+	steps, rail := told.Loops[0].Loop, "  "+p.paint(faint, p.glyph("│", "|"))+"   "
+	p.steps(told.Part.Sources, steps, "  "+p.paint(faint, p.glyph("╭─▶", "+->"))+" ", rail, told.OpenCommand())
 	p.line("  ", p.paint(faint, p.glyph("╰──", "+--")+" back to "+result.Clean(steps[0].Subject)))
 }
 
 // chain draws steps that lead from one thing to another.
 func (p *page) chain(sources *result.Sources, steps []result.Step) {
-	p.steps(sources, steps, "  ", "  ")
+	p.steps(sources, steps, "  ", "  ", "--format json")
 }
 
-// steps draws each step as its subject, why that waits, and the line that says so. first stands before the first subject.
-func (p *page) steps(sources *result.Sources, steps []result.Step, first, rail string) {
+// steps draws each step as its subject, why that waits, and the line that says so. first stands before the first
+// subject, and whole is what to type for the steps that a long loop loses.
+func (p *page) steps(sources *result.Sources, steps []result.Step, first, rail, whole string) {
 	for i, run := range story.Abridge(steps) {
 		if run.Hidden > 0 {
-			p.line(rail, p.paint(faint, fmt.Sprintf("... %d more steps (--format json has them all)", run.Hidden)))
+			p.line(rail, p.paint(faint, fmt.Sprintf("... %d more steps (%s has them all)", run.Hidden, result.Clean(whole))))
 			continue
 		}
 		lead := rail
 		if i == 0 {
 			lead = first
 		}
-		p.columns(lead, rail, p.paint(bold, result.Clean(run.Subject)), p.place(run.Range))
-		p.paragraph(rail+"  ", plain, run.Phrase)
+		p.step(lead, rail, run.Step)
 		if run.Kind.Written() {
 			note := ""
 			if run.Guilty {
 				note = "this closes the loop"
 			}
 			p.excerpt(sources, rail+"  ", run.Range, note)
+		}
+	}
+}
+
+// step writes a subject and why it waits, on one line if they fit. Its place ends the first line that has room.
+func (p *page) step(lead, rail string, step result.Step) {
+	subject, place := lead+p.paint(bold, result.Clean(step.Subject)), p.place(step.Range)
+	fits := func(line string) bool { return ansi.StringWidth(p.spelled(line))+2+ansi.StringWidth(place) <= p.Width }
+	lines := []string{subject}
+	for _, line := range p.wrap(step.Phrase, plain, p.Width-ansi.StringWidth(rail)-2) {
+		lines = append(lines, rail+"  "+line)
+	}
+	if len(lines) == 2 {
+		if joined := subject + " " + strings.TrimPrefix(lines[1], rail+"  "); fits(joined) {
+			lines = []string{joined}
+		}
+	}
+	at := slices.IndexFunc(lines, fits)
+	if at < 0 {
+		at = len(lines) - 1
+	}
+	for i, line := range lines {
+		if i == at {
+			p.columns("", rail, p.spelled(line), place)
+		} else {
+			p.line(line)
 		}
 	}
 }

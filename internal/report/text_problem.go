@@ -19,29 +19,41 @@ func (p *page) cycle(told story.Problem) {
 	if cycle.Status != "" {
 		label += " (" + string(cycle.Status) + ")"
 	}
-	p.gap()
-	p.heading("", color, label+":", cycle.Title)
+	told, module := told.Localized()
+	if module != "" {
+		told.Title = result.Say("in `%s`, %s", module, told.Title)
+	}
+	p.heading("", color, label+":", told.Title)
 	var closed result.Prose
 	if cycle.ClosedBy != nil {
 		closed = result.Say("%s is at `%s`.", told.Change(), cycle.ClosedBy)
 	}
 	p.context(closed, cycle.AlsoIn)
-	const drawnLoops = 4
-	for i, knot := range told.Loops {
-		if p.gap(); i > 0 {
-			p.heading("  ", color, fmt.Sprintf("Loop %d in this cycle:", i+1), knot.Title)
-		}
-		if i < drawnLoops {
-			p.gap()
-			p.paragraph("  ", plain, knot.Explanation)
-			p.gap()
-			p.loop(told.Part.Sources, knot.Loop)
-		}
+	if told.Brief {
+		p.paragraph("  ", plain, told.Pointer())
+		return
 	}
+	p.paragraph("  ", plain, told.Explanation)
 	p.gap()
-	p.paragraph("  ", plain, story.Cut(cycle, nil))
-	for i := range told.Fixes {
-		p.fix(told, i)
+	p.loop(told)
+	p.moreLoops(told)
+	p.paragraph("  ", plain, told.Cut(nil))
+	p.fixes(told)
+}
+
+// moreLoops names the loops of a cycle that remain once the first is cut, each with its closing line.
+func (p *page) moreLoops(told story.Problem) {
+	const named = 3
+	more := told.Loops[1:]
+	for i, knot := range more[:min(len(more), named)] {
+		title := knot.Title
+		if at := knot.Loop[0].Range; at != nil {
+			title = result.Say("%s (`%s`)", title, at)
+		}
+		p.heading("  ", severityInk[told.Severity], fmt.Sprintf("Loop %d in this cycle:", i+2), title)
+	}
+	if len(more) > 0 {
+		p.paragraph("  ", plain, result.Say("See all %d loops with: `%s`", len(told.Loops), told.OpenCommand()))
 	}
 }
 
@@ -51,10 +63,8 @@ func (p *page) finding(told story.Problem) {
 	if f.Status != "" {
 		about += ", " + string(f.Status)
 	}
-	p.gap()
 	p.heading("", severityInk[f.Severity], told.Kind+" ("+about+"):", f.Title)
 	p.context(told.OtherCalls(), f.AlsoIn)
-	p.gap()
 	p.paragraph("  ", plain, f.Message)
 	p.gap()
 	if len(f.Chain) > 0 {
@@ -64,7 +74,7 @@ func (p *page) finding(told story.Problem) {
 		p.excerpt(root.Sources, "    ", f.Range, "")
 	}
 	if len(f.Fixes) > 0 {
-		p.fix(told, 0)
+		p.firstFix(told)
 		return
 	}
 	p.gap()
@@ -73,36 +83,37 @@ func (p *page) finding(told story.Problem) {
 	p.sketch(f.Sketch)
 }
 
-func (p *page) fix(told story.Problem, index int) {
-	fix := told.Fixes[index]
-	p.gap()
-	p.fixWords(fmt.Sprint("Fix ", index+1), fix)
-	if fix.Diff == nil {
-		return
+// fixes tells a cycle's best fix in full, and names the others.
+func (p *page) fixes(told story.Problem) {
+	for i, fix := range told.Fixes {
+		if i == 0 {
+			p.firstFix(told)
+		} else {
+			p.heading("  ", green, fmt.Sprintf("Fix %d (%s):", i+1, story.FixLabel(fix)), told.OtherFix(i))
+		}
 	}
+}
+
+func (p *page) firstFix(told story.Problem) {
+	fix := told.Fixes[0]
 	p.gap()
-	// Only the best edit is spelled out, so that the report stays short.
-	if slices.ContainsFunc(told.Fixes[:index], func(better result.Fix) bool { return better.Diff != nil }) {
-		p.paragraph("    ", plain, result.Say("See it with: `%s`", told.FixCommand(index)))
-		return
+	p.fixWords("Fix 1", fix)
+	if fix.Diff != nil {
+		p.diff(told.Part.Sources, fix.Hunks, told.FixCommand(0))
+		p.line("    Apply it with: ", p.paint(cyan, result.Clean(told.FixCommand(0, story.Write))))
 	}
-	p.diff(told.Part.Sources, fix.Hunks)
-	p.gap()
-	p.paragraph("    ", plain, result.Say("Apply it with: `%s`", told.FixCommand(index, story.Write)))
 }
 
 // fixWords writes all of a fix but its diff.
 func (p *page) fixWords(name string, fix result.Fix) {
 	p.heading("  ", green, name+" ("+story.FixLabel(fix)+"):", fix.Title)
-	for _, paragraph := range story.FixParagraphs(fix) {
-		p.paragraph("    ", plain, paragraph)
-	}
+	p.paragraph("    ", plain, result.Sentences(story.FixParagraphs(fix)...))
 	p.sketch(fix.Sketch)
 }
 
 // Repair writes the notes that go with the diff of a repair.
-func Repair(w io.Writer, repair *result.Repair, written bool, terminal Terminal) error {
-	p, notes := newPage(terminal), story.OfRepair(repair, written)
+func Repair(w io.Writer, repair *result.Repair, asked story.Asked, terminal Terminal) error {
+	p, notes := newPage(terminal), story.OfRepair(repair, asked)
 	for _, step := range notes.Steps {
 		p.gap()
 		p.heading("", bold, step.Label+":", step.Title)
@@ -112,14 +123,11 @@ func Repair(w io.Writer, repair *result.Repair, written bool, terminal Terminal)
 		}
 		p.fixWords("Fix", step.Fix)
 		if step.Outcome == result.HeldBack {
-			p.gap()
-			p.diff(repair.Part.Shared().Sources, step.Fix.Hunks)
-			p.gap()
+			p.diff(repair.Part.Shared().Sources, step.Fix.Hunks, step.Show)
 		}
 		p.paragraph("    ", yellow, step.Choice)
 	}
 	p.gap()
 	p.paragraph("", plain, notes.Ending)
-	p.paragraph("", faint, notes.Footnote)
 	return p.flush(w)
 }

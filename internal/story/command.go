@@ -37,7 +37,16 @@ func CommandIn(dirs []string, words ...string) string {
 	return Command(slices.Concat(words, folderWords(dirs...))...)
 }
 
-// FixCommand returns the shortest command that prints one of a problem's edits, with more flags at its end.
+// OpenCommand returns the command that opens a cycle's root in the terminal UI, which shortens nothing.
+func (p Problem) OpenCommand() string {
+	words := slices.Concat(folderWords(p.Part.Dir), p.Part.Flags)
+	if p.Cycle.Stage == result.Apply {
+		words = append(words, p.Part.stateFlags...)
+	}
+	return Command(words...)
+}
+
+// FixCommand returns the shortest command that prints one of a problem's fixes, with more flags at its end.
 func (p Problem) FixCommand(index int, more ...string) string {
 	words := slices.Concat([]string{"fix"}, folderWords(p.Part.Dir), p.Part.Flags)
 	if p.Finding != nil {
@@ -48,7 +57,7 @@ func (p Problem) FixCommand(index int, more ...string) string {
 		words = append(words, p.Part.stateFlags...)
 	}
 	words = append(words, fix.Flags...)
-	if p.Part.needsID {
+	if p.Part.needsID || p.Guess {
 		words = append(words, "--cycle", p.Cycle.ID)
 	}
 	if index > 0 || !fix.Safe || needsState {

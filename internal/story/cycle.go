@@ -51,6 +51,21 @@ func Cut(c *result.Cycle, rename func(file string) string) result.Prose {
 	return result.Sentences(cutLines(c, rename), twins)
 }
 
+// Cut returns what the function Cut adds to a loop that is drawn with its closing line marked. It may be empty.
+func (p Problem) Cut(rename func(file string) string) result.Prose {
+	c, blamed := p.Cycle, p.Cycle.Blamed()
+	if blamed == nil || blamed.Range == nil || len(c.Twins) > 0 ||
+		slices.ContainsFunc(c.Cut, func(at *result.Range) bool { return at.String() != blamed.Range.String() }) {
+		return Cut(c, rename)
+	}
+	return ""
+}
+
+// OtherFix names a fix that is not the first, with the command that shows it.
+func (p Problem) OtherFix(index int) result.Prose {
+	return result.Say("%s. See it with: `%s`", p.Fixes[index].Title, p.FixCommand(index))
+}
+
 func cutLines(c *result.Cycle, rename func(string) string) result.Prose {
 	if isGuess(c) {
 		return "" // until the loop is known to be there, no line is to be changed

@@ -31,8 +31,8 @@ func FixParagraphs(fix result.Fix) []result.Prose {
 // RepairNotes is what is said beside the diff of a repair.
 type RepairNotes struct {
 	Steps []RepairStep
-	// Ending says what was written and what is left. Footnote may be empty.
-	Ending, Footnote result.Prose
+	// Ending says what was written and what is left.
+	Ending result.Prose
 }
 
 // RepairStep is what is said of one cycle or finding.
@@ -42,13 +42,29 @@ type RepairStep struct {
 	Title result.Prose
 	// Instead stands in place of the fix, where there is none to tell. Choice says how to get one that needs care.
 	Instead, Choice result.Prose
+	// Show is the command that prints an edit which needs care.
+	Show string
 }
 
+// Asked is what a fix command was told to do.
+type Asked struct {
+	// Write is true with --write, and Chosen when a flag picks one problem or one fix.
+	Write, Chosen bool
+}
+
+// leavesOut reports whether the same command leaves a step's edit out when it writes.
+func (a Asked) leavesOut(step result.RepairStep) bool { return !a.Chosen && NeedsCare(step.Fix) }
+
 // OfRepair says what each edit of a repair does, and what is left.
-func OfRepair(repair *result.Repair, written bool) (notes RepairNotes) {
-	part := PartOf(repair.Part)
+func OfRepair(repair *result.Repair, asked Asked) (notes RepairNotes) {
+	part, taken, leftOut := PartOf(repair.Part), 0, 0
 	for _, step := range repair.Steps {
-		notes.Steps = append(notes.Steps, part.repairStep(step, written))
+		notes.Steps = append(notes.Steps, part.repairStep(step, asked))
+		if asked.leavesOut(step) {
+			leftOut++
+		} else if step.Outcome == result.Edited {
+			taken++
+		}
 	}
 	files, left := counted(len(repair.Changes), "file"), "No cycle is left."
 	if repair.Left > 0 {
@@ -61,33 +77,36 @@ func OfRepair(repair *result.Repair, written bool) (notes RepairNotes) {
 		notes.Ending = result.Say("Nothing to fix. %s", part.Summary)
 	case len(repair.Changes) == 0:
 		notes.Ending = result.Say("Nothing was changed. %s", left)
-	case written:
-		notes.Ending, notes.Footnote = result.Say("Wrote %s. %s", files, left), checkedNote
+	case asked.Write:
+		notes.Ending = result.Say("Wrote %s. %s", files, left)
+	case leftOut == 0:
+		notes.Ending = result.Say("Nothing was written: add `--write` to change %s. Once it is applied, %s", files, strings.ToLower(left))
+	case taken == 0:
+		notes.Ending = result.Say("Nothing was written. Once the diff is applied, %s", strings.ToLower(left))
 	default:
-		const unwritten = "Nothing was written: add `--write` to change %s. Once it is applied, %s"
-		notes.Ending, notes.Footnote = result.Say(unwritten, files, strings.ToLower(left)), checkedNote
+		notes.Ending = result.Say("Nothing was written. `--write` alone applies %s, and leaves out %s care. Once the whole diff is applied, %s",
+			counted(taken, "safe edit"), result.Plural(leftOut, "that needs", "that need"), strings.ToLower(left))
 	}
 	return notes
 }
 
-func (p *Part) repairStep(step result.RepairStep, written bool) RepairStep {
+func (p *Part) repairStep(step result.RepairStep, asked Asked) RepairStep {
 	told := RepairStep{RepairStep: step}
 	if step.Finding != nil {
 		told.Label, told.Title = "Finding "+step.Finding.ID, step.Finding.Title
 	} else {
 		told.Label, told.Title = "Cycle "+step.Cycle.ID, step.Cycle.Title
 	}
-	alreadyChosen := step.Cycle == nil || step.Cycle.Stage == result.Apply
-	wouldBeHeldBack := step.Outcome == result.Edited && !step.Fix.Safe && !written
 	switch {
 	case step.Outcome == result.AlreadyEnded:
 		told.Instead = "An edit above ends this one too."
 	case step.Fix.Title == "":
 		told.Instead = result.Say("No edit was made for it. " +
 			"Run this command as `check` or `explain`, in place of `fix`, for the steps to take.")
-	case !alreadyChosen && (step.Outcome == result.HeldBack || wouldBeHeldBack):
-		command := Problem{Part: p, Cycle: step.Cycle, Fixes: []result.Fix{step.Fix}}.FixCommand(0, Write)
-		told.Choice = result.Say("This edit needs care, so it is written only when you choose it: `%s`", command)
+	case asked.leavesOut(step):
+		problem := Problem{Part: p, Cycle: step.Cycle, Fixes: []result.Fix{step.Fix}}
+		told.Show = problem.FixCommand(0)
+		told.Choice = result.Say("This edit needs care, so it is written only when you choose it: `%s`", problem.FixCommand(0, Write))
 	}
 	return told
 }

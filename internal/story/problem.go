@@ -35,6 +35,8 @@ type Problem struct {
 	File string
 	// AlsoIn are the other roots that have the problem.
 	AlsoIn []string
+	// Brief is true when a report only names the problem. Abbreviate sets it.
+	Brief bool
 
 	// noun is what a headline counts it as.
 	noun string

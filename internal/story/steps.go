@@ -55,7 +55,7 @@ func joins(first, next result.Step) bool {
 
 // Abridge is Fold for a report, where a long loop loses its middle. One run, with only Hidden set, stands for that.
 func Abridge(steps []result.Step) []Run {
-	const most = 24
+	const most = 10
 	runs := Fold(steps)
 	if hidden := len(runs) - most; hidden > 1 {
 		return slices.Replace(runs, most/2, most/2+hidden, Run{Hidden: hidden})

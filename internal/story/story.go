@@ -174,7 +174,7 @@ func (s *Story) Background() result.Prose {
 	return result.Say("Not from this change: %s. The command below tells them.", strings.Join(phrases, ", "))
 }
 
-// Provenance says what was read, by whose rules, and what was not looked for. Either commit may be empty.
+// Provenance says what was read, and by whose rules. Either commit may be empty.
 func (s *Story) Provenance(commit, base string) result.Prose {
 	var engines []string
 	for _, root := range s.roots {
@@ -196,27 +196,5 @@ func (s *Story) Provenance(commit, base string) result.Prose {
 	if base != "" {
 		read += result.Say(", compared with `%.10s`", base)
 	}
-	return result.Sentences(read+".", s.DestroyNote())
-}
-
-// DestroyNote says that destroy-time cycles were not looked for, unless they were.
-func (s *Story) DestroyNote() result.Prose {
-	if len(s.roots) == 0 || s.count(func(r *result.Root) bool { return r.Stateful }) > 0 {
-		return ""
-	}
-	return result.Say("Destroy-time cycles need `%s` or `--plan`.", Command("explain"))
-}
-
-const checkedNote = `"Checked" means that tfknot rebuilt the graph with the fix, not that the next plan is empty.`
-
-// CheckedNote explains the word, if some fix has it.
-func (s *Story) CheckedNote() result.Prose {
-	checked := func(f result.Fix) bool { return f.Checked }
-	for _, part := range s.Parts {
-		if slices.ContainsFunc(part.Findings, func(f *result.Finding) bool { return len(f.Fixes) > 0 }) ||
-			slices.ContainsFunc(part.Cycles, func(c *result.Cycle) bool { return slices.ContainsFunc(c.Fixes, checked) }) {
-			return checkedNote
-		}
-	}
-	return ""
+	return read + "."
 }
