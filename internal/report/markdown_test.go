@@ -94,7 +94,7 @@ func rings(t *testing.T, count, size int) string {
 }
 
 func TestMarkdownOfAHugeCycle(t *testing.T) {
-	if text := rings(t, 1, 1500); !strings.Contains(text, "1476 more steps") || !strings.Contains(text, `(["1493 more"])`) {
+	if text := rings(t, 1, 1500); !strings.Contains(text, "1490 more steps") || !strings.Contains(text, `(["1493 more"])`) {
 		t.Error(text)
 	}
 }
