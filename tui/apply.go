@@ -6,6 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 	"github.com/tfknot/tfknot/tui/internal/canvas"
 	"github.com/tfknot/tfknot/tui/internal/layout"
 )
@@ -49,7 +50,7 @@ func (f *fixer) offer(fix *result.Fix) {
 		s.prose(0, result.Say("This writes %s. You can undo it with u.", result.Names(files, 4)))
 		if !fix.Safe {
 			s.heading(caution.Text("This edit is not proved to be safe."))
-			s.prose(0, fix.Effects)
+			s.prose(0, story.InFull(*fix).Effects)
 		}
 		s.diff(0, fix, 1)
 	}}

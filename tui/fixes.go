@@ -64,7 +64,7 @@ func showFixes(h *history, id string, chosen int) {
 }
 
 func (s *sheet) fix(fix *result.Fix) {
-	for _, paragraph := range story.FixParagraphs(*fix) {
+	for _, paragraph := range story.FixParagraphs(story.InFull(*fix)) {
 		s.prose(2, paragraph)
 	}
 	s.code(4, fix.Sketch)
@@ -74,7 +74,7 @@ func (s *sheet) fix(fix *result.Fix) {
 // caution says why an edit needs care, if it does. That goes before its diff.
 func (s *sheet) caution(indent int, fix *result.Fix) {
 	if story.NeedsCare(*fix) {
-		s.text(indent, bold.Text("Effects: ").Join(styled(fix.Effects, plain)))
+		s.text(indent, bold.Text("Effects: ").Join(styled(story.InFull(*fix).Effects, plain)))
 		s.gap()
 	}
 }

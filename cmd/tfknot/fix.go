@@ -115,6 +115,9 @@ func (a *app) fix(cmd *cobra.Command, request check.Request, choice fix.Choice, 
 		return err
 	}
 	asked := story.Asked{Write: write, Chosen: choice.Cycle != "" || choice.Finding != "" || choice.Option != 0}
+	if !write {
+		asked.Refusal = repair.Changes.Writable(cmd.Context())
+	}
 	if err := report.Repair(os.Stderr, repair, asked, a.terminal(os.Stderr)); err != nil || !cyclic {
 		return err
 	}

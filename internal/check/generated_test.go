@@ -87,7 +87,7 @@ func writeFixes(t *testing.T, top string, choice fix.Choice) *result.Repair {
 	testkit.Must(t, analysis.Close())
 	testkit.Must(t, repair.Changes.Write(t.Context()))
 	for _, step := range repair.Steps {
-		t.Logf("%s (safe: %t). %s", step.Fix.Title.Plain(), step.Fix.Safe, step.Fix.Effects.Plain())
+		t.Logf("%s (safe: %t). %s", step.Fix.Title.Plain(), step.Fix.Safe, step.Fix.AllEffects.Plain())
 	}
 	t.Log(repair.Diff)
 	return repair
@@ -130,7 +130,7 @@ func stillApplies(t *testing.T, d synth.Deployment, top, deployed string, repair
 	testkit.Must(t, err)
 	says := func(words string) bool {
 		return slices.ContainsFunc(repair.Steps, func(step result.RepairStep) bool {
-			return strings.Contains(step.Fix.Effects.Plain(), words)
+			return strings.Contains(step.Fix.AllEffects.Plain(), words)
 		})
 	}
 	_, err = applyIn(t, top, d.IsUnit, deployed)

@@ -87,7 +87,7 @@ func TestWordsAndEdits(t *testing.T) {
 			fmt.Fprintf(&told, "%s: %s\n%s\n", cycle.Pattern, cycle.Title.Plain(), cycle.Explanation.Plain())
 			for i, fix := range cycle.Fixes {
 				fmt.Fprintf(&told, "\nFix %d (checked %t, safe %t): %s\n%s\n%s\n%s%s", i+1, fix.Checked, fix.Safe,
-					fix.Title.Plain(), fix.Detail.Plain(), fix.Effects.Plain(), fix.Sketch, fix.Shown)
+					fix.Title.Plain(), fix.Detail.Plain(), fix.AllEffects.Plain(), fix.Sketch, fix.Shown)
 			}
 		}
 		testkit.Golden(t, filepath.Join("testdata", "told", c.Name+".golden"), told.String())

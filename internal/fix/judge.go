@@ -43,7 +43,8 @@ func (j *Judge) label(p proposal.Fix, verdict *verify.Verdict) result.Fix {
 	if fix.Safe && verdict.ComparedValues && !p.Rehearsed { // the applies of a remedy do replace things
 		unchanged = "Nothing is replaced, and the values stay the same."
 	}
-	fix.Effects = result.Sentences(doubts, verdict.Concerns(), unchanged, verdict.Notes(), p.Effects)
+	told := effects{doubts, verdict.Reasons(), slices.Concat([]result.Prose{unchanged, p.Effects}, verdict.Notes())}
+	fix.Effects, fix.AllEffects = told.gist(), told.all()
 	return fix
 }
 

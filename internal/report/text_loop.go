@@ -48,6 +48,7 @@ func (p *page) steps(sources *result.Sources, steps []result.Step, first, rail, 
 
 // step writes a subject and why it waits, on one line if they fit. Its place ends the first line that has room.
 func (p *page) step(lead, rail string, step result.Step) {
+	const installed = ".terraform/"
 	subject, place := lead+p.paint(bold, result.Clean(step.Subject)), p.place(step.Range)
 	fits := func(line string) bool { return ansi.StringWidth(p.spelled(line))+2+ansi.StringWidth(place) <= p.Width }
 	lines := []string{subject}
@@ -60,6 +61,11 @@ func (p *page) step(lead, rail string, step result.Step) {
 		}
 	}
 	at := slices.IndexFunc(lines, fits)
+	if at < 0 && step.Range != nil && strings.HasPrefix(step.Range.File, installed) {
+		// The subject names the module, and nobody is to edit it there.
+		place = p.place(&result.Range{File: installed + ".../" + step.Range.Base(), Line: step.Range.Line})
+		at = slices.IndexFunc(lines, fits)
+	}
 	if at < 0 {
 		at = len(lines) - 1
 	}

@@ -121,7 +121,7 @@ func Repair(w io.Writer, repair *result.Repair, asked story.Asked, terminal Term
 			p.paragraph("  ", plain, step.Instead)
 			continue
 		}
-		p.fixWords("Fix", step.Fix)
+		p.fixWords("Fix", story.InFull(step.Fix))
 		if step.Outcome == result.HeldBack {
 			p.diff(repair.Part.Shared().Sources, step.Fix.Hunks, step.Show)
 		}

@@ -119,7 +119,8 @@ type Fix struct {
 	// Sketch is code or commands that go with advice, with secrets masked. It may be empty.
 	Sketch string
 	// Effects says what it does to ordering, and to infrastructure that already exists.
-	Effects Prose
+	// It has the weightiest three sentences of AllEffects.
+	Effects, AllEffects Prose
 	// Diff is exact, so it can hold secrets. Only the JSON report and the fix command may print it.
 	Diff *string
 	// Checked is true when the graph was built again with the fix: this cycle is gone and none is new.

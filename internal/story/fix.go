@@ -1,6 +1,7 @@
 package story
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/tfknot/tfknot/internal/result"
@@ -28,6 +29,12 @@ func FixParagraphs(fix result.Fix) []result.Prose {
 	return []result.Prose{fix.Detail, fix.Effects}
 }
 
+// InFull returns a fix as it is told to someone who asked to see it, with all its effects.
+func InFull(fix result.Fix) result.Fix {
+	fix.Effects = cmp.Or(fix.AllEffects, fix.Effects)
+	return fix
+}
+
 // RepairNotes is what is said beside the diff of a repair.
 type RepairNotes struct {
 	Steps []RepairStep
@@ -50,6 +57,8 @@ type RepairStep struct {
 type Asked struct {
 	// Write is true with --write, and Chosen when a flag picks one problem or one fix.
 	Write, Chosen bool
+	// Refusal is why the diff could not be written, where that was not tried. It may be nil.
+	Refusal error
 }
 
 // leavesOut reports whether the same command leaves a step's edit out when it writes.
@@ -79,6 +88,8 @@ func OfRepair(repair *result.Repair, asked Asked) (notes RepairNotes) {
 		notes.Ending = result.Say("Nothing was changed. %s", left)
 	case asked.Write:
 		notes.Ending = result.Say("Wrote %s. %s", files, left)
+	case asked.Refusal != nil:
+		notes.Ending = result.Say("Nothing was written, and tfknot cannot write this diff: %s.", asked.Refusal)
 	case leftOut == 0:
 		notes.Ending = result.Say("Nothing was written: add `--write` to change %s. Once it is applied, %s", files, strings.ToLower(left))
 	case taken == 0:
@@ -103,7 +114,7 @@ func (p *Part) repairStep(step result.RepairStep, asked Asked) RepairStep {
 	case step.Fix.Title == "":
 		told.Instead = result.Say("No edit was made for it. " +
 			"Run this command as `check` or `explain`, in place of `fix`, for the steps to take.")
-	case asked.leavesOut(step):
+	case asked.leavesOut(step) && asked.Refusal == nil:
 		problem := Problem{Part: p, Cycle: step.Cycle, Fixes: []result.Fix{step.Fix}}
 		told.Show = problem.FixCommand(0)
 		told.Choice = result.Say("This edit needs care, so it is written only when you choose it: `%s`", problem.FixCommand(0, Write))

@@ -79,23 +79,28 @@ func (v *Verdict) Weight() Weight {
 	return worst
 }
 
-// Concerns tells the concerns, the worst first.
-func (v *Verdict) Concerns() result.Prose {
-	const told = 4
+// Reasons lists the concerns, the worst first.
+func (v *Verdict) Reasons() (reasons []result.Prose) {
 	concerns := slices.Clone(v.concerns)
 	slices.SortStableFunc(concerns, func(a, b concern) int { return cmp.Compare(b.weight, a.weight) })
-	var sentences []result.Prose
-	for _, c := range concerns[:min(len(concerns), told)] {
-		sentences = append(sentences, c.why)
+	for _, c := range concerns {
+		reasons = append(reasons, c.why)
 	}
-	if len(concerns) > told {
-		sentences = append(sentences, say("There is more of this kind, so read the whole plan."))
-	}
-	return result.Sentences(sentences...)
+	return reasons
 }
 
-// Notes tells what else changes, such as in which other roots.
-func (v *Verdict) Notes() result.Prose { return result.Sentences(slices.Concat(v.freed, v.notes)...) }
+// Concerns tells the worst few concerns.
+func (v *Verdict) Concerns() result.Prose {
+	const told = 4
+	reasons := v.Reasons()
+	if len(reasons) > told {
+		reasons = append(reasons[:told], say("There is more of this kind, so read the whole plan."))
+	}
+	return result.Sentences(reasons...)
+}
+
+// Notes lists what else changes, such as in which other roots, and last the waits that go which were of no use.
+func (v *Verdict) Notes() []result.Prose { return slices.Concat(v.notes, v.freed) }
 
 // judge compares one root before and after an edit.
 type judge struct {

@@ -45,11 +45,11 @@ func nothingWritten(cause error) error { return fmt.Errorf("%w; nothing was writ
 // replace puts the new files in place, and returns how many it has. The caller holds the lock.
 // All are drafted before the first is moved, so that a full disk changes none.
 func (s Changes) replace(ctx context.Context, between func()) (written int, err error) {
-	if err := s.guard(ctx); err != nil {
+	if err := s.Writable(ctx); err != nil {
 		return 0, err
 	}
 	if err = s.draft(between); err == nil {
-		err = s.guard(ctx) // drafting takes time, and an editor takes no lock
+		err = s.Writable(ctx) // drafting takes time, and an editor takes no lock
 	}
 	for err == nil && written < len(s) {
 		if err = s[written].install(); err == nil {
@@ -61,7 +61,8 @@ func (s Changes) replace(ctx context.Context, between func()) (written int, err 
 	return written, err
 }
 
-func (s Changes) guard(ctx context.Context) error {
+// Writable returns the reason why Write would refuse one of the files as they are now, or nil.
+func (s Changes) Writable(ctx context.Context) error {
 	for _, change := range s {
 		if err := change.guard(); err != nil {
 			return err
