@@ -276,7 +276,7 @@ func TestFindingsOpenLikeCycles(t *testing.T) {
 func TestTheReasonForCareComesBeforeTheDiff(t *testing.T) {
 	screen := drive(checktest.Open(platform, check.Options{}), 160, 50, Session{}).keys("f").screen()
 	before, _, hasDiff := strings.Cut(screen, "-  depends_on")
-	if !hasDiff || !strings.Contains(before, "Effects: ") {
+	if !hasDiff || !strings.Contains(before, "no longer waits") {
 		t.Error(screen)
 	}
 }
