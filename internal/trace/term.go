@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -174,9 +175,18 @@ func (t *Term) hash() ID {
 
 // head spells all of a term but its arguments.
 func (t *Term) head() string {
-	text := fmt.Sprintf("%d %q %q %d ", t.Op, t.Name, t.Keys, len(t.Args))
+	spelt := strconv.AppendInt(make([]byte, 0, 64), int64(t.Op), 10)
+	spelt = strconv.AppendInt(append(spelt, ' '), int64(len(t.Args)), 10)
+	for _, word := range append([]string{t.Name}, t.Keys...) {
+		spelt = strconv.AppendInt(append(spelt, ' '), int64(len(word)), 10)
+		spelt = append(append(spelt, ':'), word...)
+	}
+	text := string(spelt) + ";"
 	switch t.Op {
 	case Const:
+		if t.Literal.Type() == cty.String && t.Literal.IsKnown() && !t.Literal.IsNull() && !t.Literal.IsMarked() {
+			return text + `"` + t.Literal.AsString()
+		}
 		if t.Literal.IsNull() {
 			return text + "null"
 		}

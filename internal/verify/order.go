@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/tfknot/tfknot/graph"
@@ -160,19 +161,28 @@ func (o *order) checkCut(from *graph.Node, cut wait) {
 		return
 	}
 	below := o.below(cut.on, from)
-	for _, waiter := range o.above(from, cut.on) {
+	if len(below) == 0 {
+		return
+	}
+	for waiter := range o.above(from, cut.on) {
+		if waiter == cut.on || !o.acts(waiter) || !o.exists(waiter) {
+			continue
+		}
 		for _, object := range below {
 			o.compared++
 			if o.isUnordered(waiter, object) {
 				o.lost = append(o.lost, loss{waiter: waiter, object: object, from: from, cut: cut})
 			}
 		}
+		if o.isSettled() {
+			return
+		}
 	}
 }
 
 // above returns a block, and what was meant to wait for it up to the first that is off the loop through end.
 // Whatever waits for one of those keeps the order that this one keeps.
-func (o *order) above(start, end *graph.Node) []*graph.Node {
+func (o *order) above(start, end *graph.Node) iter.Seq[*graph.Node] {
 	walk := knot.Along(func(n *graph.Node) []*graph.Node {
 		if n == end || (o.acts(n) && !o.now.reaches(end, n)) {
 			return nil
@@ -181,7 +191,7 @@ func (o *order) above(start, end *graph.Node) []*graph.Node {
 			return !o.now.has(waiter) || !slices.ContainsFunc(o.meantWaits(waiter), func(w wait) bool { return w.on == n })
 		})
 	})
-	return slices.DeleteFunc(slices.Collect(walk.From(start)), func(n *graph.Node) bool { return n == end || !o.acts(n) || !o.exists(n) })
+	return walk.From(start)
 }
 
 // below is above in the other direction.

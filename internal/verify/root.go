@@ -14,6 +14,7 @@ import (
 	"github.com/tfknot/tfknot/internal/knot"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/syntax"
+	"github.com/tfknot/tfknot/internal/workspace"
 	"github.com/tfknot/tfknot/loader"
 )
 
@@ -31,6 +32,8 @@ type Root struct {
 	depths func() []int
 	// flagged gives the resources that set create_before_destroy.
 	flagged func() []*graph.Node
+	// workedOut is the same for every edit, and costly.
+	workedOut workspace.Once[config.Decl, workedOut]
 }
 
 // danglingName identifies a name that leads nowhere, wherever its line moves.

@@ -28,9 +28,9 @@ func (j *judge) checkTotal(d config.Decl) {
 type totality struct {
 	*judge
 	in config.Decl
-	// workedOut has, for each term of the earlier files, the facts under which the engine worked it out.
-	workedOut map[trace.ID][]trace.Facts
-	steps     int
+	// sources are the earlier blocks that the new value can come from.
+	sources []config.Decl
+	steps   int
 }
 
 func (p *totality) holds(v *trace.Value, facts trace.Facts) bool {
@@ -72,46 +72,58 @@ func (j *judge) isNamed(v *trace.Value) bool {
 }
 
 func (p *totality) wasWorkedOut(v *trace.Value, facts trace.Facts) bool {
-	if p.workedOut == nil {
-		p.workedOut = map[trace.ID][]trace.Facts{}
-		p.recordEarlier()
+	if p.sources == nil {
+		p.sources = p.findSources()
 	}
-	return slices.ContainsFunc(p.workedOut[v.ID()], func(then trace.Facts) bool { return implies(facts, then) })
+	return slices.ContainsFunc(p.sources, func(d config.Decl) bool {
+		return slices.ContainsFunc(p.root.workedOutIn(d)[v.ID()], func(then trace.Facts) bool { return implies(facts, then) })
+	})
 }
 
-// recordEarlier looks at what the new value can come from: the touched blocks, and its neighbours on a cycle.
-func (p *totality) recordEarlier() {
-	for _, d := range p.earlier() {
-		for _, c := range p.before.Cases(d) {
+// findSources returns the touched blocks, and the neighbours of the new one that are on a cycle.
+func (p *totality) findSources() []config.Decl {
+	sources := p.earlier()
+	if scope := p.root.Tree.Scope(p.in.Scope.Path); scope.Module != nil {
+		for _, b := range scope.Module.OfKind(p.in.Kind) {
+			if d := (config.Decl{Scope: scope, Block: b}); p.root.cycleOf[d.Address()] != nil {
+				sources = append(sources, d)
+			}
+		}
+	}
+	return sources
+}
+
+// workedOut has, for each term of a block, the facts under which the engine works it out.
+type workedOut map[trace.ID][]trace.Facts
+
+func (r *Root) workedOutIn(d config.Decl) workedOut {
+	return r.workedOut.Get(d, func() workedOut {
+		terms, tracer := workedOut{}, trace.New(r.Tree)
+		for _, c := range tracer.Cases(d) {
 			if c.Key == nil || c.Key.Term().Op == trace.Const || d.Kind == config.Call {
-				p.record(c.Settings(), c.Facts, 0)
+				terms.record(c.Settings(), c.Facts, 0)
 			}
 		}
-	}
-	scope := p.root.Tree.Scope(p.in.Scope.Path)
-	if scope.Module == nil {
-		return
-	}
-	for _, b := range scope.Module.OfKind(p.in.Kind) {
-		if d := (config.Decl{Scope: scope, Block: b}); p.root.cycleOf[d.Address()] != nil {
-			for _, place := range p.before.Places(d) {
-				p.record(place.Declared(), place.Facts, 0)
+		if d.Kind.IsValue() && r.cycleOf[d.Address()] != nil {
+			for _, place := range tracer.Places(d) {
+				terms.record(place.Declared(), place.Facts, 0)
 			}
 		}
-	}
+		return terms
+	})
 }
 
 // maxGuards is how many conditionals deep a term is recorded.
 const maxGuards = 3
 
-func (p *totality) record(v *trace.Value, facts trace.Facts, guards int) {
+func (w workedOut) record(v *trace.Value, facts trace.Facts, guards int) {
 	trace.Walk(v, func(part *trace.Value) bool {
-		p.workedOut[part.ID()] = append(p.workedOut[part.ID()], facts)
+		w[part.ID()] = append(w[part.ID()], facts)
 		t := part.Term()
 		if t.Op == trace.Cond && guards < maxGuards {
-			p.record(t.Args[0], facts, guards+1)
-			p.record(t.Args[1], facts.And(t.Args[0], true), guards+1)
-			p.record(t.Args[2], facts.And(t.Args[0], false), guards+1)
+			w.record(t.Args[0], facts, guards+1)
+			w.record(t.Args[1], facts.And(t.Args[0], true), guards+1)
+			w.record(t.Args[2], facts.And(t.Args[0], false), guards+1)
 		}
 		mayBeSkipped := slices.Contains([]string{"try", "can", "?:"}, t.Name)
 		return t.Op != trace.Cond && t.Op != trace.Each && !mayBeSkipped
