@@ -3,80 +3,12 @@ package moves
 import (
 	"slices"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/tfknot/tfknot/graph"
-	"github.com/tfknot/tfknot/internal/catalog"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/syntax"
 )
-
-var (
-	// addressWords end the names of attributes by which one object names another.
-	addressWords = []string{"id", "arn", "name"}
-	// roleWords say what an object is to another, and not what kind it is. Some types end in them all the same.
-	roleWords = []string{
-		"account", "client", "default", "destination", "domain", "endpoint", "host", "identity", "input", "member", "object", "origin",
-		"output", "owner", "parent", "principal", "record", "resource", "scope", "service", "source", "target", "value",
-	}
-	// choosingFunctions return some of their arguments, or of the elements of those, unchanged.
-	choosingFunctions = []string{"coalesce", "compact", "concat", "distinct", "element", "flatten", "one", "tolist", "toset", "try"}
-)
-
-// slot is an argument or key that takes the address of an object.
-type slot struct {
-	name string
-	// words is the name without its last word, if that is one of addressWords. noun is the last of them: the kind of object.
-	words []string
-	noun  string
-}
-
-// slotOf returns the slot that a reference fills as it is. Its noun is empty if there is none.
-func slotOf(ref *config.Ref) slot {
-	if ref.Kind != graph.Reference || ref.Arg == nil {
-		return slot{}
-	}
-	use, name := syntax.UseOf(ref), ref.Arg.Name
-	for _, parent := range use.Parents {
-		switch parent := parent.(type) {
-		case *hclsyntax.ObjectConsExpr:
-			name = ""
-			for _, item := range parent.Items {
-				if syntax.Holds(item.ValueExpr.Range(), ref) {
-					name, _ = syntax.ItemKey(item)
-				}
-			}
-		case *hclsyntax.FunctionCallExpr:
-			if !slices.Contains(choosingFunctions, parent.Name) {
-				name = ""
-			}
-		case *hclsyntax.ConditionalExpr:
-			if syntax.Holds(parent.Condition.Range(), ref) {
-				return slot{}
-			}
-		case *hclsyntax.IndexExpr:
-			if syntax.Holds(parent.Key.Range(), ref) {
-				return slot{}
-			}
-		case *hclsyntax.TupleConsExpr, *hclsyntax.TemplateWrapExpr, *hclsyntax.ParenthesesExpr, *hclsyntax.RelativeTraversalExpr:
-		default:
-			name = ""
-		}
-	}
-	words := wordsOf(name)
-	if len(words) > 0 && slices.Contains(addressWords, words[len(words)-1]) {
-		words = words[:len(words)-1]
-	} else if use.First() != "id" && use.First() != "arn" {
-		return slot{}
-	}
-	// What tags and the environment are called says nothing of what they hold.
-	if len(words) == 0 || slices.Contains(roleWords, words[len(words)-1]) || catalog.IsTags(ref.Arg.Name) {
-		return slot{}
-	}
-	return slot{name, words, words[len(words)-1]}
-}
 
 // kindOf returns the words for the kind of object whose address an attribute of a block is, or nil if that is not known.
 func kindOf(d config.Decl, attribute string) []string {
@@ -97,7 +29,7 @@ func kindOf(d config.Decl, attribute string) []string {
 	}
 	if output := called.Module.Block("output." + attribute); output != nil {
 		for _, ref := range output.Refs {
-			if ref.Arg.Name == "value" {
+			if ref.Arg == output.Arg("value") {
 				if kind := kindOf(config.Decl{Scope: called, Block: called.Module.Block(ref.Target)}, syntax.UseOf(ref).First()); kind != nil {
 					return kind
 				}
@@ -107,22 +39,24 @@ func kindOf(d config.Decl, attribute string) []string {
 	return nil
 }
 
-// meantBlock reads another block where an argument wants one kind of object, and is given another.
+// meantBlock reads another block where an argument is given an object that it cannot want.
 func (l site) meantBlock() []proposal.Fix {
 	k := l.At(0)
 	wants, given := slotOf(k.Ref), config.Decl{Scope: k.In.Scope, Block: k.In.Scope.Module.Block(k.Ref.Target)}
-	if wants.noun == "" || given.Block == nil {
+	if len(wants.words) == 0 || given.Block == nil {
 		return nil
 	}
-	candidates := objectsFor(wants, k.In, given, syntax.UseOf(k.Ref).First())
+	var candidates []*config.Block
+	why := say("`%s` wants another kind of object than `%s`.", wants.name, given.Name)
 	if given.Kind == graph.Local {
 		candidates = localsFor(wants, given)
+	} else {
+		candidates = objectsFor(wants, k.In, given, syntax.UseOf(k.Ref).First())
 	}
-	candidates = slices.DeleteFunc(candidates, func(b *config.Block) bool { return b == k.In.Block })
-	best := highest(candidates, func(b *config.Block) int {
-		isUnused := len(syntax.Readers(config.Decl{Scope: k.In.Scope, Block: b})) == 0
-		return 1 + count(isUnused) + 2*inCommon(wordsOf(b.Label), slices.Concat(wordsOf(k.In.Label), wordsOf(given.Label)))
-	})
+	if len(candidates) == 0 && given.Block == k.In.Block && wants.wantsPeer(k.Ref) {
+		candidates, why = peersOf(given), say("`%s` wants another object, and is given its own.", wants.name)
+	}
+	best := likeliest(candidates, k.In, slices.Concat(wordsOf(k.In.Label), wordsOf(given.Label), wants.words))
 	if len(best) == 0 {
 		return nil
 	}
@@ -132,8 +66,8 @@ func (l site) meantBlock() []proposal.Fix {
 			names[i] = b.Name
 		}
 		return []proposal.Fix{{
-			Title:   say("give `%s` the %s that was meant, in place of `%s`", wants.name, wants.noun, given.Name),
-			Detail:  say("It wants one of %s.", result.Names(names, 3)),
+			Title:   say("read the object that was meant in `%s`, in place of `%s`", wants.name, given.Name),
+			Detail:  result.Sentences(why, say("%s would fit.", result.Names(names, 3))),
 			Refusal: say("Nothing in the files says which."),
 		}}
 	}
@@ -142,16 +76,16 @@ func (l site) meantBlock() []proposal.Fix {
 	var others []string
 	for _, r := range syntax.Readers(given) {
 		switch {
-		case slotOf(r.Ref).noun != wants.noun || syntax.UseOf(r.Ref).First() != syntax.UseOf(k.Ref).First():
+		case !wants.isLike(slotOf(r.Ref)) || syntax.UseOf(r.Ref).First() != syntax.UseOf(k.Ref).First():
 		case r.Block == k.In.Block:
 			e.Replace(k.In, syntax.TargetRange(r.Ref), meant)
-		default:
+		case wants.noun != "" && !slices.Contains(kindOf(given, syntax.UseOf(r.Ref).First()), wants.noun):
 			others = append(others, r.Name)
 		}
 	}
 	p := proposal.Fix{
 		Title:   say("read `%s` in place of `%s` in `%s`", meant, given.Name, wants.name),
-		Detail:  say("`%s` asks for the %s, and `%s` is something else.", wants.name, wants.noun, given.Name),
+		Detail:  result.Sentences(why, say("`%s` fits it best.", meant)),
 		Risk:    guessed(meant),
 		Unmeant: true,
 	}
@@ -165,7 +99,7 @@ func (l site) meantBlock() []proposal.Fix {
 func objectsFor(wants slot, in, given config.Decl, attribute string) (found []*config.Block) {
 	kind := kindOf(given, attribute)
 	// A kindred type may do, as a key's alias does for the key. A block's own address never does.
-	if kind == nil || slices.Contains(kind, wants.noun) || (given.Block != in.Block && inCommon(wants.words, kind) > 0) {
+	if kind == nil || wants.noun == "" || slices.Contains(kind, wants.noun) || (given.Block != in.Block && inCommon(wants.words, kind) > 0) {
 		return nil
 	}
 	for _, b := range in.Scope.Module.Blocks {
@@ -186,7 +120,7 @@ func objectsFor(wants slot, in, given config.Decl, attribute string) (found []*c
 // localsFor returns the locals that are named as the given one is, but for a last word that is what a slot wants.
 func localsFor(wants slot, given config.Decl) (found []*config.Block) {
 	words := wordsOf(given.Label)
-	if len(words) < 2 || slices.Contains(words, wants.noun) {
+	if wants.noun == "" || len(words) < 2 || slices.Contains(words, wants.noun) {
 		return nil
 	}
 	stem := words[:len(words)-1]
@@ -199,4 +133,34 @@ func localsFor(wants slot, given config.Decl) (found []*config.Block) {
 		}
 	}
 	return found
+}
+
+// peersOf returns the other resources of a resource's type. One with several instances may mean another of those.
+func peersOf(d config.Decl) []*config.Block {
+	if d.Kind != graph.Resource || d.Repeat() != nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(d.Scope.Module.OfKind(graph.Resource)), func(b *config.Block) bool {
+		readsIt := slices.ContainsFunc(b.Refs, func(ref *config.Ref) bool { return ref.Target == d.Name })
+		return b.Type != d.Type || b.Repeat() != nil || readsIt
+	})
+}
+
+// likeliest returns the candidates for a reference in a block whose labels have most of some words, and of those the unused ones.
+func likeliest(candidates []*config.Block, in config.Decl, words []string) []*config.Block {
+	if len(candidates) == 0 {
+		return nil
+	}
+	used := map[string]bool{}
+	for _, b := range in.Scope.Module.Blocks {
+		for _, ref := range b.Refs {
+			used[ref.Target] = true
+		}
+	}
+	return highest(candidates, func(b *config.Block) int {
+		if b == in.Block {
+			return 0
+		}
+		return 1 + count(!used[b.Name]) + 2*inCommon(wordsOf(b.Label), words)
+	})
 }

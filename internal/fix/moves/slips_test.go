@@ -72,7 +72,7 @@ resource "aws_subnet" "b" {}
 resource "aws_instance" "search" { subnet_id = aws_subnet.a.id }`, want: []string{"+ subnet_id = aws_subnet.b.id"}},
 		{name: "two subnets that are as likely", files: slipOwnSubnet + `
 resource "aws_subnet" "a" {}
-resource "aws_subnet" "b" {}`, want: []string{"the subnet that was meant"}, never: "+ subnet_id"},
+resource "aws_subnet" "b" {}`, want: []string{"the object that was meant"}, never: "+ subnet_id"},
 		{name: "no subnet", files: slipOwnSubnet + `resource "aws_vpc" "billing" {}`, never: "+ subnet_id"},
 		{name: "a group of another kind", files: `
 resource "aws_instance" "app" { vpc_security_group_ids = [aws_instance.app.id] }
@@ -81,6 +81,14 @@ resource "aws_placement_group" "app" {}`, never: "aws_placement_group"},
 resource "aws_kms_key" "spare" {}
 resource "aws_kms_alias" "jobs" { name = aws_sqs_queue.jobs.url }
 resource "aws_sqs_queue" "jobs" { kms_master_key_id = aws_kms_alias.jobs.arn }`, never: "aws_kms_key.spare"},
+		{name: "a queue that is its own dead letter queue", files: `
+resource "aws_sqs_queue" "mail_failed" {}
+resource "aws_sqs_queue" "jobs_failed" {}
+resource "aws_sqs_queue" "jobs" { redrive_policy = jsonencode({ deadLetterTargetArn = aws_sqs_queue.jobs.arn }) }`,
+			want: []string{"= aws_sqs_queue.jobs_failed.arn"}},
+		{name: "a policy may name its own queue", files: `
+resource "aws_sqs_queue" "jobs_failed" {}
+resource "aws_sqs_queue" "jobs" { policy = jsonencode({ "aws:SourceArn" = aws_sqs_queue.jobs.arn }) }`, never: "jobs_failed.arn"},
 		{name: "a local that ends in the wanted kind", files: `
 resource "aws_db_subnet_group" "a" {}
 resource "aws_db_instance" "a" { db_subnet_group_name = local.db_instances["a"].id }

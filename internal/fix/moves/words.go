@@ -2,6 +2,7 @@ package moves
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,9 +12,11 @@ import (
 
 // This file compares names by their words.
 
+var hump = regexp.MustCompile(`([a-z])([A-Z])`)
+
 // wordsOf splits a name into words, in lower case and in the singular.
 func wordsOf(name string) []string {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(strings.ToLower(hump.ReplaceAllString(name, "${1}_$2")), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	for i, word := range words {
 		if stem, found := strings.CutSuffix(word, "ies"); found {
 			words[i] = stem + "y"
