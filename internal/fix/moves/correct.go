@@ -76,7 +76,11 @@ func (l site) meantVariable() []proposal.Fix {
 		return nil
 	}
 	e, variable := l.editor(), "var."+k.To.Label
+	wanted, _ := k.In.Scope.Module.Block(variable).VariableType()
 	for _, ref := range k.Refs {
+		if wanted.IsPrimitiveType() && (len(ref.Rest) > 0 || syntax.UseOf(ref).Key != nil) {
+			return nil // it has no keys
+		}
 		e.Replace(k.In, syntax.TargetRange(ref), variable)
 	}
 	p := proposal.Fix{

@@ -96,6 +96,10 @@ locals {
   db_instances = { a = aws_db_instance.a }
   db_groups    = { a = aws_db_subnet_group.a }
 }`, want: []string{`= local.db_groups["a"].id`}},
+		{name: "a variable of the same name that has no keys", files: `
+variable "stage" { type = string }
+locals { stage = { test = { cidr = "10.0.0.0/16", vpc = aws_vpc.main.id } }[var.stage] }
+resource "aws_vpc" "main" { cidr_block = local.stage.cidr }`, never: "var.stage.cidr"},
 
 		{name: "an output's words regrouped", files: slipCall("policy = module.logs.owners.default.reader"), want: []string{"module.logs.default_owners.reader"}},
 		{name: "an attribute of an output", files: slipCall("policy = module.logs.arn"), want: []string{"module.logs.bucket.arn"}},
