@@ -23,6 +23,10 @@ func get(v, key *Value) *Value {
 		return marked(Get(t.Args[0], key), markers[t.Name])
 	case t.Op == Each && t.at != nil:
 		return choose(has(t.Args[0], key), lazy(func() *Value { return t.at(key) }), failure())
+	case t.isCall("unify") && len(t.Args) == 2 && TypeOf(t.Args[0]).IsMapType() && t.Args[1].Term().Op == Object:
+		return among(Get(t.Args[0], key), t.Args[1].Term().Args)
+	case t.isCall("unify"):
+		return unifiedPart(Get(t.Args[0], key), t.Args[1:])
 	case !known:
 	case t.Op == Object:
 		return cmp.Or(t.Field(text), failure())
@@ -31,14 +35,38 @@ func get(v, key *Value) *Value {
 			return t.Args[i]
 		}
 		return failure()
-	case t.isCall("unify") && t.Args[0].Term().isCall("merge") && t.Args[1].Term().Op == Object:
-		return among(Get(t.Args[0], key), t.Args[1].Term().Args)
 	case t.isCall("merge"):
 		if last := t.Args[len(t.Args)-1].Term(); last.Op == Object {
-			return cmp.Or(last.Field(text), Get(merge(t.Args[:len(t.Args)-1]), key))
+			earlier := t.Args[:len(t.Args)-1]
+			if field := last.Field(text); field != nil {
+				return marked(field, mergedMarks(earlier))
+			}
+			return Get(merge(earlier), key)
 		}
 	}
 	return apply(Index, "", v, key)
+}
+
+// unifiedPart is an element of a collection that is given one type with some others. Only text is sure to stay as it is.
+func unifiedPart(part *Value, others []*Value) *Value {
+	switch t := part.Term(); {
+	case t.Op == Fail || isString(part):
+		return part
+	case t.Op == Cond:
+		return distribute(t, func(branch *Value) *Value { return unifiedPart(branch, others) })
+	default:
+		return apply(Call, "unify", append([]*Value{part}, others...)...)
+	}
+}
+
+// mergedMarks returns the marks that some arguments of merge put on all of its result.
+func mergedMarks(parts []*Value) (marks Marks) {
+	for _, part := range parts {
+		if part.Term().Op != Object {
+			marks |= OuterMarks(part)
+		}
+	}
+	return marks
 }
 
 // has is the condition that a collection has a key.
@@ -51,7 +79,7 @@ func has(collection, key *Value) *Value {
 
 // keysOf returns the simplest collection that has the same keys as another.
 func keysOf(collection *Value) *Value {
-	if t := collection.Term(); t.Op == Each && t.at != nil {
+	if t := collection.Term(); (t.Op == Each && t.at != nil) || t.isCall("unify") {
 		return keysOf(t.Args[0])
 	}
 	return collection

@@ -82,7 +82,7 @@ func (c *Comparison) compare(before, after *Value, s spot) {
 	before, after = s.settle(before), s.settle(after)
 	a, b := before.Term(), after.Term()
 	switch c.steps++; {
-	case before.ID() == after.ID(), a.Op == Fail && !wasFailure && !s.caught:
+	case before.ID() == after.ID(), a.Op == Fail && !wasFailure && !s.caught, s.loose && a.isNull() && b.isNull():
 	case c.steps > maxSteps, looksAtMarks(a):
 		c.differ(before, after, s)
 	case c.refolds(before, after, s):

@@ -29,6 +29,8 @@ type Tracer struct {
 	visited     []config.Decl
 	// general keeps the instances of a block as any one of them, also where their keys are known.
 	general bool
+	// isOpen tells the locals and variables whose constant values stand for any value. It may be nil.
+	isOpen func(config.Decl) bool
 }
 
 // New returns a tracer for a configuration.

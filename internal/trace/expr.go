@@ -91,7 +91,16 @@ func (e *Env) compute(expr hclsyntax.Expression) *Value {
 
 func (e *Env) conditional(x *hclsyntax.ConditionalExpr) *Value {
 	condition, yes, no := e.Value(x.Condition), e.Value(x.TrueResult), e.Value(x.FalseResult)
-	chosen := choose(condition, unified(yes, no, 0), unified(no, yes, 0))
+	// A branch that is an error wherever it is not taken gives the other no type.
+	beside := func(other *Value, holds bool) *Value {
+		return lazy(func() *Value {
+			if FailsByCondition(other) && (Facts{}).And(condition, holds).Settle(other).Term().Op == Fail {
+				return failure()
+			}
+			return other
+		})
+	}
+	chosen := choose(condition, unified(yes, beside(no, true), 0), unified(no, beside(yes, false), 0))
 	if _, known := truthOf(condition); known {
 		return marked(chosen, OuterMarks(yes)|OuterMarks(no)) // the branch that is not taken still gives its marks
 	}

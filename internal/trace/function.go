@@ -17,6 +17,8 @@ func choose(condition, yes, no *Value) *Value {
 		return yes
 	case known:
 		return no
+	case condition.Term().Op == Convert && condition.Term().Type == cty.Bool:
+		return choose(condition.Term().Args[0], yes, no)
 	case condition.Term().isCall("!"):
 		return choose(condition.Term().Args[0], no, yes)
 	default:
@@ -54,12 +56,9 @@ func distribute(t *Term, change func(branch *Value) *Value) *Value {
 func unified(branch, other *Value, depth int) *Value {
 	return lazy(func() *Value {
 		t, o := branch.Term(), other.Term()
-		if (t.Op != Tuple && t.Op != Object) || o.isNull() || o.Op == Fail {
-			if o.Op == Object && t.isCall("merge") {
-				return apply(Call, "unify", branch, other) // it may become a map
-			}
-			if o.Op == Tuple || o.Op == Object {
-				return branch // it is a collection that is taken apart only by Index
+		if (t.Op != Tuple && t.Op != Object) || o.isPlainNull() || o.Op == Fail {
+			if (o.Op == Tuple || o.Op == Object) && t.Op != Fail && !t.isNull() {
+				return unifiedWhole(branch, other, depth)
 			}
 			return among(branch, []*Value{other})
 		}
@@ -76,6 +75,20 @@ func unified(branch, other *Value, depth int) *Value {
 		}
 		return of(converted)
 	})
+}
+
+// unifiedWhole is unified for a collection that is not written out, beside one that is.
+func unifiedWhole(branch, other *Value, depth int) *Value {
+	kind := TypeOf(branch)
+	fits := func(v *Value) bool { return !kind.HasDynamicTypes() && TypeOf(v).Equals(kind.ElementType()) }
+	switch t := branch.Term(); {
+	case kind.IsCollectionType() && all(other.Term().Args, fits):
+		return branch
+	case t.Op == Cond:
+		return distribute(t, func(inner *Value) *Value { return unified(inner, other, depth) })
+	default:
+		return apply(Call, "unify", branch, other)
+	}
 }
 
 // join is a template.
@@ -124,17 +137,28 @@ func operate(op *hclsyntax.Operation, args []*Value) *Value {
 			if holds == (name == "||") {
 				return marked(constant(cty.BoolVal(holds)), OuterMarks(other))
 			}
-			return other
+			return As(other, cty.Bool)
 		}
 		if t := arg.Term(); t.Op == Cond && other.Term().Op == Const && t.Args[1].Term().Op == Const && t.Args[2].Term().Op == Const {
 			return asCondition(distribute(t, func(branch *Value) *Value { return operate(op, slices.Replace(slices.Clone(args), i, i+1, branch)) }))
 		}
+	}
+	if (name == "==" || name == "!=") && all(args, holdsEmptyCollection) {
+		return apply(Call, name, args...) // it depends on the types of their elements, which a term does not keep
 	}
 	return fold(name, args, func(exprs []hclsyntax.Expression) hclsyntax.Expression {
 		if len(exprs) == 1 {
 			return &hclsyntax.UnaryOpExpr{Op: op, Val: exprs[0]}
 		}
 		return &hclsyntax.BinaryOpExpr{Op: op, LHS: exprs[0], RHS: exprs[1]}
+	})
+}
+
+func holdsEmptyCollection(v *Value) bool {
+	_, known := concrete(v)
+	return known && holds(v, func(part *Value) bool {
+		t := part.Term()
+		return (t.Op == Tuple || t.Op == Object) && t.Name != "" && len(t.Args) == 0
 	})
 }
 
@@ -152,7 +176,7 @@ func asCondition(v *Value) *Value {
 	case yes == no:
 		return args[1]
 	case yes:
-		return args[0]
+		return As(args[0], cty.Bool)
 	default:
 		return apply(Call, "!", args[0])
 	}

@@ -148,6 +148,8 @@ func callMarks(t *Term) (marks marking) {
 		return marking{first.whole &^ Ephemeral, first.parts &^ Ephemeral}
 	case t.Name == "length" || t.Name == "keys" || t.Name == "has":
 		return marking{whole: first.whole | marksAmong(t.Args[1:])}
+	case t.Name == "pair":
+		return marking{first.whole, marksAmong(t.Args[1:])}
 	case t.Name == "attempt" || t.Name == "unify":
 		return first
 	case t.Name == "can" || t.Name == "issensitive":

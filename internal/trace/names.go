@@ -73,11 +73,11 @@ func (e *Env) define() *Value {
 	e.frame.tracer.visited = append(e.frame.tracer.visited, d)
 	switch d.Kind {
 	case graph.Local:
-		return e.argument(d.Label)
+		return e.opened(e.argument(d.Label))
 	case graph.Output:
 		return e.marked(e.output())
 	case graph.Variable:
-		return e.marked(e.variable())
+		return e.marked(e.opened(e.variable()))
 	}
 	if arg := d.Lifecycle("enabled"); arg != nil {
 		return choose(e.Value(arg.Expr), lazy(e.Object), constant(cty.NullVal(cty.DynamicPseudoType)))

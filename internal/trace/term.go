@@ -15,6 +15,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+	ctyconvert "github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/eval"
@@ -188,7 +189,7 @@ func (t *Term) head() string {
 			return text + `"` + t.Literal.AsString()
 		}
 		if t.Literal.IsNull() {
-			return text + "null"
+			return text + "null " + t.Literal.Type().GoString()
 		}
 		return text + t.Literal.GoString()
 	case Convert, Input:
@@ -215,6 +216,11 @@ func (t *Term) Text() (string, bool) {
 }
 
 func (t *Term) isNull() bool { return t.Op == Const && t.Literal.IsNull() }
+
+// isPlainNull reports whether a term is a null that has no type, and so converts nothing beside it.
+func (t *Term) isPlainNull() bool {
+	return t.isNull() && t.Name == "" && t.Literal.Type() == cty.DynamicPseudoType
+}
 
 func (t *Term) isCall(name string) bool { return t.Op == Call && t.Name == name }
 
@@ -273,10 +279,15 @@ func concreteWithin(v *Value, parts *int) (cty.Value, bool) {
 			fields[t.Keys[i]] = elements[i]
 		}
 	}
+	whole, collection := cty.TupleVal(elements), conversions["tolist"]
 	if t.Op == Object {
-		return cty.ObjectVal(fields), true
+		whole, collection = cty.ObjectVal(fields), conversions["tomap"]
 	}
-	return cty.TupleVal(elements), true
+	if t.Name == "" {
+		return whole, true
+	}
+	converted, err := ctyconvert.Convert(whole, collection)
+	return converted, err == nil
 }
 
 var unknowables atomic.Int64

@@ -72,8 +72,10 @@ func convert(v *Value, wanted cty.Type, defaults *typeexpr.Defaults) *Value {
 	return lazy(func() *Value {
 		t := v.Term()
 		switch {
-		case t.Op == Fail || t.isNull() || (defaults == nil && TypeOf(v).Equals(wanted)):
+		case t.Op == Fail || (defaults == nil && TypeOf(v).Equals(wanted)):
 			return v
+		case t.isNull():
+			return of(Term{Op: Const, Literal: cty.NullVal(wanted.WithoutOptionalAttributesDeep()), Unconverted: v})
 		case t.Op == Cond:
 			return distribute(t, func(branch *Value) *Value { return convert(branch, wanted, defaults) })
 		case t.isMarker():
@@ -113,15 +115,17 @@ func among(v *Value, peers []*Value) *Value {
 	return lazy(func() *Value {
 		own, alike, hasText := TypeOf(v), true, false
 		for _, peer := range peers {
-			if t := peer.Term(); peer != v && t.Op != Fail && !t.isNull() {
+			if t := peer.Term(); peer != v && t.Op != Fail && !t.isPlainNull() {
 				alike, hasText = alike && sameType(v, peer, 0), hasText || TypeOf(peer) == cty.String
 			}
 		}
 		switch t := v.Term(); {
-		case alike || own == cty.String || t.Op == Fail || t.isNull():
+		case alike || own == cty.String || t.Op == Fail:
 			return v
 		case hasText:
 			return convert(v, cty.String, nil)
+		case t.isNull():
+			return of(Term{Op: Const, Name: "typed", Literal: cty.NullVal(cty.DynamicPseudoType)}) // as its peers are
 		default:
 			return apply(Call, "unify", append([]*Value{v}, peers...)...)
 		}
