@@ -49,7 +49,9 @@ func (j *judge) checkFollowing(earlier []config.Decl) {
 		if now.Block == nil {
 			continue
 		}
-		isOpen := func(name config.Decl) bool { return name.Scope.Path == d.Scope.Path && j.isKnob(name) }
+		isOpen := func(name config.Decl) bool {
+			return (name.Scope.Path == d.Scope.Path || j.isFixedBy(d.Scope, name)) && j.isKnob(name)
+		}
 		before, after := trace.NewOpen(j.root.Tree, isOpen), trace.NewOpen(j.Tree, isOpen)
 		for _, setting := range j.keptSettings(d, now) {
 			pair(before.Cases(d), after.Cases(now), func(was, is trace.Case) {
@@ -73,6 +75,17 @@ func (j *judge) isKnob(d config.Decl) bool {
 	default:
 		return written(was, "type") == written(now, "type") && written(was, "default") == written(now, "default")
 	}
+}
+
+// isFixedBy reports whether a block is a variable for which a call in a module has the same literal before and after.
+func (j *judge) isFixedBy(caller *config.Scope, d config.Decl) bool {
+	if d.Kind != graph.Variable || d.Scope.Parent == nil || d.Scope.Parent.Path != caller.Path {
+		return false
+	}
+	call := d.Scope.CallDecl()
+	was, now := counterpart(j.root.Tree, call), counterpart(j.Tree, call)
+	return was.Block != nil && now.Block != nil && was.Arg(d.Label) != nil && !readsName(was.Arg(d.Label)) &&
+		written(was, d.Label) == written(now, d.Label)
 }
 
 // keptSettings returns the settings of a block that have the values which they had, as the files stand.
