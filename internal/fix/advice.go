@@ -9,7 +9,9 @@ import (
 func (s *search) advice() []offer {
 	var offers []offer
 	edits, severalKnots := len(s.edits), len(s.account.Knots) > 1
-	if edits == 0 && len(s.byHand) > 0 && (s.byHand[0].Changes == nil || severalKnots) {
+	// Where the one cut is in installed code, the caller has several to make.
+	severalCuts := severalKnots || s.account.Loops[0].At(0).Ref != nil && s.account.Loops[0].At(0).In.Scope.Installed
+	if edits == 0 && len(s.byHand) > 0 && (s.byHand[0].Changes == nil || severalCuts) {
 		p := s.byHand[0]
 		told := proposal.Fix{Title: p.Title, Detail: result.Sentences(p.Detail, p.Refusal), Risk: p.Risk, Step: p.Step, Move: p.Move}
 		offers = append(offers, offer{Fix: told})

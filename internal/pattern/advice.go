@@ -97,6 +97,11 @@ func (l view) cutAdvice() proposal.Fix {
 			"If it exists only once `%s` does, move the part of `%s` that needs it into a block of its own, which can come after both.", l.Peer(), reader),
 		Effects: say("`%s` then no longer waits for `%s`.", reader, l.Peer()),
 	}
+	if reader == l.Peer() && len(l.Links) > 1 {
+		p.Detail = say("If the value is one that you choose, such as a name, put it in a variable or local that both read. "+
+			"If it exists only once `%s` does, set what needs it in a block of its own, which can come afterwards.", reader)
+		p.Effects = ""
+	}
 	switch k.Kind {
 	case graph.DependsOn:
 		p.Title = say("remove `%s` from the `depends_on` of `%s`, at `%s`", k.Written(), k.FromName(), l.Sources.Locate(k.Range))

@@ -13,7 +13,7 @@ import (
 // It is seen on the step that reads the ARN.
 var policyNamesOwnResource = pattern{
 	id: "policy-names-own-resource", rank: rewordsPolicy, match: view.policyNamesOwnResource,
-	moves: []proposal.Move{proposal.Reword, proposal.Build, proposal.Detach, proposal.Widen}, spans: true,
+	moves: []proposal.Move{proposal.Reword, proposal.Build, proposal.Detach}, spans: true,
 }
 
 func (l view) policyNamesOwnResource() *match {

@@ -18,8 +18,6 @@ const (
 	Narrow
 	// Detach moves a setting to a resource of its own.
 	Detach
-	// Widen lets a policy allow what fits a pattern.
-	Widen
 	// Recheck moves a validation, a condition or a provisioner.
 	Recheck
 	// Bootstrap adds a provider configuration.

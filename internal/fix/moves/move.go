@@ -63,7 +63,7 @@ var moves = []struct {
 	{proposal.Narrow, site.narrowReference},
 	{proposal.Detach, site.detach},
 	{proposal.Detach, site.detachInCaller},
-	{proposal.Widen, site.widen},
+	{proposal.Reword, site.widen},
 	{proposal.Recheck, site.moveRule},
 	{proposal.Recheck, site.moveHook},
 	{proposal.Bootstrap, site.bootstrap},
