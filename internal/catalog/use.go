@@ -34,6 +34,9 @@ type Mention struct {
 // Use says whether the object that is named must exist first.
 func (m Mention) Use() Use {
 	path := strings.Join(m.Path, ".")
+	if path == "metadata.namespace" && m.Attribute == path && !m.Data && provider(m.Target) == "kubernetes" {
+		return Text // it needs the namespace, and not a neighbour in it
+	}
 	if i := slices.IndexFunc(uses, func(r useRow) bool { return r.covers(m.Type, path) }); i >= 0 && !m.Data {
 		return uses[i].use
 	}

@@ -40,3 +40,22 @@ func TestAReadWithoutItsIndexIsForwardedWithCare(t *testing.T) {
 	}
 	expectAdded(t, offered(t, hostAndRecord("count = 2")), "", "")
 }
+
+func TestANeighboursNamespaceIsForwarded(t *testing.T) {
+	fixes := offered(t, map[string]string{"main.tf": `variable "namespace" { default = "storage" }
+resource "kubernetes_deployment" "db" {
+  metadata {
+    name        = "db"
+    namespace   = var.namespace
+    annotations = { address = kubernetes_service.db.spec[0].cluster_ip }
+  }
+}
+resource "kubernetes_service" "db" {
+  metadata {
+    name      = "db"
+    namespace = kubernetes_deployment.db.metadata[0].namespace
+  }
+}
+`})
+	expectAdded(t, fixes, "var.namespace", "namespace = var.namespace")
+}
