@@ -123,7 +123,7 @@ func newer(forms []*Form) []*Form {
 
 func where(test func(*Form) bool) []*Form {
 	var found []*Form
-	for _, table := range [][]Form{awsForms, azureForms, googleForms, kubernetesForms, vaultForms} {
+	for _, table := range [][]Form{awsForms, azureForms, azureADForms, githubForms, googleForms, kubernetesForms, ociForms, vaultForms} {
 		for i := range table {
 			if test(&table[i]) {
 				found = append(found, &table[i])

@@ -57,3 +57,45 @@ var vaultForms = []Form{
 		Link: to("key_name", "name"), Into: "allowed_client_id",
 	},
 }
+
+// An application's owners, known clients and redirect URIs are left out, since the pages of their resources call them
+// incompatible with azuread_application. So are its roles and scopes, which others read from the application itself.
+var azureADForms = []Form{
+	{
+		Standalone: "azuread_application_identifier_uri", Parent: "azuread_application", Inline: "identifier_uris", Shape: Elements,
+		Link: to("application_id", "id"), Into: "identifier_uri", Ignored: true, Since: "2.44.0",
+		Caveat: "a URI that the application has already must be imported as /applications/OBJECT_ID/identifierUris/URI, with the URI in base64",
+	},
+	{
+		Standalone: "azuread_group_member", Parent: "azuread_group", Inline: "members", Shape: Elements,
+		Link: to("group_object_id", "object_id"), Into: "member_object_id", Import: "{^object_id}/member/{member_object_id}", Gates: true,
+	},
+	{
+		Standalone: "azuread_administrative_unit_member", Parent: "azuread_administrative_unit", Inline: "members", Shape: Elements,
+		Link: to("administrative_unit_object_id", "object_id"), Into: "member_object_id", Gates: true, Since: "2.11.0",
+		Caveat: "a member that the unit has already must be imported, and a group among them needs `administrative_unit_ids` in its `ignore_changes`",
+	},
+}
+
+func secretRepositories(secret string) Form {
+	return Form{
+		Standalone: secret + "_repositories", Parent: secret, Inline: "selected_repository_ids",
+		Link: to("secret_name", "secret_name"), Into: "selected_repository_ids", Ignored: true,
+		Caveat: "a secret that is replaced, as for a new value, is open to no repository until the next apply",
+	}
+}
+
+var githubForms = []Form{
+	{Standalone: "github_branch_default", Parent: "github_repository", Inline: "default_branch", Link: to("repository", "name"), Into: "branch"},
+	{Standalone: "github_repository_topics", Parent: "github_repository", Inline: "topics", Link: to("repository", "name"), Into: "topics"},
+	secretRepositories("github_actions_organization_secret"),
+	secretRepositories("github_dependabot_organization_secret"),
+}
+
+var ociForms = []Form{
+	{
+		Standalone: "oci_core_route_table_attachment", Parent: "oci_core_subnet", Inline: "route_table_id",
+		Link: to("subnet_id", "id"), Into: "route_table_id", Gates: true,
+		Caveat: "a new subnet uses the default route table of its VCN until the attachment is made",
+	},
+}

@@ -1,11 +1,11 @@
 // Package catalog is all that tfknot knows about providers, as data. Nothing about a resource type stands elsewhere.
 //
 // The schemas are recorded by scripts/record-schemas from aws 6.46, azurerm 4.74, google 7.33, kubernetes 3.1, vault 5.9,
-// helm, cloudinit, local, null, random, time and tls. The other tables are written, and tests hold their names to those
-// schemas.
+// azuread 3.8, github 5.45, oci 8.3, helm, cloudinit, local, null, random, time and tls. The other tables are written, and
+// tests hold their names to those schemas.
 //
 // A row starts with the resource type whose page bears it out, and for a form that is the standalone type. The page of
-// PROVIDER_NAME is website/docs/r/NAME.* in the provider's repository, or docs/resources/NAME.md for kubernetes.
+// PROVIDER_NAME is website/docs/r/NAME.* in the provider's repository, or docs/resources/NAME.md for kubernetes and azuread.
 // A row that starts with a pattern rests on the pages of the types that match, and a version on the provider's releases.
 // A table says where it rests on anything else.
 package catalog
