@@ -15,7 +15,7 @@ var selfReference = pattern{
 
 func (l view) selfReference() *match {
 	k := l.At(0)
-	if !l.readsItself() || l.repeatedReader().Block != nil {
+	if !l.readsItself() || l.passesImport() || l.repeatedReader().Block != nil {
 		return nil
 	}
 	m := &match{
@@ -26,15 +26,17 @@ func (l view) selfReference() *match {
 		m.explanation = say("A local is worked out in one go, so no part of `%s` can read `%s`, not even another of its keys.", k.ToName(), k.ToName()) +
 			" That value would have to exist before it is computed."
 	}
-	m.advise = func() []proposal.Fix {
-		return []proposal.Fix{{
-			Title: say("take the value from where `%s` gets it", k.ToName()),
-			Detail: say("If you set that value yourself, put it in a local that both places read. If it is known only once `%s` exists, "+
-				"use it in a second block that comes after.", k.ToName()),
-			Rank: 5, Fallback: true,
-		}}
-	}
+	m.advise = func() []proposal.Fix { return ownValueAdvice(k.ToName()) }
 	return m
+}
+
+func ownValueAdvice(block string) []proposal.Fix {
+	return []proposal.Fix{{
+		Title: say("take the value from where `%s` gets it", block),
+		Detail: say("If you set that value yourself, put it in a local that both places read. If it is known only once `%s` exists, "+
+			"use it in a second block that comes after.", block),
+		Rank: 5, Fallback: true,
+	}}
 }
 
 // readsItself reports whether the loop holds one block, at the end of step 0, and otherwise only values.

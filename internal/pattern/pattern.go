@@ -47,6 +47,8 @@ var patterns = []*pattern{
 	&nameReadBack,
 	&moduleWaitsAsAWhole,
 	&backwardDependsOn,
+	&importReadsTarget,
+	&ownInstance,
 	&siblingInstances,
 	&selfReference,
 	&mutualAddress,

@@ -9,7 +9,7 @@ import (
 	"github.com/tfknot/tfknot/internal/proposal"
 )
 
-// siblingInstances: a block with count or for_each reads its own address.
+// siblingInstances: a block with count or for_each reads its own address, to get at another instance.
 var siblingInstances = pattern{
 	id: "sibling-instances", rank: needsRedesign, match: view.siblingInstances,
 	moves: []proposal.Move{proposal.Relocate, proposal.Recheck},
@@ -17,7 +17,7 @@ var siblingInstances = pattern{
 
 func (l view) siblingInstances() *match {
 	d := l.repeatedReader()
-	if d.Block == nil {
+	if d.Block == nil || l.staysInInstance(d) {
 		return nil
 	}
 	repeat := d.Repeat().Name
@@ -49,10 +49,10 @@ func (l view) siblingInstances() *match {
 	}
 }
 
-// repeatedReader returns the block whose instances read each other on this loop. Its Block is nil if there is none.
+// repeatedReader returns the block with count or for_each that reads its own address on this loop. Its Block is nil if there is none.
 func (l view) repeatedReader() config.Decl {
 	k := l.At(0)
-	if call := l.ownCall(); call.Block != nil || !l.readsItself() || k.To.Repeat() == nil {
+	if call := l.ownCall(); call.Block != nil || !l.readsItself() || l.passesImport() || k.To.Repeat() == nil {
 		return call
 	}
 	// An instance reads a sibling only within its own module, and not by way of what says which instances there are.
