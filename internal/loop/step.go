@@ -51,6 +51,9 @@ func (l Link) phrase() result.Prose {
 	case graph.Validation:
 		return say("cannot be used until its `validation` has read %s", l.read())
 	case graph.Import:
+		if l.Dependent == l.Dependency {
+			return say("is read by the `import` block that imports it")
+		}
 		return say("is imported by an `import` block that reads %s", l.read())
 	case graph.ProviderKey:
 		return say("picks its provider instance with a key that reads %s", l.read())

@@ -25,8 +25,8 @@ func (l view) ownInstance() *match {
 	return &match{
 		later: -1,
 		title: say("`%s` reads its own instance", d.Address()),
-		explanation: say("`%s` names the very instance that is being set up%s. That value exists only once the instance does, so it can never start.",
-			l.At(0).Written(), l.throughValues()),
+		explanation: say("An instance of `%s` needs a value that it reads from itself%s. That value exists only once the instance does, so it can never start.",
+			d.Address(), l.throughValues()),
 		advise: func() []proposal.Fix { return ownValueAdvice(d.Address()) },
 	}
 }
