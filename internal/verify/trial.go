@@ -27,6 +27,8 @@ type Trial struct {
 	linked *graph.Graph
 	// shallowest is the least depth at which the graph can have changed.
 	shallowest int
+	// own is the verdict in this root alone, once there is one.
+	own *Verdict
 }
 
 // Try applies an edit, and looks at what it leaves of some cycles. It returns nil if the edit breaks anything.

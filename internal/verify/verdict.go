@@ -119,8 +119,17 @@ type judge struct {
 	reached []config.Decl
 }
 
-// judge looks at this root alone.
+// judge looks at this root alone. The caller may add to the verdict.
 func (t *Trial) judge() *Verdict {
+	if t.own == nil {
+		t.own = t.compare()
+	}
+	v := *t.own
+	v.concerns, v.notes = slices.Clip(v.concerns), slices.Clip(v.notes)
+	return &v
+}
+
+func (t *Trial) compare() *Verdict {
 	j := &judge{
 		Trial: t, Verdict: &Verdict{ComparedValues: true}, before: trace.New(t.root.Tree), after: trace.New(t.Tree),
 		moved: map[string]bool{}, echoes: map[string][]trace.Echo{},
