@@ -32,7 +32,7 @@ func (e effects) gist() result.Prose {
 	told, count := extend(e.doubts, e.concerns, most)
 	if count < len(e.concerns) {
 		told, _ = extend(e.doubts, e.concerns, most-1)
-		return result.Sentences(told, result.Say("`tfknot fix` tells more reasons for care."))
+		return result.Sentences(told, result.Say("Run `tfknot fix` for more reasons."))
 	}
 	told, _ = extend(told, e.notes, most)
 	return told

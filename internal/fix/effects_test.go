@@ -8,7 +8,7 @@ import (
 )
 
 func TestGist(t *testing.T) {
-	const more = " tfknot fix tells more reasons for care."
+	const more = " Run tfknot fix for more reasons."
 	type list = []result.Prose
 	for _, c := range []struct {
 		effects

@@ -34,7 +34,6 @@ func (p *page) cycle(told story.Problem) {
 		return
 	}
 	p.paragraph("  ", plain, told.Explanation)
-	p.gap()
 	p.loop(told)
 	p.moreLoops(told)
 	p.paragraph("  ", plain, told.Cut(nil))

@@ -51,14 +51,17 @@ func Cut(c *result.Cycle, rename func(file string) string) result.Prose {
 	return result.Sentences(cutLines(c, rename), twins)
 }
 
-// Cut returns what the function Cut adds to a loop that is drawn with its closing line marked. It may be empty.
+// Cut says which lines end a cycle and where it repeats, unless the loop's marked line says it all. rename is as in Cut.
 func (p Problem) Cut(rename func(file string) string) result.Prose {
 	c, blamed := p.Cycle, p.Cycle.Blamed()
-	if blamed == nil || blamed.Range == nil || len(c.Twins) > 0 ||
-		slices.ContainsFunc(c.Cut, func(at *result.Range) bool { return at.String() != blamed.Range.String() }) {
+	if blamed == nil || blamed.Range == nil || len(c.Twins) > 0 {
 		return Cut(c, rename)
 	}
-	return ""
+	isBlamed := func(at *result.Range) bool { return at.String() == blamed.Range.String() }
+	if others := slices.DeleteFunc(slices.Clone(c.Cut), isBlamed); len(others) == 0 || len(others) == len(c.Cut) {
+		return "" // it is the only line, or the first fix goes another way than the fewest lines
+	}
+	return Cut(c, rename)
 }
 
 // OtherFix names a fix that is not the first, with the command that shows it.

@@ -9,7 +9,7 @@ import (
 // Gaps says what was not read or not checked in a root or an estate, each in a sentence or two.
 func Gaps(part result.Part) (gaps []result.Prose) {
 	for _, gap := range part.Shared().Gaps {
-		gaps = append(gaps, tellGap(gap, result.Names(gap.Calls, few+1)))
+		gaps = append(gaps, tellGap(gap, result.Names(gap.Calls, few-1)))
 	}
 	return append(gaps, part.Shared().Notes...)
 }
