@@ -9,7 +9,7 @@ import (
 	"github.com/tfknot/tfknot/internal/result"
 )
 
-// diff writes the changed lines of an edit, each run of them under its place. A long one ends in the command that shows it all.
+// diff writes the changed lines of an edit, each run of them with its place. A long one ends in the command that shows it all.
 func (p *page) diff(sources *result.Sources, hunks []result.Hunk, command string) {
 	const maxRows, slack = 20, 4
 	var rows []string
@@ -37,11 +37,13 @@ func (p *page) hunk(file string, h result.Hunk) (rows []string) {
 		switch {
 		case strings.TrimSpace(line[1:]) == "":
 		case changed(i) || changed(i-1) && changed(i+1):
-			if !placed {
-				rows, placed = append(rows, p.paint(faint, fmt.Sprintf("%s:%d", file, max(number, 1)))), true
-			}
 			color := map[byte]ink{'+': green, '-': red, ' ': faint}[line[0]]
-			rows = append(rows, p.paint(color, ansi.Truncate(line[:1]+" "+line[1:], widest, "...")))
+			row := p.paint(color, ansi.Truncate(p.spelled(line[:1]+" "+line[1:]), widest, "..."))
+			if placed {
+				rows = append(rows, row)
+			} else {
+				rows, placed = append(rows, p.placed(row, fmt.Sprintf("%s:%d", file, max(number, 1)))...), true
+			}
 		default:
 			placed = false
 		}
@@ -50,4 +52,13 @@ func (p *page) hunk(file string, h result.Hunk) (rows []string) {
 		}
 	}
 	return rows
+}
+
+// placed returns a row of a diff with its place at the right edge, which is above it if both do not fit.
+func (p *page) placed(row, place string) []string {
+	room := p.Width - len(codeIndent) - ansi.StringWidth(place)
+	if gap := room - ansi.StringWidth(row); gap >= 2 {
+		return []string{row + strings.Repeat(" ", gap) + p.paint(faint, place)}
+	}
+	return []string{strings.Repeat(" ", max(room, 0)) + p.paint(faint, place), row}
 }
