@@ -31,6 +31,7 @@ var shapes = []struct {
 	{"chain-100000", func() synth.Config { return synth.Chain(100_000, 5) }},
 	{"dense-5000", func() synth.Config { return synth.Dense(5_000, 5) }},
 	{"cycles-500", func() synth.Config { return synth.Realistic(5_000, 500) }},
+	{"shared-pairs-60", func() synth.Config { return synth.SharedPairs(60, 4) }},
 }
 
 func main() {
@@ -127,7 +128,7 @@ func (t *table) judge() error {
 		hold("CPU, realistic-5000 against tofu validate", t.share, 0.111)
 	}
 	hold("Memory of realistic-50000, in GB", t.rows["realistic-50000"].megabytes/1000, 1)
-	for _, shape := range []string{"one-file-1000", "on-all-500", "destroy-450x1", "destroy-450x2"} {
+	for _, shape := range []string{"one-file-1000", "on-all-500", "shared-pairs-60", "destroy-450x1", "destroy-450x2"} {
 		hold("Seconds for "+shape, t.rows[shape].wall, 3)
 	}
 	hold("CPU, one-file-1000 against one-file-100", t.rows["one-file-1000"].cpu/t.rows["one-file-100"].cpu, 15)

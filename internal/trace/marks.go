@@ -32,10 +32,10 @@ func marked(v *Value, marks Marks) *Value {
 		return v
 	}
 	return lazy(func() *Value {
-		switch t := v.Term(); {
-		case t.Op == Fail:
+		switch t := v.Term(); t.Op {
+		case Fail:
 			return v
-		case t.Op == Cond:
+		case Cond:
 			return distribute(t, func(branch *Value) *Value { return marked(branch, marks) })
 		}
 		inner, own := peeled(v)

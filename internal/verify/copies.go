@@ -5,49 +5,10 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
-	"github.com/tfknot/tfknot/internal/syntax"
 	"github.com/tfknot/tfknot/internal/trace"
 )
 
 // This file has the facts that account for reading some keys of an object apart from the rest.
-
-// isExcerpt reports whether a new value is one that was on a cycle beside it, less some keys. It then fails only where
-// that one does.
-func (j *judge) isExcerpt(place trace.Case) bool {
-	d, calls := place.Decl, syntax.Callers(place.Decl.Scope)
-	return slices.ContainsFunc(d.Scope.Module.OfKind(d.Kind), func(b *config.Block) bool {
-		isCaught := func(s *config.Scope) bool { return j.root.cycleOf[s.Address(b.Name)] != nil }
-		return slices.ContainsFunc(calls, isCaught) && j.isUnchanged(config.Decl{Scope: d.Scope, Block: b}) &&
-			isPartOf(place.Declared(), place.Sibling(b).Declared())
-	})
-}
-
-// isUnchanged reports whether a block of the edited tree, and what its call gives it, are written as they were.
-func (j *judge) isUnchanged(d config.Decl) bool {
-	if slices.Contains(j.edited, d) {
-		return false
-	}
-	return d.Kind != graph.Variable || d.Scope.Parent == nil ||
-		written(d.Scope.CallDecl(), d.Label) == written(counterpart(j.root.Tree, d).Scope.CallDecl(), d.Label)
-}
-
-func isPartOf(part, whole *trace.Value) bool {
-	p, w := trace.Bare(part).Term(), trace.Bare(whole).Term()
-	switch {
-	case part.ID() == whole.ID():
-		return true
-	case p.Op == trace.Call && p.Name == "try":
-		return trace.Total(p.Args[len(p.Args)-1])
-	case p.Op == trace.Cond && w.Op == trace.Cond:
-		return p.Args[0].ID() == w.Args[0].ID() && isPartOf(p.Args[1], w.Args[1]) && isPartOf(p.Args[2], w.Args[2])
-	case p.Op == trace.Object && w.Op == trace.Object:
-		return !slices.ContainsFunc(p.Keys, func(key string) bool {
-			return w.Field(key) == nil || w.Field(key).ID() != p.Field(key).ID()
-		})
-	default:
-		return trace.Total(part)
-	}
-}
 
 // doesWithout reports whether no condition of an output or variable held anything back for a waiter that it no longer
 // does. Each is settled by the plan, is repeated where the waiter now reads, or checks only what the waiter leads to.

@@ -48,10 +48,10 @@ func lacks(v *trace.Value, key string) bool {
 
 // keysOf returns all the keys that a value can have, if it is an object that is written out.
 func keysOf(v *trace.Value) (keys []string, known bool) {
-	switch t := trace.Bare(v).Term(); {
-	case t.Op == trace.Object:
+	switch t := trace.Bare(v).Term(); t.Op {
+	case trace.Object:
 		return t.Keys, true
-	case t.Op == trace.Cond:
+	case trace.Cond:
 		yes, knownYes := keysOf(t.Args[1])
 		no, knownNo := keysOf(t.Args[2])
 		return slices.Concat(yes, no), knownYes && knownNo

@@ -123,3 +123,27 @@ func SmallCycles(cycles, shared int) map[string]string {
 	}
 	return c.Files(len(c["."]))
 }
+
+// SharedPairs returns a root that calls two modules many times each. In some pairs of calls, each reads the other, so
+// that the edits are in the modules, and have to be checked in every call.
+func SharedPairs(pairs, cycles int) Config {
+	c := Config{}
+	topic := c.variable("alarms", "topic")
+	var names []string
+	for i := range 4 {
+		alarm := c.resource("alarms", fmt.Sprint("alarm_", i), fmt.Sprintf(`input = "${var.prefix}-%d"`, i), "triggers_replace = "+topic)
+		names = append(names, alarm+".input")
+	}
+	c.variable("alarms", "prefix")
+	c.output("alarms", "names", "["+strings.Join(names, ", ")+"]")
+	c.output("topic", "id", c.resource("topic", "this", "input = jsonencode({ allowed = "+c.variable("topic", "allowed")+" })")+".id")
+	for i := range pairs {
+		alarms := c.call(".", fmt.Sprint("alarms_", i), "./alarms", fmt.Sprintf(`prefix = "job-%d"`, i), fmt.Sprintf("topic = module.topic_%d.id", i))
+		allowed := `["*"]`
+		if i < cycles {
+			allowed = alarms + ".names"
+		}
+		c.call(".", fmt.Sprint("topic_", i), "./topic", "allowed = "+allowed)
+	}
+	return c
+}
