@@ -114,7 +114,7 @@ func TestAWholeSession(t *testing.T) {
 	u.press("w", "Why does module.app.aws_instance.web wait for")
 	u.press("vpc\r", "waits for module.network.aws_vpc.main")
 	u.press("1kx", "Without that step, the cycle is gone")
-	u.press("f", "Fix 1 (checked)", "-  depends_on = [module.network]")
+	u.press("f", "Fix 1 (checked, needs care)", "-  depends_on = [module.network]")
 	u.press("a", "Apply this fix?")
 	if u.press("n", "a apply"); u.read() != original {
 		t.Fatal("the file changed before the fix was confirmed")

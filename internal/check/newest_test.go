@@ -2,6 +2,8 @@ package check
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -59,5 +61,23 @@ func TestHistoryThatIsNotThereIsNoEvidence(t *testing.T) {
 	}
 	if strings.Contains(testkit.Read(t, trace), "upload-pack") {
 		t.Error("something was fetched")
+	}
+}
+
+func TestAFolderThatLooksLikeARepositoryRunsNothing(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Commit(map[string]string{"README": ""})
+	for _, name := range []string{"a", "b"} {
+		other := map[string]string{"a": "b", "b": "a"}[name]
+		repo.Commit(map[string]string{"env/" + name + ".tf": waitingFor(name, other)[name+".tf"]})
+	}
+	repo.Commit(map[string]string{
+		"env/HEAD": repo.Git("rev-parse", "HEAD") + "\n", "env/refs/keep": "", "env/objects/info/alternates": "../../.git/objects\n",
+		"env/info/attributes": "* filter=own\n",
+		"env/config":          "[core]\nrepositoryformatversion = 0\nbare = false\nworktree = ..\n[filter \"own\"]\nclean = touch " + filepath.ToSlash(repo.Path("ran")) + "\n",
+	})
+	told := solved(t.Context(), repo.Path("env"), Options{}).Cycles[0].Explanation.Plain()
+	if _, err := os.Stat(repo.Path("ran")); err == nil || !strings.Contains(told, "b.tf:2 is the newest") {
+		t.Errorf("the filter ran, or the history was not read: %s", told)
 	}
 }

@@ -80,8 +80,8 @@ func (r *root) find(files *reading) {
 		Baseline: baseline, Repository: r.repository(), Judge: newJudge(&r.result.Common, r.opts), Sources: r.result.Sources,
 		Facts: moves.Facts{State: r.state}, StateFile: r.opts.State,
 	}
-	if len(sets) > 0 && r.tree.Files().Top(r.tree.Dir) != "" {
-		r.fixer.History = &git.History{}
+	if top := r.tree.Files().Top(r.tree.Dir); top != "" {
+		r.fixer.History = git.NewHistory(top)
 	}
 }
 

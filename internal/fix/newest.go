@@ -30,7 +30,12 @@ func (r *Root) newestOf(l loop.Loop) newest {
 	written := 0
 	for step := range l.Links {
 		refs := l.At(step).Refs
-		written += min(len(refs), 1)
+		if l.At(step).Ref == nil {
+			continue
+		}
+		if written++; l.At(step).In.Scope.Installed {
+			continue
+		}
 		for _, ref := range refs {
 			text, err := files.Read(ref.Range.File)
 			if err != nil {
@@ -45,7 +50,7 @@ func (r *Root) newestOf(l loop.Loop) newest {
 			}
 		}
 	}
-	if len(found.lines) == written {
+	if len(found.lines) == written || found.age == git.Old {
 		return newest{}
 	}
 	return found
@@ -70,5 +75,5 @@ func (n newest) told(first offer, sources *result.Sources) result.Prose {
 	if changed || first.Changes == nil {
 		return say("%s.", sentence)
 	}
-	return say("%s, but tfknot found no edit there that is as good as the first fix.", sentence)
+	return say("%s, but no edit there is as good.", sentence)
 }

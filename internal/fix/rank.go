@@ -40,9 +40,10 @@ func (s *search) rankOf(o offer) rank {
 func byMerit(a, b offer) int {
 	return cmp.Or(
 		trueFirst(a.Move == proposal.Correct, b.Move == proposal.Correct),
-		trueFirst(!a.losesOrder(), !b.losesOrder()),
+		trueFirst(!a.losesOrder() && !a.steps[0].Widens, !b.losesOrder() && !b.steps[0].Widens),
 		trueFirst(a.rank.onAddedLine, b.rank.onAddedLine),
 		trueFirst(a.rank.onNewestLine, b.rank.onNewestLine),
+		trueFirst(!a.steps[0].Widens, !b.steps[0].Widens),
 		cmp.Compare(a.rank.weight, b.rank.weight),
 		trueFirst(!a.rank.shared, !b.rank.shared),
 		len(a.steps)-len(b.steps),

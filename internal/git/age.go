@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/tfknot/tfknot/internal/workspace"
 )
 
 // Age says which change last touched a line: 1 is the newest commit of the branch, 2 the one before, and so on.
@@ -21,43 +23,47 @@ const (
 	Old Age = 200
 )
 
-// History tells the age of lines. Its zero value is ready, and it is safe for concurrent use.
+// History tells the age of the lines in one repository. It is safe for concurrent use.
 type History struct {
-	commits, files sync.Map
+	repo    Repo
+	commits func() []string
+	files   workspace.Once[version, map[int]Age]
+}
+
+type version struct{ path, text string }
+
+// NewHistory returns the history of the work tree at top. Git is not run until a line is asked about.
+func NewHistory(top string) *History {
+	repo := Repo{Top: top}
+	return &History{repo: repo, commits: sync.OnceValue(func() []string {
+		listed, _ := run(repo.offline("rev-list", "--first-parent", "--max-count="+strconv.Itoa(int(Old)), "HEAD", "--"))
+		return strings.Fields(listed)
+	})}
 }
 
 // Age returns that of one line in the given text of a file. The text need not be what the disk has.
 func (h *History) Age(path string, text []byte, line int) Age {
-	type version struct{ path, text string }
-	ages := once(&h.files, version{path, string(text)}, func() map[int]Age { return h.blame(path, text) })
+	ages := h.files.Get(version{path, string(text)}, func() map[int]Age { return h.blame(path, text) })
 	if age, known := ages[line]; known {
 		return age
 	}
 	return Old
 }
 
-func once[K comparable, V any](cache *sync.Map, key K, compute func() V) V {
-	value, _ := cache.LoadOrStore(key, sync.OnceValue(compute))
-	return value.(func() V)()
-}
-
 // blame returns the ages of a file's lines by their numbers. Whatever goes wrong, there is just no evidence.
 func (h *History) blame(path string, text []byte) map[int]Age {
-	folder, name := Repo{Top: filepath.Dir(path)}, filepath.Base(path)
-	commits := once(&h.commits, folder, func() []string {
-		listed, _ := run(folder.offline("rev-list", "--first-parent", "--max-count="+strconv.Itoa(int(Old)), "HEAD", "--"))
-		return strings.Fields(listed)
-	})
-	if len(commits) == 0 {
+	commits := h.commits()
+	name, err := filepath.Rel(h.repo.Top, path)
+	if len(commits) == 0 || err != nil || !filepath.IsLocal(name) {
 		return nil
 	}
 	past := commits[:len(commits)-1]
-	cmd := folder.offline("blame", "--incremental", "-w", "--first-parent", "--no-textconv", "--contents", "-", "^"+commits[len(past)], "--", name)
+	cmd := h.repo.offline("blame", "--incremental", "-w", "--first-parent", "--no-textconv", "--contents", "-", "^"+commits[len(past)], "--", name)
 	cmd.Stdin = bytes.NewReader(text)
 	blamed, err := run(cmd)
 	ages := map[int]Age{}
 	if err != nil {
-		if untracked, _ := run(folder.offline("ls-files", "--others", "--exclude-standard", "--", name)); untracked != "" {
+		if untracked, _ := run(h.repo.offline("ls-files", "--others", "--exclude-standard", "--", name)); untracked != "" {
 			for line := range bytes.Count(text, []byte("\n")) + 1 {
 				ages[line+1] = Uncommitted
 			}

@@ -93,7 +93,8 @@ func (r Repo) fetchCommand(ref string, shallow bool) string {
 }
 
 func (r Repo) command(args ...string) *exec.Cmd {
-	cmd := exec.Command("git", append([]string{"-C", r.Top}, args...)...)
+	// Committed files can make a folder look like a bare repository, whose settings would name programs to run.
+	cmd := exec.Command("git", append([]string{"-C", r.Top, "-c", "safe.bareRepository=explicit"}, args...)...)
 	// Git sets these for a hook, where they would hold for every folder and submodule.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {
 		name, _, _ := strings.Cut(v, "=")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
+	"github.com/tfknot/tfknot/internal/syntax"
 )
 
 // anyKey stands for every instance, and is spelled as in the engines' error.
@@ -89,14 +90,14 @@ func (p place) within(outer place) bool {
 	return p.startsWith(outer) && (len(p) > len(outer) || (outer.isWhole() && !p.isWhole()))
 }
 
-// isDeclared reports whether the files have a block at p that takes keys of p's kind.
+// isDeclared reports whether the files have a block at p that may have p's key.
 func (p place) isDeclared(s *config.Scope) bool {
 	for _, each := range p {
 		if s == nil || s.Module == nil {
 			return false
 		}
 		b := s.Module.Block(each.name)
-		if b == nil || !takes(b, each.key) {
+		if b == nil || !takes(b, each.key) || lacks(config.Decl{Scope: s, Block: b}, each.key) {
 			return false
 		}
 		s = s.Child(b.Label)
@@ -110,6 +111,15 @@ func takes(b *config.Block, key engineio.Key) bool {
 		return key == anyKey || (repeat == nil && key == "")
 	}
 	return (repeat.Name == "for_each") == strings.HasPrefix(string(key), `["`)
+}
+
+// lacks reports whether the instances of a block are fixed, and none has a key.
+func lacks(d config.Decl, key engineio.Key) bool {
+	if d.Repeat() == nil || key == anyKey {
+		return false
+	}
+	keys, fixed := syntax.KnownKeys(d)
+	return fixed && !slices.ContainsFunc(keys, func(known string) bool { return "["+known+"]" == string(key) })
 }
 
 // printed spells p as the engines' error does.

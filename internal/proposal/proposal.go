@@ -36,6 +36,8 @@ type Fix struct {
 	Unmeant bool
 	// Later is true where the same move on another step is likely to be the better one.
 	Later bool
+	// Widens is true for an edit that grants more than before.
+	Widens bool
 	// Fallback is true for advice that is worth giving only when there is no edit.
 	Fallback bool
 	// Rank orders the advice of one pattern. Lower is better.

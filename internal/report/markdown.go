@@ -60,7 +60,7 @@ func writeMarkdown(w io.Writer, s *story.Story, host Host) error {
 		unread.entries = append(unread.entries, fixedEntry("- "+inline(note)))
 	}
 
-	head, foot := m.head(), blocks(inline(s.Background()), m.foot())
+	head, foot := m.head(), blocks(inline(result.Sentences(s.Background(), s.NotLookedFor())), m.foot())
 	sections := []section{pressing, fixed, warnings, unread}
 	frame := len(head) + len(foot) + maxApology
 	for _, section := range sections {

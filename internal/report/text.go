@@ -48,6 +48,9 @@ func writeText(w io.Writer, s *story.Story, terminal Terminal) error {
 	if s.Several {
 		p.gap()
 		p.line(p.paint(bold, s.Total()))
+		if gap := s.NotLookedFor(); gap != "" {
+			p.line(p.paint(faint, gap.Plain()))
+		}
 	}
 	return p.flush(w)
 }

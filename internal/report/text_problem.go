@@ -52,7 +52,7 @@ func (p *page) moreLoops(told story.Problem) {
 		p.heading("  ", severityInk[told.Severity], fmt.Sprintf("Loop %d in this cycle:", i+2), title)
 	}
 	if len(more) > 0 {
-		p.paragraph("  ", plain, result.Say("See all %d loops with: `%s`", len(told.Loops), told.OpenCommand()))
+		p.paragraph("  ", plain, result.Say("See all %d loops in a terminal with: `%s`", len(told.Loops), told.OpenCommand()))
 	}
 }
 

@@ -18,7 +18,7 @@ func Abbreviate(problems []Problem) (told []Problem, rest result.Prose) {
 		switch {
 		case p.Cycle != nil:
 			if cycles++; cycles > named {
-				rest = result.Say("And %s, which `%s` shows.", counted(cycles-named, "more cycle"), p.OpenCommand())
+				rest = result.Say("And %s, which `%s` shows in a terminal, and `--format json` anywhere.", counted(cycles-named, "more cycle"), p.OpenCommand())
 				continue
 			}
 			p.Brief = cycles > inFull || cyclic && p.Guess
@@ -36,5 +36,5 @@ func (p Problem) Pointer() result.Prose {
 	if p.At != nil {
 		where = result.Say("It passes through `%s`.", p.At)
 	}
-	return result.Sentences(where, result.Say("See it with: `%s`", p.OpenCommand()))
+	return result.Sentences(where, result.Say("See it in a terminal with: `%s`", p.OpenCommand()))
 }

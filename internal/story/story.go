@@ -148,6 +148,14 @@ func (s *Story) Total() string {
 	return fmt.Sprintf("%s: %s.", read, s.Headline())
 }
 
+// NotLookedFor says, of a run that found nothing, that destroy-time cycles were not looked for, unless they were.
+func (s *Story) NotLookedFor() result.Prose {
+	if len(s.roots) == 0 || len(s.Problems) > 0 || s.count(func(r *result.Root) bool { return r.Stateful }) > 0 {
+		return ""
+	}
+	return result.Say("Destroy-time cycles need `explain` or `--plan`.")
+}
+
 // Background counts what a change did not bring: old problems, and unread modules in the roots that it leaves alone.
 func (s *Story) Background() result.Prose {
 	old := counter{[]string{"cycle", "provider finding", "warning", "possible cycle"}, make([]int, 4)}

@@ -266,11 +266,23 @@ func (o *order) doubtUse(waiter, object config.Decl, m trace.Mention) {
 func (o *order) movedWithSetting(from *graph.Node, cut wait) bool {
 	parent := o.root.Tree.Decl(from)
 	for _, m := range cut.mentions {
-		if len(m.Path) == 0 || !o.hasMoved(parent, m.Path[0]) {
+		if len(m.Path) == 0 || (!o.hasMoved(parent, m.Path[0]) && (m.Path[0] != "provisioner" || !o.movedCommands(from, cut.on))) {
 			return false
 		}
 	}
 	return len(cut.mentions) > 0
+}
+
+// movedCommands reports whether a block's provisioners are now a new resource's, which waits for both ends.
+// That they run anew has been told.
+func (o *order) movedCommands(from, on *graph.Node) bool {
+	if o.Weight() == Proved || runsCommands(o.Tree.Decl(from)) {
+		return false
+	}
+	return slices.ContainsFunc(o.added(graph.Resource), func(d config.Decl) bool {
+		hook := o.now.node(d.Address())
+		return runsCommands(d) && o.now.reaches(hook, from) && o.now.reaches(hook, on)
+	})
 }
 
 // tellLost names the most telling of the lost pairs, and lists those that a depends_on could keep.

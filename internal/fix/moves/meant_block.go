@@ -2,6 +2,7 @@ package moves
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
@@ -54,7 +55,7 @@ func (l site) meantBlock() []proposal.Fix {
 		candidates = objectsFor(wants, k.In, given, syntax.UseOf(k.Ref).First())
 	}
 	if len(candidates) == 0 && given.Block == k.In.Block && wants.wantsPeer(k.Ref) {
-		candidates, why = peersOf(given), say("`%s` wants another object, and is given its own.", wants.name)
+		candidates, why = peersOf(given, k.Ref), say("`%s` wants another object, and is given its own.", wants.name)
 	}
 	best := likeliest(candidates, k.In, slices.Concat(wordsOf(k.In.Label), wordsOf(given.Label), wants.words))
 	if len(best) == 0 {
@@ -135,14 +136,25 @@ func localsFor(wants slot, given config.Decl) (found []*config.Block) {
 	return found
 }
 
-// peersOf returns the other resources of a resource's type. One with several instances may mean another of those.
-func peersOf(d config.Decl) []*config.Block {
+// peersOf returns the other resources of a resource's type that are named after it, or after the place of one of its references.
+// A resource with several instances may mean another of those.
+func peersOf(d config.Decl, at *config.Ref) []*config.Block {
 	if d.Kind != graph.Resource || d.Repeat() != nil {
 		return nil
 	}
+	place := wordsOf(at.Arg.Name)
+	for _, nested := range at.Within {
+		place = append(place, wordsOf(nested.Type)...)
+	}
+	namesPlace := func(word string) bool {
+		const stem = 3 // logs and logging, replica and replication
+		return len(word) >= stem && !slices.Contains(wordsOf(d.Type), word) &&
+			slices.ContainsFunc(place, func(other string) bool { return strings.HasPrefix(other, word[:stem]) })
+	}
 	return slices.DeleteFunc(slices.Clone(d.Scope.Module.OfKind(graph.Resource)), func(b *config.Block) bool {
 		readsIt := slices.ContainsFunc(b.Refs, func(ref *config.Ref) bool { return ref.Target == d.Name })
-		return b.Type != d.Type || b.Repeat() != nil || readsIt
+		isNamed := strings.HasPrefix(b.Label, d.Label+"_") || slices.ContainsFunc(wordsOf(b.Label), namesPlace)
+		return b.Type != d.Type || b.Repeat() != nil || readsIt || !isNamed
 	})
 }
 

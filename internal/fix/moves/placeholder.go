@@ -144,6 +144,9 @@ func keepsText(node hclsyntax.Node, ref *config.Ref) bool {
 	case *hclsyntax.ConditionalExpr:
 		return !syntax.Holds(x.Condition.Range(), ref)
 	case *hclsyntax.FunctionCallExpr:
+		if x.Name == "format" && len(x.Args) > 0 && syntax.Holds(x.Args[0].Range(), ref) {
+			return false // it would take a placeholder's % for a verb
+		}
 		return slices.Contains(textKeepers, x.Name) || (x.Name == "replace" && syntax.Holds(x.Args[0].Range(), ref))
 	default:
 		return false

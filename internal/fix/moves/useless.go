@@ -65,6 +65,7 @@ func (l site) dropUnknownKeys() []proposal.Fix {
 	return []proposal.Fix{propose(e, proposal.Fix{
 		Title:   say("remove `%s` from %s", name, k.Subject()),
 		Detail:  say("The type of `%s` has no such attribute, so the module never sees the value.", k.From.Name),
+		Risk:    say("If the module was meant to get that value, give it under the name that the module knows."),
 		Unmeant: true,
 	})}
 }
@@ -107,7 +108,7 @@ func isMisspelt(key string, object *hclsyntax.ObjectConsExpr, wanted cty.Type) b
 	words := wordsOf(key)
 	for name := range wanted.AttributeTypes() {
 		other := wordsOf(name)
-		isNear := levenshtein.Distance(key, name, nil) <= 2 || inCommon(words, other) >= min(len(words), len(other), 2)
+		isNear := levenshtein.Distance(key, name, nil) <= 2 || inCommon(words, other) > 0
 		if isNear && syntax.Item(object, name) == nil {
 			return true
 		}

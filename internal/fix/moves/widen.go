@@ -57,6 +57,7 @@ func (l site) widen() []proposal.Fix {
 		Detail: say("That ARN holds an id that is known only once the object exists."),
 		Risk:   say("The policy then allows every `%s` in the account that fits the pattern, not just this one.", read.Object.Decl.Type),
 		Later:  true,
+		Widens: true,
 	})}
 }
 
