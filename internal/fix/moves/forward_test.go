@@ -42,7 +42,7 @@ func TestAReadWithoutItsIndexIsForwardedWithCare(t *testing.T) {
 }
 
 func TestANeighboursNamespaceIsForwarded(t *testing.T) {
-	fixes := offered(t, map[string]string{"main.tf": `variable "namespace" { default = "storage" }
+	fixes := offered(t, map[string]string{"main.tf": `variable "namespace" { type = string }
 resource "kubernetes_deployment" "db" {
   metadata {
     name        = "db"
