@@ -58,6 +58,7 @@ linters:
             - "!**/cmd/**"
             - "!**/tui/**"
             - "!**/internal/report/**"
+            - "!**/internal/check/checktest/**"
             - "!$test"
           deny:
             - pkg: github.com/tfknot/tfknot/internal/check

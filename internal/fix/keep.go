@@ -22,6 +22,9 @@ func (s *search) keepingOrder(a attempt, plain offer) offer {
 	if len(lost) == 0 || len(lost) > maxAdded || (len(a.steps) == 1 && a.steps[0].Unmeant) {
 		return plain
 	}
+	if plain.undoesNewWait() {
+		return plain
+	}
 	exact := a.trial.Exact()
 	if exact == nil {
 		return plain

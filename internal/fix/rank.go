@@ -56,10 +56,12 @@ func byMerit(a, b offer) int {
 	)
 }
 
-// losesOrder reports whether an edit gives up an order that is needed. What a new depends_on asks for has never held.
-func (o offer) losesOrder() bool {
-	isNew := o.rank.onAddedLine || o.rank.onNewestLine
-	return o.rank.weight == verify.LostOrder && (o.Move != proposal.Loosen || !isNew)
+// losesOrder reports whether an edit gives up an order that may be needed.
+func (o offer) losesOrder() bool { return o.rank.weight == verify.LostOrder && !o.undoesNewWait() }
+
+// undoesNewWait reports whether an edit asks for less in a new depends_on. What that asks for has never held.
+func (o offer) undoesNewWait() bool {
+	return o.Move == proposal.Loosen && (o.rank.onAddedLine || o.rank.onNewestLine)
 }
 
 func trueFirst(a, b bool) int {

@@ -52,7 +52,7 @@ func (in instance) plan(b *config.Block) *object {
 	if b.Kind == graph.Resource {
 		o.address.Mode, o.schema = engineio.Managed, catalog.SchemaOf(b.Type)
 	}
-	if o.prior = in.Forecast.prior(o.address); o.prior != nil {
+	if o.prior = in.prior(o.address); o.prior != nil {
 		o.before = in.state.Attributes(o.prior.Address, o.typeOf)
 	}
 	changed := o.changed()

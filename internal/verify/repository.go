@@ -91,18 +91,21 @@ func (r *Repository) Judge(t *Trial) *Verdict {
 	}
 	var names []string
 	for _, tree := range trees {
-		names = append(names, r.Name(tree.Dir))
+		if v.Shared = true; loads(tree) {
+			names = append(names, r.Name(tree.Dir))
+		}
 		r.judgeOther(t, tree, r.Name(tree.Dir), v)
 	}
 	if len(names) > 0 {
-		v.Shared = true
 		v.note(say("The same files are read by %s, where tfknot made the same comparison.", result.Names(names, 3)))
 	}
 	return v
 }
 
+func loads(tree *config.Tree) bool { return !tree.TooLarge && faults(tree) == 0 }
+
 func (r *Repository) judgeOther(t *Trial, tree *config.Tree, name string, v *Verdict) {
-	if tree.TooLarge || faults(tree) > 0 {
+	if !loads(tree) {
 		v.add(Unproved, say("`%s` reads the edited files too, but does not load, so nothing is proved of it. Plan it.", name))
 		return
 	}
