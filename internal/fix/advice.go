@@ -34,3 +34,16 @@ func (s *search) advice() []offer {
 	}
 	return offers[:min(len(offers), max(maxAdvice-edits, 1))]
 }
+
+// rather returns the advice that the best edit gives way to.
+func (s *search) rather() []offer {
+	if len(s.edits) == 0 {
+		return nil
+	}
+	var offers []offer
+	for _, advice := range s.edits[0].steps[0].Rather {
+		advice.Step, advice.Move = s.edits[0].Step, s.edits[0].Move
+		offers = append(offers, offer{Fix: advice})
+	}
+	return offers
+}

@@ -92,7 +92,7 @@ func (r *Root) offers(ctx context.Context, cycle *graph.Cycle, account pattern.A
 		s.finish(s.begin())
 	}
 	s.edits = best(planning(s.edits))
-	return slices.Concat(s.edits, s.advice(), s.takeBack())
+	return slices.Concat(s.rather(), s.edits, s.advice(), s.takeBack())
 }
 
 // begin tries each move by itself, and returns those that help without ending the cycle.

@@ -21,6 +21,8 @@ type Fix struct {
 	Foreign bool
 	// Otherwise is the advice to give if the verifier refuses the edit.
 	Otherwise []Fix
+	// Rather is advice that is better than the edit, and is told before it.
+	Rather []Fix
 
 	// Rehearsed is true if its applies were played through on a model of the run, and met no cycle.
 	Rehearsed bool

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/catalog"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/edit"
 	"github.com/tfknot/tfknot/internal/knot"
 	"github.com/tfknot/tfknot/internal/loop"
 	"github.com/tfknot/tfknot/internal/proposal"
@@ -39,7 +41,24 @@ func (l site) loosen() []proposal.Fix {
 	} else if k.Dependent.Kind == graph.ModuleStart {
 		removal.Detail = say("Whatever reads a value still waits for it. If one resource in `%s` must wait for more, pass it a value from what it needs.", k.FromName())
 	}
+	if l.needsOwnGrant() {
+		removal.Rather = []proposal.Fix{{
+			Title: say("give `%s` an identity that exists before it, and let `%s` grant to that", k.FromName(), k.ToName()),
+			Detail: say("The `depends_on` has a comment, so the grant is probably needed first. It cannot be made first " +
+				"while it is for an identity that comes with the object."),
+		}}
+	}
 	return append(proposals, propose(e, removal))
+}
+
+// needsOwnGrant reports whether step 0 waits, with a comment, for a grant to the waiter's own identity.
+func (l site) needsOwnGrant() bool {
+	k, back := l.At(0), l.At(1)
+	if k.To.Block == nil || !catalog.IsGate(k.To.Type) || k.Ref.Arg == nil || back.Dependency != k.Dependent || back.Ref == nil {
+		return false
+	}
+	above, after := edit.Comments(k.In.File, k.Ref.Arg.SrcRange)
+	return above+after != "" && strings.Contains(back.Ref.Attribute(), "identity")
 }
 
 // freeOutputs returns the outputs of the module that step 0 waits for which do not lead back to the waiter.
