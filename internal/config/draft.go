@@ -43,12 +43,28 @@ func (t *tape) record(text []byte) []byte {
 
 func (f *File) isDraft() bool { return f.draft != nil }
 
-// content returns the text that the file stands for.
-func (f *File) content() []byte {
+// Content returns the text that the file stands for. Only a draft's differs from its Text.
+func (f *File) Content() []byte {
 	if f.isDraft() {
 		return f.draft.text
 	}
 	return f.Text
+}
+
+// Start returns where one of the file's blocks starts in its Content.
+func (f *File) Start(block *hclsyntax.Block) int {
+	start := block.Range().Start.Byte
+	if !f.isDraft() {
+		return start
+	}
+	before := 0
+	for _, s := range f.stretches {
+		if s.start <= start && start < s.end {
+			return before + start - s.start
+		}
+		before += s.end - s.start
+	}
+	return start
 }
 
 // split returns the stretches of a native file in order, one for each top-level block.

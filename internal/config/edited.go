@@ -15,7 +15,7 @@ func (t *Tree) Edited(texts map[string][]byte) *Tree { return t.edited(texts, fa
 
 // Drafted is Edited at the cost of the changed blocks alone, for looking at the outcome of an edit.
 // Every other block stays the same value, with the place that it had. Ranges can be read in their File's Text,
-// but that is not the text of the edited file: to edit further, call Edited.
+// but that is not the text of the edited file: to edit further between blocks, call Edited.
 func (t *Tree) Drafted(texts map[string][]byte) *Tree { return t.edited(texts, true) }
 
 // Files returns the files as t sees them, with its edits.
@@ -107,7 +107,7 @@ func (t *Tree) editedFile(e entry) *File {
 		f = t.opts.Cache.file(e)
 	}
 	switch {
-	case f.Text != nil && bytes.Equal(f.content(), text):
+	case f.Text != nil && bytes.Equal(f.Content(), text):
 	case t.edits.draft && !f.JSON && len(f.diagnostics) == 0:
 		f = f.drafted(text)
 	default:

@@ -63,7 +63,7 @@ func (e *Editor) May(d config.Decl) bool {
 	case d.Overridden:
 		e.refusal = result.Say("`%s` is partly set by an override file, so make the change by hand.", d.Name)
 	default:
-		e.files[d.File.Path] = d.File.Text
+		e.files[d.File.Path] = d.File.Content()
 		return true
 	}
 	return false
@@ -202,7 +202,8 @@ func (e *Editor) Changes() (changes workspace.Changes, refusal result.Prose) {
 		if isFormatted(before) {
 			after = strings.TrimSuffix(hcltext.Format(after), "\n")
 		}
-		edits = append(edits, Edit{Path: b.File.Path, Start: r.Start.Byte, End: r.End.Byte, Text: after})
+		start := b.File.Start(b.Syntax)
+		edits = append(edits, Edit{Path: b.File.Path, Start: start, End: start + len(before), Text: after})
 	}
 	changes, err := Splice(edits, func(path string) []byte { return e.files[path] })
 	if err != nil {

@@ -25,14 +25,10 @@ func (s *search) keepingOrder(a attempt, plain offer) offer {
 	if plain.undoesNewWait() {
 		return plain
 	}
-	exact := a.trial.Exact()
-	if exact == nil {
-		return plain
-	}
 	var waiters []config.Decl
 	entries := map[config.Decl][]string{}
 	for _, wait := range lost {
-		waiter, entry := s.dependsOn(exact.Tree, wait)
+		waiter, entry := s.dependsOn(a.trial.Tree, wait)
 		if entry == "" {
 			return plain
 		}

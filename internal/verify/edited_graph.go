@@ -90,11 +90,18 @@ func (g *editedGraph) unreadOutputs(end *graph.Node) []*graph.Node {
 
 // reaches reports whether one node waits for another, however indirectly.
 func (g *editedGraph) reaches(from, to *graph.Node) bool {
-	key := search{from, g.trial.settled(to.Address) != nil}
-	if g.reached[key] == nil {
-		g.reached[key] = g.reach(key.deep, from)
+	if g.found(search{from: from})[to] {
+		return true
 	}
-	return g.reached[key][to]
+	return g.trial.settled(to.Address) != nil && g.found(search{from: from, deep: true})[to]
+}
+
+// found returns the outcome of a search, which runs once.
+func (g *editedGraph) found(s search) map[*graph.Node]bool {
+	if g.reached[s] == nil {
+		g.reached[s] = g.reach(s.deep, s.from)
+	}
+	return g.reached[s]
 }
 
 // reach returns all that some nodes wait for.

@@ -32,7 +32,7 @@ type Trial struct {
 }
 
 // Try applies an edit, and looks at what it leaves of some cycles. It returns nil if the edit breaks anything.
-// The trial's tree is a draft, which cannot be edited further.
+// The trial's tree is a draft, which can be edited further only inside its blocks.
 func (r *Root) Try(changes workspace.Changes, watched ...*graph.Cycle) *Trial {
 	return r.try(r.Tree.Drafted(changes.Texts()), changes, watched)
 }

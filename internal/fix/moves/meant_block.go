@@ -9,6 +9,7 @@ import (
 	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/syntax"
+	"github.com/tfknot/tfknot/internal/workspace"
 )
 
 // kindOf returns the words for the kind of object whose address an attribute of a block is, or nil if that is not known.
@@ -103,8 +104,16 @@ func objectsFor(wants slot, in, given config.Decl, attribute string) (found []*c
 	if kind == nil || wants.noun == "" || slices.Contains(kind, wants.noun) || (given.Block != in.Block && inCommon(wants.words, kind) > 0) {
 		return nil
 	}
+	// Thousands of objects have a few types between them.
+	var typeFits workspace.Once[string, bool]
 	for _, b := range in.Scope.Module.Blocks {
-		if (b.Repeat() == nil) == (given.Repeat() == nil) && endsIn(kindOf(config.Decl{Scope: in.Scope, Block: b}, attribute), wants.noun) {
+		if (b.Repeat() == nil) != (given.Repeat() == nil) {
+			continue
+		}
+		if b.Kind != config.Call && !typeFits.Get(b.Type, func() bool { return endsIn(wordsOf(b.Type), wants.noun) }) {
+			continue
+		}
+		if endsIn(kindOf(config.Decl{Scope: in.Scope, Block: b}, attribute), wants.noun) {
 			found = append(found, b)
 		}
 	}
