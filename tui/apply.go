@@ -13,7 +13,7 @@ import (
 
 // firstEdit returns the best of a cycle's fixes that can be applied, or nil.
 func firstEdit(c *result.Cycle) *result.Fix {
-	if at := slices.IndexFunc(c.Fixes, func(fix result.Fix) bool { return len(fix.Changes) > 0 }); at >= 0 {
+	if at := slices.IndexFunc(c.Fixes, func(fix result.Fix) bool { return len(fix.Patch) > 0 }); at >= 0 {
 		return &c.Fixes[at]
 	}
 	return nil
@@ -27,7 +27,7 @@ type fixer struct {
 }
 
 func (f *fixer) actions(fix *result.Fix) []action {
-	return when(fix != nil && len(fix.Changes) > 0,
+	return when(fix != nil && len(fix.Patch) > 0,
 		bind("a", "apply", "apply the selected fix, or else the best one; it asks first", do(func() { f.offer(fix) })))
 }
 
@@ -41,8 +41,8 @@ type question struct {
 }
 
 func (f *fixer) offer(fix *result.Fix) {
-	files := make([]string, len(fix.Changes))
-	for i, change := range fix.Changes {
+	files := make([]string, len(fix.Patch))
+	for i, change := range fix.Patch {
 		files[i] = f.doc.Sources.Relative(change.Path)
 	}
 	f.dialog = &question{desk: f.desk, list: list{spot: &spot{}}, title: "Apply this fix?", yes: func() tea.Cmd { return f.apply(fix) }, tell: func(s *sheet) {
@@ -81,7 +81,7 @@ func (q *question) draw(body canvas.Area) {
 
 // apply writes at once, and not in the background, so that quitting cannot come in between.
 func (f *fixer) apply(fix *result.Fix) tea.Cmd {
-	if err := fix.Changes.Write(f.loader.ctx); err != nil {
+	if err := fix.Patch.Changes().Write(f.loader.ctx); err != nil {
 		f.say(bad, "Not applied: "+err.Error())
 		return nil
 	}
@@ -92,7 +92,7 @@ func (f *fixer) apply(fix *result.Fix) tea.Cmd {
 
 func (f *fixer) undo() tea.Cmd {
 	last := len(f.applied) - 1
-	if err := f.applied[last].Changes.Reverse().Write(f.loader.ctx); err != nil {
+	if err := f.applied[last].Patch.Changes().Reverse().Write(f.loader.ctx); err != nil {
 		f.say(bad, "Not undone: "+err.Error())
 		return nil
 	}

@@ -95,7 +95,7 @@ func TestUnitsAgreeWithTerragrunt(t *testing.T) {
 				if got := cause(first); got != want {
 					t.Fatalf("got %s, want %s", got, want)
 				}
-				testkit.Must(t, first.Fixes[0].Changes.Write(t.Context()))
+				testkit.Must(t, first.Fixes[0].Patch.Changes().Write(t.Context()))
 				if left := len(everything(t).Estate.Cycles); first.Fixes[0].Checked && left != len(report.Estate.Cycles)-1 {
 					t.Errorf("%d cycles are left after the edit", left)
 				}

@@ -49,7 +49,7 @@ func keepsDeployed(t *testing.T, c testkit.Case, option int) {
 		tofu(t, before, "apply", "-auto-approve")
 		testkit.Write(t, dir, map[string]string{"terraform.tfstate": testkit.Read(t, before, "terraform.tfstate")})
 	}
-	testkit.Must(t, fixesOf(t, c, dir)[option].Changes.Write(t.Context()))
+	testkit.Must(t, fixesOf(t, c, dir)[option].Patch.Changes().Write(t.Context()))
 	for _, root := range rootsOf(dir) {
 		tofu(t, filepath.Join(dir, root), "init")
 		for _, lost := range loss.FindAllStringSubmatch(tofu(t, filepath.Join(dir, root), "apply", "-auto-approve"), -1) {

@@ -24,7 +24,7 @@ func editsHold(t testing.TB, dir, engine string) (edits int) {
 				continue
 			}
 			edits++
-			testkit.Must(t, fix.Changes.Write(t.Context()))
+			testkit.Must(t, fix.Patch.Changes().Write(t.Context()))
 			after := solved(t.Context(), dir, Options{Options: config.Options{Engine: before.Engine}})
 			if after.Verdict == result.Failed || slices.ContainsFunc(after.Diagnostics, func(d result.Diagnostic) bool {
 				return !slices.ContainsFunc(before.Diagnostics, func(old result.Diagnostic) bool { return old.Summary == d.Summary })
@@ -36,7 +36,7 @@ func editsHold(t testing.TB, dir, engine string) (edits int) {
 					t.Errorf("%q leaves %q\n%s", fix.Title.Plain(), left.Title.Plain(), *fix.Diff)
 				}
 			}
-			testkit.Must(t, fix.Changes.Reverse().Write(t.Context()))
+			testkit.Must(t, fix.Patch.Changes().Reverse().Write(t.Context()))
 		}
 	}
 	return edits
@@ -131,8 +131,8 @@ func TestEditsKeepHowAFileWasSaved(t *testing.T) {
 					t.Fatalf("%s: another result", way)
 				}
 				for i, fix := range clean.Fixes {
-					for j, change := range fix.Changes {
-						got, want := string(saved.Fixes[i].Changes[j].After), save(string(change.After))
+					for j, change := range fix.Patch.Changes() {
+						got, want := string(saved.Fixes[i].Patch.Changes()[j].After), save(string(change.After))
 						// Where the last block goes, the line break of the one before it stays.
 						if change.Before != nil && strings.TrimSuffix(got, "\n") != strings.TrimSuffix(want, "\n") {
 							t.Errorf("%s: %q gives\n%q\nwant\n%q", way, fix.Title.Plain(), got, want)

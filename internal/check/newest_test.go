@@ -35,7 +35,7 @@ func TestTheFirstFixChangesTheNewestLine(t *testing.T) {
 					repo.Commit(nil)
 				}
 				cycle := solved(t.Context(), repo.Dir, Options{}).Cycles[0]
-				if changed := cycle.Fixes[0].Changes[0].Path; changed != repo.Path(last+".tf") || cycle.Blamed().Range.File != last+".tf" {
+				if changed := cycle.Fixes[0].Patch.Changes()[0].Path; changed != repo.Path(last+".tf") || cycle.Blamed().Range.File != last+".tf" {
 					t.Errorf("the first fix changes %s, and %s is blamed", changed, cycle.Blamed().Range)
 				}
 				if told := cycle.Explanation.Plain(); !strings.Contains(told, words) || !strings.Contains(told, last+".tf:2") {

@@ -61,7 +61,7 @@ func LostComments(changes workspace.Changes) (lost []hcl.Range) {
 }
 
 func touchesComment(change workspace.Change) bool {
-	start, end := common(change.Before, change.After)
+	start, end := workspace.SameEnds(change.Before, change.After)
 	return mayHoldComment(change.Before[start : len(change.Before)-end])
 }
 

@@ -97,7 +97,7 @@ func (d *Differ) window(change workspace.Change) (start, rest int) {
 	if len(text) == 0 || len(change.After) == 0 {
 		return 0, 0
 	}
-	start, rest = common(text, change.After)
+	start, rest = workspace.SameEnds(text, change.After)
 	end := len(text) - rest
 	for range contextLines + 1 {
 		start, end = bytes.LastIndexByte(text[:max(start-1, 0)], '\n')+1, lineEnd(text, end)

@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -10,26 +9,9 @@ import (
 	"github.com/tfknot/tfknot/internal/workspace"
 )
 
-// common returns how many bytes of whole lines two texts both start with, and how many of the others both end with.
-func common(before, after []byte) (start, end int) {
-	shortest := min(len(before), len(after))
-	for _, stride := range []int{1024, 32, 1} {
-		for start+stride <= shortest && bytes.Equal(before[start:start+stride], after[start:start+stride]) {
-			start += stride
-		}
-	}
-	start = bytes.LastIndexByte(before[:start], '\n') + 1
-	for _, stride := range []int{1024, 32, 1} {
-		for start+end+stride <= shortest && bytes.HasSuffix(before[:len(before)-end], after[len(after)-end-stride:len(after)-end]) {
-			end += stride
-		}
-	}
-	return start, len(before) - lineEnd(before, len(before)-end)
-}
-
 // hunks returns the runs of lines in which two texts differ.
 func hunks(before, after []byte) []udiff.Edit {
-	start, end := common(before, after)
+	start, end := workspace.SameEnds(before, after)
 	edits := udiff.Lines(string(before[start:len(before)-end]), string(after[start:len(after)-end]))
 	for i := range edits {
 		edits[i].Start, edits[i].End = edits[i].Start+start, edits[i].End+start

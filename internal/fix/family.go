@@ -21,7 +21,7 @@ type Family struct {
 	Accounts []pattern.Account
 
 	mu sync.Mutex
-	// offers has those of each cycle, once a search has run to its end.
+	// offers has those of each twin, once a search has run to its end.
 	offers [][]offer
 }
 
@@ -72,7 +72,7 @@ func (r *Root) familyOffers(ctx context.Context, family *Family) [][]offer {
 			}
 		}
 	}
-	if ctx.Err() == nil {
+	if ctx.Err() == nil && len(twins) > 0 {
 		family.offers = offers
 	}
 	return offers

@@ -35,7 +35,7 @@ func (j *Judge) label(p proposal.Fix, verdict *verify.Verdict) result.Fix {
 		verdict = &verify.Verdict{}
 	} else {
 		exact, shown, hunks := j.differ.Diffs(p.Changes, j.Top, j.Audience)
-		fix.Changes, fix.Diff, fix.Shown, fix.Hunks = p.Changes, &exact, shown, hunks
+		fix.Patch, fix.Diff, fix.Shown, fix.Hunks = p.Changes.Patch(), &exact, shown, hunks
 	}
 	fix.Safe = fix.Checked && weigh(p, verdict) == verify.Proved
 

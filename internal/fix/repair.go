@@ -189,7 +189,7 @@ func (r *repairing) take(step result.RepairStep, problem string, fixes []result.
 	step.Outcome = r.outcome(step.Fix)
 	r.repair.Steps = append(r.repair.Steps, step)
 	if step.Outcome == result.Edited {
-		r.apply(step.Fix.Changes)
+		r.apply(step.Fix.Patch.Changes())
 	}
 	return step.Outcome == result.Edited, nil
 }
@@ -201,7 +201,7 @@ func (r *repairing) apply(changes workspace.Changes) {
 // outcome says what becomes of a problem's chosen fix.
 func (r *repairing) outcome(f result.Fix) result.Outcome {
 	switch {
-	case f.Changes == nil:
+	case f.Patch == nil:
 		return result.NoEdit
 	case !f.Safe && r.choice.OnlySafe && !r.choice.explicit():
 		return result.HeldBack

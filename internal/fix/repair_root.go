@@ -72,7 +72,7 @@ func (r *repairing) mendTogether(ctx context.Context, root Root, cycles []*resul
 		fix := root.labelled(best)[0]
 		steps = append(steps, result.RepairStep{Cycle: cycle, Fix: fix, Outcome: r.outcome(fix)})
 		if r.outcome(fix) == result.Edited {
-			edits, ended, allSafe = append(edits, fix.Changes), append(ended, left), allSafe && fix.Safe
+			edits, ended, allSafe = append(edits, fix.Patch.Changes()), append(ended, left), allSafe && fix.Safe
 			for _, name := range best[0].declares {
 				root.Facts.Taken[name] = true
 			}

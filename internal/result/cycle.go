@@ -134,8 +134,8 @@ type Fix struct {
 	Shown string
 	// Hunks are the changes in Shown.
 	Hunks []Hunk
-	// Changes applies the edit, and its Reverse undoes it.
-	Changes workspace.Changes
+	// Patch is the edit. It is nil for advice.
+	Patch workspace.Patch
 }
 
 // Hunk is one changed stretch of a file, fit for display. Each of its Lines starts with +, - or a space.

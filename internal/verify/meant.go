@@ -85,9 +85,10 @@ func dependencies(edges []*graph.Edge) []*graph.Node {
 
 // meantWaits returns the direct waits of a node that are no accident. A wait with several reasons has the strongest.
 func (o *order) meantWaits(n *graph.Node) []wait {
-	if waits, known := o.meant[n]; known {
-		return waits
-	}
+	return o.root.meant.Get(n, func() []wait { return o.findMeantWaits(n) })
+}
+
+func (o *order) findMeantWaits(n *graph.Node) []wait {
 	var waits []wait
 	at := map[*graph.Node]int{}
 	add := func(w wait) {
@@ -122,7 +123,6 @@ func (o *order) meantWaits(n *graph.Node) []wait {
 			add(w)
 		}
 	}
-	o.meant[n] = waits
 	return waits
 }
 

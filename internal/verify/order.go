@@ -21,8 +21,7 @@ import (
 type order struct {
 	*judge
 	now *editedGraph
-	// These remember the answers of meantWaits, exists and isGate.
-	meant            map[*graph.Node][]wait
+	// These remember the answers of exists and isGate.
 	instanced, gates workspace.Once[*graph.Node, bool]
 	// lost are the pairs that are gone, although the other order is not forced.
 	lost []loss
@@ -50,10 +49,7 @@ const (
 
 // checkOrder accounts for every order that is gone.
 func (j *judge) checkOrder() {
-	o := &order{
-		judge: j, now: j.editedGraph(),
-		meant: map[*graph.Node][]wait{}, contradicted: map[*graph.Node]bool{},
-	}
+	o := &order{judge: j, now: j.editedGraph(), contradicted: map[*graph.Node]bool{}}
 	waiters := o.loosened()
 	o.checkAsked(waiters)
 	for i, n := range waiters {

@@ -32,8 +32,9 @@ type Root struct {
 	depths func() []int
 	// flagged gives the resources that set create_before_destroy.
 	flagged func() []*graph.Node
-	// workedOut is the same for every edit, and costly.
+	// These are the same for every edit, and costly.
 	workedOut workspace.Once[config.Decl, workedOut]
+	meant     workspace.Once[*graph.Node, []wait]
 }
 
 // danglingName identifies a name that leads nowhere, wherever its line moves.
