@@ -45,6 +45,7 @@ func byMerit(a, b offer) int {
 		trueFirst(a.rank.onNewestLine, b.rank.onNewestLine),
 		trueFirst(!a.steps[0].Widens, !b.steps[0].Widens),
 		cmp.Compare(a.rank.weight, b.rank.weight),
+		trueFirst(a.steps[0].Sweeping, b.steps[0].Sweeping),
 		trueFirst(!a.rank.shared, !b.rank.shared),
 		len(a.steps)-len(b.steps),
 		trueFirst(!a.steps[0].Later, !b.steps[0].Later),
@@ -54,6 +55,17 @@ func byMerit(a, b offer) int {
 		cmp.Compare(a.Move, b.Move),
 		a.Step-b.Step,
 	)
+}
+
+// maxVain is the most entries of depends_on that are added to an edit which loses an order all the same.
+const maxVain = 2
+
+// worthier chooses between an edit and the same with entries of depends_on. Many of those must end the loss of order.
+func worthier(plain, waiting offer) offer {
+	if waiting.rank.weight == verify.LostOrder && len(plain.verdict.Lost) > maxVain {
+		return plain
+	}
+	return waiting
 }
 
 // losesOrder reports whether an edit gives up an order that may be needed.

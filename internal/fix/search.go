@@ -139,7 +139,7 @@ func (s *search) finish(begun []attempt) {
 func (s *search) keep(a attempt) {
 	if !s.knows(a.trial.Changes) {
 		if o := s.offer(a); o.rank.weight < verify.Harm {
-			if o = s.keepingOrder(a, o); !s.knows(o.Changes) {
+			if o = worthier(o, s.keepingOrder(a, o)); !s.knows(o.Changes) {
 				s.edits = append(s.edits, o)
 			}
 		}

@@ -38,6 +38,8 @@ type Fix struct {
 	Unmeant bool
 	// Later is true where the same move on another step is likely to be the better one.
 	Later bool
+	// Sweeping is true where it cuts down a depends_on on a whole module, whose waiter reads from that module what it needs.
+	Sweeping bool
 	// Widens is true for an edit that grants more than before.
 	Widens bool
 	// Fallback is true for advice that is worth giving only when there is no edit.

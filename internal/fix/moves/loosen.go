@@ -48,7 +48,19 @@ func (l site) loosen() []proposal.Fix {
 				"while it is for an identity that comes with the object."),
 		}}
 	}
-	return append(proposals, propose(e, removal))
+	proposals = append(proposals, propose(e, removal))
+	for i := range proposals {
+		proposals[i].Sweeping = k.Dependency.Kind == graph.ModuleEnd && slices.ContainsFunc(l.freeOutputs(), l.waiterReads)
+	}
+	return proposals
+}
+
+// waiterReads reports whether the dependent of step 0 reads an output.
+func (l site) waiterReads(output *graph.Node) bool {
+	k := l.At(0)
+	return slices.ContainsFunc(k.In.Refs, func(ref *config.Ref) bool {
+		return ref.Kind == graph.Reference && loop.Dependency(k.Dependent, ref) == output
+	})
 }
 
 // needsOwnGrant reports whether step 0 waits, with a comment, for a grant to the waiter's own identity.
@@ -96,6 +108,14 @@ func (l site) narrowToOutputs() []proposal.Fix {
 	}
 	slices.SortStableFunc(outputs, func(a, b *graph.Node) int { return cmp.Compare(len(covers[b]), len(covers[a])) })
 	kept := map[*graph.Node]bool{}
+	for _, output := range outputs {
+		// A reference keeps that wait already, but of a call only for the one input.
+		if k.Dependent.Kind.IsObject() && l.waiterReads(output) {
+			for _, n := range covers[output] {
+				kept[n] = true
+			}
+		}
+	}
 	var entries, resources []string
 	for _, output := range outputs {
 		if slices.ContainsFunc(covers[output], func(n *graph.Node) bool { return !kept[n] }) {
