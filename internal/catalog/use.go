@@ -135,6 +135,16 @@ func IsEndpoint(path []string) bool {
 	return len(path) > 0 && slices.Contains([]string{"host", "address", "endpoint", "kubernetes"}, path[len(path)-1])
 }
 
+// IsProse reports whether an argument holds a sentence that only people read.
+func IsProse(argument string) bool {
+	return argument == "description" || argument == "comment" || argument == "alarm_description"
+}
+
+// IsKeepers reports whether an argument only says when a random value is drawn again.
+func IsKeepers(resourceType, argument string) bool {
+	return provider(resourceType) == "random" && argument == "keepers"
+}
+
 // IsTags reports whether an argument or key holds labels that an object works without.
 func IsTags(name string) bool {
 	return strings.HasSuffix(name, "tags") || strings.HasSuffix(name, "labels")

@@ -49,7 +49,7 @@ func holdsAll(whole, part *result.Cycle) bool {
 }
 
 func TestEveryEditOfACaseEndsItsCycle(t *testing.T) {
-	adviceAlone := []string{"aws-cognito-trigger", "azure-cosmos-ip-filter", "random-keeper-reads-bucket"}
+	adviceAlone := []string{"aws-cognito-trigger", "azure-cosmos-ip-filter"}
 	for _, group := range []string{"cases/field", "cases/rules", "variants"} {
 		for _, c := range testkit.Cases(t, group) {
 			t.Run(c.Name, func(t *testing.T) {

@@ -39,10 +39,7 @@ func (l Loop) Bundle() (Bundle, bool) {
 	if b.Object == nil {
 		return b, false
 	}
-	var known bool
-	if i := slices.IndexFunc(b.Object.Items, func(item hclsyntax.ObjectConsItem) bool { return syntax.Holds(item.ValueExpr.Range(), b.Link.Ref) }); i >= 0 {
-		b.Late, known = syntax.ItemKey(b.Object.Items[i])
-	}
+	late, known := b.findLate()
 	// The object may be handed on whole before anything picks a key from it.
 	for back := -1; known && back >= -len(l.Links); back-- {
 		if b.Entering = l.At(back); b.Entering.Ref == nil {
@@ -55,8 +52,24 @@ func (l Loop) Bundle() (Bundle, bool) {
 		if b.Alone = false; !b.Entering.Dependent.Kind.IsValue() || !syntax.IsWhole(b.Entering.Ref) {
 			break
 		}
+		// A computed key picks one entry of a table, and that entry is the bundle.
+		if entry, isObject := late.(*hclsyntax.ObjectConsExpr); isObject && syntax.UseOf(b.Entering.Ref).Key != nil {
+			b.Object = entry
+			late, known = b.findLate()
+		}
 	}
 	return b, false
+}
+
+// findLate sets Late to the key of the object that holds the link's reference, and returns its value.
+func (b *Bundle) findLate() (value hclsyntax.Expression, known bool) {
+	for _, item := range b.Object.Items {
+		if syntax.Holds(item.ValueExpr.Range(), b.Link.Ref) {
+			b.Late, known = syntax.ItemKey(item)
+			return item.ValueExpr, known
+		}
+	}
+	return nil, false
 }
 
 // LateRefs returns the references by which the object's keys lead into the cycle.

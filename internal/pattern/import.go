@@ -27,8 +27,9 @@ func (l view) importReadsTarget() *match {
 			k.Ref.Arg.Name, target, l.from(-1).throughValues()),
 	}
 	advice := proposal.Fix{
-		Title:  say("write the `%s` of the `import` without `%s`", k.Ref.Arg.Name, k.Written()),
-		Detail: say("Write it out, or build it from the variables and locals that `%s` is made from.", target),
+		Title:    say("write the `%s` of the `import` without `%s`", k.Ref.Arg.Name, k.Written()),
+		Detail:   say("Write it out, or build it from the variables and locals that `%s` is made from.", target),
+		Fallback: true,
 	}
 	if k.Ref.Arg == k.In.Repeat() {
 		m.title = say("the `import` of `%s` loops over that resource itself", target)

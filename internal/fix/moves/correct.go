@@ -51,7 +51,16 @@ func (l site) correctOutputs() []proposal.Fix {
 			e.Replace(k.In, hcl.RangeBetween(path[0].SrcRange, path[replaced-1].SrcRange), "."+meant)
 			used, guess = append(used, meant), say("`%s` is a guess at what `%s` was meant to be, so check its value in the plan.", meant, path[0].Name)
 		default:
-			return nil
+			name := path[0].Name
+			if beside = onlyHolder(child.Module, name); beside == nil {
+				return nil
+			}
+			value := beside.Name + "." + name
+			if declared[value] == "" {
+				declared[value] = outputFor(e, child, value, []string{name}, &blocks)
+			}
+			e.Replace(k.In, path[0].SrcRange, "."+declared[value])
+			used, guess = append(used, declared[value]), guessed(value)
 		}
 	}
 	used = slices.Compact(used)

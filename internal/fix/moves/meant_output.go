@@ -2,10 +2,12 @@ package moves
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/catalog"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/edit"
 	"github.com/tfknot/tfknot/internal/syntax"
 )
 
@@ -24,7 +26,7 @@ func meantOutput(called *config.Scope, path []syntax.Attribute) (text string, le
 			return same[0].Label, i + 1
 		}
 	}
-	if nearest := called.Module.Nearest("output." + name); nearest != "" {
+	if nearest := called.Module.Nearest("output." + name); nearest != "" && !namesAnotherAddress(name, syntax.LastName(nearest)) {
 		return syntax.LastName(nearest), 1
 	}
 
@@ -47,7 +49,33 @@ func meantOutput(called *config.Scope, path []syntax.Attribute) (text string, le
 			return best[0].Label, 1
 		}
 	}
+
+	// The output has lost a prefix: task_role_arn for role_arn. One word alone is too little to go by.
+	if best := highest(outputs, func(b *config.Block) int {
+		own := wordsOf(b.Label)
+		return (len(own) - 1) * count(len(own) < len(words) && slices.Equal(words[len(words)-len(own):], own))
+	}); len(best) == 1 {
+		return best[0].Label, 1
+	}
 	return "", 0
+}
+
+// namesAnotherAddress reports whether two names end in different kinds of address, as function_name and function_arn do.
+func namesAnotherAddress(a, b string) bool {
+	a, b = edit.Noun(a), edit.Noun(b)
+	return a != b && slices.Contains(addressWords, a) && slices.Contains(addressWords, b)
+}
+
+// onlyHolder returns the one resource of a module that has an attribute named after its type, as a function has
+// function_name. It returns nil if there are several, or several instances.
+func onlyHolder(m *config.Module, attribute string) *config.Block {
+	holders := highest(m.OfKind(graph.Resource), func(b *config.Block) int {
+		return count(hasAttribute(b, attribute) && strings.HasPrefix(attribute, edit.Noun(b.Type)+"_"))
+	})
+	if len(holders) != 1 || holders[0].Repeat() != nil {
+		return nil
+	}
+	return holders[0]
 }
 
 // wholeObject returns the resource that is all of an output's value, or nil.

@@ -50,10 +50,13 @@ var moves = []struct {
 	{proposal.Correct, site.meantValue},
 	{proposal.Correct, site.selfRule},
 	{proposal.Correct, site.dropUseless},
+	{proposal.Correct, site.dropSecondEnd},
+	{proposal.Correct, site.meantKeys},
 	{proposal.Recheck, site.useSelf},
 	{proposal.Reword, site.wildcard},
 	{proposal.Reword, site.usePlaceholder},
 	{proposal.Split, site.splitLate},
+	{proposal.Split, site.splitColumn},
 	{proposal.Recheck, site.inlineLocals},
 	{proposal.Forward, site.siblingOutput},
 	{proposal.Forward, site.forward},
@@ -64,6 +67,8 @@ var moves = []struct {
 	{proposal.Detach, site.detach},
 	{proposal.Detach, site.detachInCaller},
 	{proposal.Reword, site.widen},
+	{proposal.Reword, site.rewordDescription},
+	{proposal.Reword, site.dropKeeper},
 	{proposal.Recheck, site.moveRule},
 	{proposal.Recheck, site.moveHook},
 	{proposal.Bootstrap, site.bootstrap},
@@ -80,7 +85,7 @@ const maxSteps = 64
 func Propose(l loop.Loop, facts Facts) iter.Seq[proposal.Fix] {
 	tracer := trace.NewGeneral(l.Tree)
 	// Where a depends_on closes the loop, nobody would give resources new addresses in order to keep it.
-	isAsked := slices.ContainsFunc(l.Links, func(k loop.Link) bool { return k.Only(graph.DependsOn) })
+	isAsked := hasDependsOn(l)
 	return func(yield func(proposal.Fix) bool) {
 		for _, move := range moves {
 			for step := range min(len(l.Links), maxSteps) {
@@ -95,6 +100,11 @@ func Propose(l loop.Loop, facts Facts) iter.Seq[proposal.Fix] {
 			}
 		}
 	}
+}
+
+// hasDependsOn reports whether a step of a loop is there only because of a depends_on.
+func hasDependsOn(l loop.Loop) bool {
+	return slices.ContainsFunc(l.Links, func(k loop.Link) bool { return k.Only(graph.DependsOn) })
 }
 
 func (l site) editor() *edit.Editor { return edit.New().Avoiding(l.Taken) }

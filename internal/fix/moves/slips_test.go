@@ -15,6 +15,21 @@ resource "aws_instance" "billing" {
   subnet_id = aws_instance.billing.id
 }
 `
+	slipFunction = `
+module "job" {
+  source    = "./job"
+  parameter = aws_ssm_parameter.token.arn
+}
+resource "aws_ssm_parameter" "token" { value = module.job.function_name }
+-- job/main.tf --
+variable "parameter" {}
+resource "aws_lambda_function" "this" { function_name = "job" }
+resource "aws_lambda_permission" "this" {
+  function_name = aws_lambda_function.this.function_name
+  source_arn    = var.parameter
+}
+output "function_arn" { value = aws_lambda_function.this.arn }
+`
 	slipBucket = `
 -- bucket/main.tf --
 variable "policy" {}
@@ -53,6 +68,62 @@ resource "azurerm_public_ip" "a" { location = var.here }
 resource "azurerm_public_ip" "b" { location = ` + second + ` }
 resource "azurerm_public_ip" "c" { location = azurerm_public_ip.c.location }
 `
+}
+
+func slipImport(id string) string {
+	return `
+variable "queues" { type = map(string) }
+resource "terraform_data" "queue" { for_each = var.queues }
+import {
+  for_each = terraform_data.queue
+  to       = terraform_data.queue[each.key]
+  id       = ` + id + "\n}\n"
+}
+
+func slipPeers(second string) string {
+	return `
+resource "oci_core_remote_peering_connection" "a" {
+  peer_id          = oci_core_remote_peering_connection.b.id
+  peer_region_name = "uk-london-1"
+}
+resource "oci_core_remote_peering_connection" "b" {
+  ` + second + " = oci_core_remote_peering_connection.a.id\n}\n"
+}
+
+func slipRole(setting string) string {
+	return "resource \"aws_iam_role\" \"audit\" {\n  " + setting + `
+}
+resource "aws_lambda_function" "sign_up" {
+  function_name = "sign-up"
+  role          = aws_iam_role.audit.arn
+}
+`
+}
+
+func slipKeepers(keepers string) string {
+	return `
+variable "image" { type = string }
+resource "random_id" "name" {
+  keepers = { ` + keepers + ` }
+}
+resource "aws_instance" "app" {
+  ami  = var.image
+  tags = { Name = random_id.name.hex }
+}
+`
+}
+
+func slipTable(live, reader string) string {
+	return `
+variable "stage" { type = string }
+locals {
+  stages = {
+    test = { cidr = "10.0.0.0/16", vpc = aws_vpc.main.id }
+    live = { cidr = "10.1.0.0/16", vpc = ` + live + ` }
+  }
+}
+resource "aws_vpc" "main" { cidr_block = local.stages[var.stage].cidr }
+output "out" { value = ` + reader + " }\n"
 }
 
 func TestSlips(t *testing.T) {
@@ -104,6 +175,9 @@ resource "aws_vpc" "main" { cidr_block = local.stage.cidr }`, never: "var.stage.
 		{name: "an output's words regrouped", files: slipCall("policy = module.logs.owners.default.reader"), want: []string{"module.logs.default_owners.reader"}},
 		{name: "an attribute of an output", files: slipCall("policy = module.logs.arn"), want: []string{"module.logs.bucket.arn"}},
 		{name: "an output without its subject", files: slipCall("policy = module.logs.domain"), want: []string{"module.logs.bucket_domain"}},
+		{name: "an output that lost a prefix", files: slipCall("policy = module.logs.s3_log_bucket_domain"), want: []string{"module.logs.bucket_domain"}},
+		{name: "one word in common", files: slipCall("policy = module.logs.replication_role"), never: "= module.logs.role"},
+		{name: "a name that is no output", files: slipFunction, want: []string{"value = aws_lambda_function.this.function_name"}, never: ".function_arn"},
 		{name: "an attribute of another object", files: slipCall("policy = module.logs.unique_id"), never: "role.unique_id"},
 
 		{name: "the number in the label", files: `
@@ -134,6 +208,28 @@ resource "aws_route" "out" { route_table_id = aws_route_table.private.id }`, wan
 			want: []string{"remove total from", "{ days = 1 }"},
 		},
 		{name: "a misspelt key", files: slipCall("policy = \"\"\nrules = { old = { days = 1, class = module.logs.rule_count } }"), never: "remove class"},
+
+		{name: "an import over its target", files: slipImport("var.queues[each.key]"), want: []string{"+ for_each = var.queues"}},
+		{name: "an import that reads its target's values", files: slipImport("each.value.id"), never: "+ for_each"},
+		{name: "peers that both ask", files: slipPeers("peer_region_name = \"us-ashburn-1\"\n  peer_id"), want: []string{"- peer_id", "- peer_region_name"}},
+		{name: "the one peer that asks", files: slipPeers("display_name"), never: "- peer_id"},
+
+		{
+			name: "a late value in a description", files: slipRole(`description = "For ${aws_lambda_function.sign_up.version} alone"`),
+			want: []string{`+ description = "For sign up function alone"`},
+		},
+		{name: "a name in a description", files: slipRole(`description = "For ${aws_lambda_function.sign_up.function_name}"`), never: "reword"},
+		{name: "a late value in a tag", files: slipRole(`tags = { For = "v${aws_lambda_function.sign_up.version}" }`), never: "reword"},
+		{name: "a keeper made from the value", files: slipKeepers("image = var.image, app = aws_instance.app.id"), want: []string{"+ keepers = { image = var.image }"}},
+		{name: "a keeper that can be forwarded", files: slipKeepers("image = aws_instance.app.ami"), never: "from the keepers"},
+		{name: "a keeper that holds more", files: slipKeepers(`all = "${var.image}${aws_instance.app.id}"`), never: "from the keepers"},
+
+		{
+			name: "a late column", files: slipTable("aws_vpc.main.id", `[local.stages[var.stage].vpc, local.stages.live.vpc]`),
+			want: []string{"+ vpc = aws_vpc.main.id", "value = [local.vpc, local.vpc]"},
+		},
+		{name: "a column that differs", files: slipTable(`"vpc-1"`, "local.stages[var.stage].vpc"), never: "local.vpc"},
+		{name: "a row that is read whole", files: slipTable("aws_vpc.main.id", "local.stages[var.stage]"), never: "+ vpc ="},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()

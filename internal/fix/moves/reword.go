@@ -1,0 +1,116 @@
+package moves
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/catalog"
+	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/edit"
+	"github.com/tfknot/tfknot/internal/proposal"
+	"github.com/tfknot/tfknot/internal/syntax"
+)
+
+// cannotKeep reports whether step 0 is a resource that reads a value which there is no other way to have,
+// on a loop where no depends_on may be the mistake.
+func (l site) cannotKeep() bool {
+	return l.At(0).Dependent.Kind == graph.Resource && !hasDependsOn(l.Loop) && len(l.forward()) == 0
+}
+
+// rewordDescription names an object in words, where a description quotes what it has only once it exists.
+func (l site) rewordDescription() []proposal.Fix {
+	k := l.At(0)
+	if !k.Only(graph.Reference) || k.Dependency.Kind != graph.Resource {
+		return nil
+	}
+	e, words := l.editor(), inWords(k.To.Block)
+	for _, ref := range k.Refs {
+		quote, found := interpolation(k.In, ref)
+		if !found || len(ref.Within) > 0 || !catalog.IsProse(ref.Arg.Name) {
+			return nil
+		}
+		e.Replace(k.In, quote, words)
+	}
+	if !l.cannotKeep() {
+		return nil
+	}
+	name := k.Ref.Arg.Name
+	risk := say("The `%s` no longer tells which object is meant, so check that no program reads it.", name)
+	if !catalog.UpdatesInPlace(k.In.Type, name) {
+		risk = say("If `%s` is deployed with another `%s`, check that the plan does not replace it.", k.FromName(), name)
+	}
+	return []proposal.Fix{propose(e, proposal.Fix{
+		Title:   say("reword the `%s` of `%s` without `%s`", name, k.FromName(), k.ToName()),
+		Detail:  say("Only a sentence needs that value, and it is not known until `%s` exists.", k.ToName()),
+		Risk:    risk,
+		Unmeant: true, Later: true,
+	})}
+}
+
+// inWords returns what a sentence may call a resource: partners server.
+func inWords(b *config.Block) string {
+	words := strings.FieldsFunc(edit.Word(b), func(r rune) bool { return r == '_' || r == '-' })
+	if noun := edit.Noun(b.Type); !slices.Contains(words, noun) {
+		words = append(words, noun)
+	}
+	return strings.Join(words, " ")
+}
+
+// interpolation returns the range of the ${...} that a reference fills, in an argument that is a template.
+func interpolation(d config.Decl, ref *config.Ref) (hcl.Range, bool) {
+	if ref.Arg == nil {
+		return hcl.Range{}, false
+	}
+	use := syntax.UseOf(ref)
+	if _, inTemplate := use.Parent().(*hclsyntax.TemplateExpr); !inTemplate || len(use.Parents) != 1 {
+		return hcl.Range{}, false
+	}
+	r, text := use.Expr.Range(), d.File.Text
+	found := bytes.HasSuffix(text[:r.Start.Byte], []byte("${")) && bytes.HasPrefix(text[r.End.Byte:], []byte("}"))
+	r.Start.Byte, r.End.Byte = r.Start.Byte-len("${"), r.End.Byte+len("}")
+	return r, found
+}
+
+// dropKeeper removes the keepers of a random value that are made from that value.
+func (l site) dropKeeper() []proposal.Fix {
+	k := l.At(0)
+	arg := k.Ref.Arg
+	if !k.Only(graph.Reference) || arg == nil || !catalog.IsKeepers(k.In.Type, arg.Name) || k.Dependency.Kind != graph.Resource {
+		return nil
+	}
+	object, isObject := arg.Expr.(*hclsyntax.ObjectConsExpr)
+	if !isObject || !l.cannotKeep() {
+		return nil
+	}
+	entries, gone := make([]hcl.Range, len(object.Items)), map[int]bool{}
+	for i, item := range object.Items {
+		entries[i] = syntax.ItemRange(item)
+		for _, ref := range syntax.RefsIn(k.In.Block, entries[i]) {
+			if !slices.Contains(k.Refs, ref) {
+				continue
+			}
+			if len(item.ValueExpr.Variables()) > 1 {
+				return nil // the rest of it may be a reason to draw again
+			}
+			gone[i] = true
+		}
+	}
+	e := l.editor()
+	if len(gone) == len(entries) {
+		e.Remove(k.In, arg.SrcRange)
+	} else {
+		e.RemoveEntries(k.In, entries, func(i int) bool { return gone[i] })
+	}
+	return []proposal.Fix{propose(e, proposal.Fix{
+		Title:  say("remove `%s` from the `keepers` of `%s`", k.ToName(), k.FromName()),
+		Detail: say("A random value stays in the state without a keeper. To draw a new one when an input changes, keep it on that input."),
+		Risk: say("If `%s` is deployed with other `keepers` than are left, it is drawn again, which may replace `%s`.",
+			k.FromName(), k.ToName()),
+		Unmeant: true, Later: true,
+	})}
+}
