@@ -43,6 +43,19 @@ func (t *tape) record(text []byte) []byte {
 
 func (f *File) isDraft() bool { return f.draft != nil }
 
+// Holder returns the file that has a block in its tree. In a draft, the File of an unedited block is the one before the edit.
+func (d Decl) Holder() *File {
+	if d.Scope.Module == nil { // a unit's own file
+		return d.File
+	}
+	for _, f := range d.Scope.Module.Files {
+		if f.isDraft() && f.Path == d.File.Path {
+			return f
+		}
+	}
+	return d.File
+}
+
 // Content returns the text that the file stands for. Only a draft's differs from its Text.
 func (f *File) Content() []byte {
 	if f.isDraft() {

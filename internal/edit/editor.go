@@ -63,7 +63,7 @@ func (e *Editor) May(d config.Decl) bool {
 	case d.Overridden:
 		e.refusal = result.Say("`%s` is partly set by an override file, so make the change by hand.", d.Name)
 	default:
-		e.files[d.File.Path] = d.File.Content()
+		e.files[d.File.Path] = d.Holder().Content()
 		return true
 	}
 	return false
@@ -202,7 +202,7 @@ func (e *Editor) Changes() (changes workspace.Changes, refusal result.Prose) {
 		if isFormatted(before) {
 			after = strings.TrimSuffix(hcltext.Format(after), "\n")
 		}
-		start := b.File.Start(b.Syntax)
+		start := b.Holder().Start(b.Syntax)
 		edits = append(edits, Edit{Path: b.File.Path, Start: start, End: start + len(before), Text: after})
 	}
 	changes, err := Splice(edits, func(path string) []byte { return e.files[path] })

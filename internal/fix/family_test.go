@@ -30,7 +30,7 @@ func TestTheBlamedStepIsTheOneThatTheFirstFixChanges(t *testing.T) {
 				cycle := &result.Cycle{Set: set, Certain: set.Certain, Knot: account.Knots[0]}
 				family := &Family{Cycles: []*result.Cycle{cycle}, Accounts: []pattern.Account{account}}
 				blamed := root.Solve(t.Context(), family, cycle).Blamed()
-				if first := family.offers[0][0]; blamed.Edge != account.Loops[0].At(first.Step).Edge {
+				if first := root.familyOffers(t.Context(), family)[0][0]; blamed.Edge != account.Loops[0].At(first.Step).Edge {
 					t.Errorf("%s is blamed, but the first fix is %q", blamed.From, first.Title.Plain())
 				}
 			}
