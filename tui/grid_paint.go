@@ -197,7 +197,7 @@ func (p *gridPainter) legend() []canvas.Text {
 		{true, faint.Text("a row waits for its columns")},
 		{p.supposed, faint.Text(p.theme.cut + " as if cut")},
 		{p.cut, faint.Text(p.theme.scissors + " cut here")},
-		{p.back, faint.Text("(n) no cycle by itself")},
+		{p.back, faint.Text("(n) not a cycle by itself")},
 		{p.implied, faint.Text(p.theme.implied + " implied")},
 		{true, faint.Text("a number counts references")},
 	} {

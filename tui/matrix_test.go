@@ -46,7 +46,7 @@ func TestWhatIfInTheMatrix(t *testing.T) {
 	d := drive(checktest.Open(platform, check.Options{}), 80, 24, Session{}).keys("2")
 	d.keys("x").shows(t, "the cycle is gone", "✓", "✗ as if cut")
 	d.keys("x").shows(t, "✂ cut here")
-	d.keys("/ module.ingress enter left x").shows(t, "members are still caught", "①")
+	d.keys("/ module.ingress enter left x").shows(t, "members are still in a cycle", "①")
 	if d.keys("esc"); d.cuts.Cycle != nil {
 		t.Errorf("esc left the cuts:\n%s", d.screen())
 	}

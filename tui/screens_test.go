@@ -140,7 +140,7 @@ func TestSearchTakesANameFromAnError(t *testing.T) {
 func TestWhatIfShowsTheLoopThatIsLeft(t *testing.T) {
 	dir := configuration(t, "locals {\n  a = [local.b, local.c]\n  b = local.a\n  c = local.a\n}\n")
 	d := drive(checktest.Open(dir, check.Options{}), 100, 60, Session{}).keys("x")
-	d.shows(t, "2 of 3 members are still caught", "What if")
+	d.shows(t, "2 of 3 members are still in a cycle", "What if")
 	d.keys("down down x").shows(t, "Without 2 steps, the cycle is gone")
 	if d.keys("esc"); strings.Contains(d.screen(), "What if") {
 		t.Errorf("esc left the cuts:\n%s", d.screen())
@@ -277,6 +277,13 @@ func TestTheReasonForCareComesBeforeTheDiff(t *testing.T) {
 	screen := drive(checktest.Open(platform, check.Options{}), 160, 50, Session{}).keys("f").screen()
 	before, _, hasDiff := strings.Cut(screen, "-  depends_on")
 	if !hasDiff || !strings.Contains(before, "no longer waits") {
+		t.Error(screen)
+	}
+}
+
+func TestTheFirstPageNamesTheKeyForMoreRisks(t *testing.T) {
+	screen := drive(checktest.Open(platform, check.Options{}), 160, 50, Session{}).screen()
+	if !strings.Contains(screen, "Press f to") || strings.Contains(screen, "tfknot fix") {
 		t.Error(screen)
 	}
 }

@@ -32,7 +32,7 @@ func (p *sourcePane) draw(d *desk, frame canvas.Area, r *row) {
 		return
 	}
 	if r.place == nil {
-		d.theme.frame(frame, plain.Text("Source"), false).Print(1, 0, faint.Text("No line goes with this."))
+		d.theme.frame(frame, plain.Text("Source"), false).Print(1, 0, faint.Text("This has no source line."))
 		return
 	}
 	sources := d.doc.Sources

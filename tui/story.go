@@ -48,7 +48,11 @@ func (s *sheet) cycle(c *result.Cycle, number int) {
 		r := s.fixTitle(c, i)
 		r.opens, r.open = "read", do(func() { showFixes(&s.history, c.ID, i) })
 		if i == 0 {
-			s.prose(2, story.FixParagraphs(c.Fixes[i])[0])
+			fix := c.Fixes[i]
+			if !s.copying { // a copy is read where the key does nothing
+				fix = story.WithKey(fix, "f")
+			}
+			s.prose(2, story.FixParagraphs(fix)[0])
 			s.code(4, c.Fixes[i].Sketch)
 			s.diff(4, &c.Fixes[i], 0)
 		}

@@ -20,14 +20,14 @@ func cutActions(d *desk, step []*graph.Edge, toggle func() (query.WhatIf, error)
 	suppose := func() {
 		cuts, err := toggle()
 		if errors.Is(err, query.ErrNotWritten) {
-			d.say(caution, "Nobody wrote this step, so there is no reference to remove. Try another.")
+			d.say(caution, "This dependency is implicit, so there is no reference to remove. Try another.")
 		} else if d.cuts = cuts; cuts.Cycle != nil {
 			d.notice = d.theme.outcome(cuts).Add(faint, " No file has changed.")
 		}
 	}
 	return slices.Concat(
 		when(len(step) > 0, bind("x", hint, "see what is left without this step; no file changes", do(suppose))),
-		when(d.cuts.Cycle != nil, bind("esc", "", "put back all that was cut", do(func() { d.cuts = query.WhatIf{} }))))
+		when(d.cuts.Cycle != nil, bind("esc", "", "put back every step that was cut", do(func() { d.cuts = query.WhatIf{} }))))
 }
 
 func (t *theme) outcome(w query.WhatIf) canvas.Text {

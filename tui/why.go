@@ -59,7 +59,7 @@ func whyPage(from, to string) *page {
 
 func askMember(d *desk, c *result.Cycle) {
 	ask(d, &picker{
-		title: "Why is this member caught?",
+		title: "Why is this in the cycle?",
 		choices: func(doc *document) []entry {
 			var members []entry
 			for _, member := range c.Members {
@@ -85,7 +85,7 @@ func caughtPage(member string) *page {
 		}
 		return steps
 	})
-	return &page{title: "Why it is caught", sourced: true, tell: func(s *sheet) {
+	return &page{title: "Why it is in the cycle", sourced: true, tell: func(s *sheet) {
 		if loop(s.doc) == nil {
 			s.prose(0, result.Say("No loop leads back to `%s` in the files as they are now.", member))
 			return

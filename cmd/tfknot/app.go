@@ -47,14 +47,14 @@ type app struct {
 
 func (a *app) addFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
-	addChoice(root, flags, &a.engine, "engine", "whose rules to read the files by", config.Auto, config.Tofu, config.Terraform)
+	addChoice(root, flags, &a.engine, "engine", "read the files as this engine does", config.Auto, config.Tofu, config.Terraform)
 	flags.Var(checkedFlag{"VERSION", a.setRelease}, "engine-version", "the engine's version, such as 1.16 (default: from version files or required_version)")
 	flags.Var(checkedFlag{"NAME=VALUE", a.addVar}, "var", "set a root variable; may be repeated")
 	flags.Var(checkedFlag{"FILE", a.addVarFile}, "var-file", "read root variables from a file; may be repeated")
 	flags.BoolVar(&a.fetch, "fetch", false, "fetch the modules that are not installed into tfknot's cache")
 	flags.Var(checkedFlag{"HOST", a.allowHost}, "fetch-host", "fetch only from this host; may be repeated")
-	flags.Var(checkedFlag{"NAME", a.allowVariable}, "env", "let a guarded run read this environment variable; takes a glob, and may be repeated")
-	flags.Var(checkedFlag{"PATH", a.allowPath}, "allow-path", "let a guarded run read this file or folder; may be repeated")
+	flags.Var(checkedFlag{"NAME", a.allowVariable}, "env", "let the configuration read this environment variable in a guarded run, as in CI; takes a glob, and may be repeated")
+	flags.Var(checkedFlag{"PATH", a.allowPath}, "allow-path", "let the configuration read this file or folder in a guarded run, as in CI; may be repeated")
 	flags.StringVar(&a.state, "state", "", "raw state `FILE`, as from \"state pull\" (default: a local terraform.tfstate)")
 	flags.StringVar(&a.plan, "plan", "", "plan `FILE`, as from \"show -json\", to find destroy-time cycles in")
 	addChoice(root, flags, &a.color, "color", "when to use colour", colorAuto, colorAlways, colorNever)
@@ -97,7 +97,7 @@ func (a *app) allowHost(host string) error {
 
 // addRecursive adds the flag by which a command that takes one folder is about the graph between roots.
 func (a *app) addRecursive(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&a.recursive, "recursive", false, "take the graph between the roots at or below DIR, even if DIR is a root itself")
+	cmd.Flags().BoolVar(&a.recursive, "recursive", false, "use the dependencies between the roots at or below DIR, even if DIR is a root itself")
 }
 
 // options returns what the flags ask of a check of some folders. It has no cache, so each check reads the files afresh.

@@ -26,13 +26,13 @@ type reportFlags struct {
 var defaultReport = reportFlags{format: report.Text, failOn: result.OnError}
 
 func (f *reportFlags) add(cmd *cobra.Command) {
-	addChoice(cmd, cmd.Flags(), &f.format, "format", "kind of report", report.Formats...)
+	addChoice(cmd, cmd.Flags(), &f.format, "format", "output format", report.Formats...)
 	f.addFailure(cmd)
 }
 
 func (f *reportFlags) addFailure(cmd *cobra.Command) {
-	addChoice(cmd, cmd.Flags(), &f.failOn, "fail-on", "the least that gives exit code 1", result.OnError, result.OnWarning, result.Never)
-	cmd.Flags().BoolVar(&f.strict, "strict", false, "exit with 2 when a module is unread or a cycle is possible")
+	addChoice(cmd, cmd.Flags(), &f.failOn, "fail-on", "lowest severity that gives exit code 1", result.OnError, result.OnWarning, result.Never)
+	cmd.Flags().BoolVar(&f.strict, "strict", false, "exit with 2 when a module could not be read or a cycle cannot be ruled out")
 }
 
 func (f *reportFlags) addSelection(cmd *cobra.Command) {

@@ -45,7 +45,7 @@ GITHUB_TOKEN (or GH_TOKEN), or GITLAB_TOKEN.`,
 	flags.StringVar(&f.key, "key", "default", "`NAME` of the comment, so that several jobs can each keep their own")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "print the comment, and use no network")
 	flags.DurationVar(&f.timeout, "timeout", 4*time.Minute, "give up posting after this long, waits for rate limits included")
-	addChoice(cmd, flags, &f.target.Kind, "forge", "kind of host, outside CI", forge.GitHub, forge.GitLab)
+	addChoice(cmd, flags, &f.target.Kind, "forge", "where the repository is hosted, outside CI", forge.GitHub, forge.GitLab)
 	f.target.Kind, flags.Lookup("forge").DefValue = "", "" // the environment decides
 	flags.StringVar(&f.target.APIURL, "api-url", "", "`URL` of the host's REST API, if it is self-managed")
 	flags.StringVar(&f.target.Repo, "repo", "", "repository as `OWNER/NAME`, outside CI")

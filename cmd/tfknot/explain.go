@@ -17,10 +17,10 @@ func newExplainCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain [DIR]",
 		Short: "Explain the cycle in an engine's error, also one on replace or destroy",
-		Long: `Explain reads the output of a failed plan, apply or destroy, and tells each cycle that it names.
+		Long: `Explain reads the output of a failed plan, apply or destroy, and explains each cycle in it.
 The output may be coloured, wrapped, JSON, or copied from a CI or Terragrunt log.
 
-A cycle with "(destroy)" in it comes partly from what the state remembers. Give that
+A cycle with "(destroy)" in it comes partly from dependencies in the state. Pass that
 with --state, unless it is a local terraform.tfstate. No value in it is read.`,
 		Example: `  tofu plan 2>&1 | tfknot explain
   terraform state pull > state.json

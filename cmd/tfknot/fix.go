@@ -23,14 +23,14 @@ func newFixCommand(a *app) *cobra.Command {
 	var base string
 	cmd := &cobra.Command{
 		Use:   "fix [DIR]",
-		Short: "Print the best checked edit of each cycle as one diff, or apply it",
+		Short: "Print one diff with the best fix for each cycle, or apply it",
 		Long: `Fix prints one diff that ends the cycles of a root, after loading the edited
 files to check that. The diff goes to stdout, and what it does to stderr.
 It is exact, so it can show secrets that stand near a changed line.
 
 With --write it changes all the files or none. An edit that is not proved to
 be safe is written only when --cycle or --option chooses it.
-So is the edit of a provider finding, or of a cycle on replace or destroy.
+Edits for provider findings and destroy-time cycles must be chosen too.
 
 If a write is killed halfway, --finish writes the rest of it and --undo takes
 it back. Neither writes anything if one of the files has changed since.
@@ -70,7 +70,7 @@ The exit code is 1 while a cycle is left on disk.`,
 	cmd.Flags().IntVar(&choice.Option, "option", 0, "take fix number `N` of the report, not the best")
 	cmd.Flags().StringVar(&choice.Finding, "finding", "", "fix the provider finding with this `ID`, and no cycle")
 	cmd.Flags().StringVar(&a.errorFile, "error", "", "take the cycles from the engine's output in `FILE`")
-	cmd.Flags().StringVar(&base, "base", "", "number the fixes as a report against the Git commit `REF` does")
+	cmd.Flags().StringVar(&base, "base", "", "number the fixes as check does with this Git `REF` as its --base")
 	cmd.Flags().BoolVar(&finish, "finish", false, "write the rest of a write that was left half done")
 	cmd.Flags().BoolVar(&undo, "undo", false, "take back a write that was left half done")
 	cmd.MarkFlagsMutuallyExclusive("cycle", "finding")

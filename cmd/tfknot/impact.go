@@ -22,10 +22,10 @@ func newImpactCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "impact [ADDRESS] [DIR]",
 		Short: "Show what waits for a block or value, however indirectly",
-		Long: `Show all that waits for ADDRESS, as a tree by module that tells what uses its
+		Long: `Show all that waits for ADDRESS, as a tree by module that separates what uses its
 value from what only waits. A module stands for its call and everything in it.
 
-With --base there is no ADDRESS, and the answer is for all that has changed.
+With --base there is no ADDRESS, and the answer covers everything that changed.
 In a folder that only holds roots, the addresses are their folders.`,
 		Example: `  tfknot impact var.cidr
   tfknot impact --upstream module.app envs/prod
@@ -52,7 +52,7 @@ In a folder that only holds roots, the addresses are their folders.`,
 		},
 	}
 	flags := cmd.Flags()
-	addChoice(cmd, flags, &f.format, "format", "kind of answer", report.Text, report.Markdown, report.JSON)
+	addChoice(cmd, flags, &f.format, "format", "output format", report.Text, report.Markdown, report.JSON)
 	flags.StringVar(&f.base, "base", "", "answer for all that has changed since the Git commit `REF`")
 	flags.BoolVar(&f.upstream, "upstream", false, "show what it waits for instead")
 	flags.BoolVar(&f.all, "all", false, "list everything, and fold or shorten nothing")

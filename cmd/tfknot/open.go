@@ -63,7 +63,7 @@ Without a terminal, or with CI set, it prints the report of "tfknot check".`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&a.errorFile, "error", "", "open on the cycle in the engine's output in `FILE`")
+	flags.StringVar(&a.errorFile, "error", "", "open the cycle that the engine's error in `FILE` names")
 	flags.BoolVar(&dot, "dot", false, "write the graph for Graphviz")
 	addChoice(cmd, flags, &drawing.View, "view", "what --dot draws (default: as much as stays readable)", view.AllView, view.ModulesView, view.CyclesView)
 	drawing.View, flags.Lookup("view").DefValue = "", ""

@@ -33,6 +33,6 @@ be known is null in JSON, and is never guessed.`,
 			return report.Providers(os.Stdout, format, root.Part.(*result.Root), root.Wiring(), a.terminal(os.Stdout))
 		},
 	}
-	addChoice(cmd, cmd.Flags(), &format, "format", "kind of answer", report.Text, report.JSON)
+	addChoice(cmd, cmd.Flags(), &format, "format", "output format", report.Text, report.JSON)
 	return cmd
 }

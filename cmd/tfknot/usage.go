@@ -30,7 +30,7 @@ func guide(root *cobra.Command) {
 		count := cmd.Args
 		cmd.Args = func(cmd *cobra.Command, args []string) error {
 			if meant := commandMeant(cmd, args); meant != "" {
-				return fmt.Errorf("%q is no command or folder\nDid you mean: tfknot %s", args[0], meant)
+				return fmt.Errorf("%q is not a command or a folder\nDid you mean: tfknot %s", args[0], meant)
 			}
 			if count != nil && count(cmd, args) != nil {
 				return fmt.Errorf("wrong number of arguments\nUsage: %s", cmd.UseLine())

@@ -37,7 +37,7 @@ they are the folders of two of those.`,
 			return report.Why(os.Stdout, format, root.Common, answer, a.terminal(os.Stdout))
 		},
 	}
-	addChoice(cmd, cmd.Flags(), &format, "format", "kind of answer", report.Text, report.JSON)
+	addChoice(cmd, cmd.Flags(), &format, "format", "output format", report.Text, report.JSON)
 	a.addRecursive(cmd)
 	return cmd
 }

@@ -92,7 +92,7 @@ func (s *snapshot) earlier(ctx context.Context, now *root) *root {
 func (s *snapshot) review(ctx context.Context, r *root) {
 	now := r.result
 	if !workspace.Within(s.top, now.Path) {
-		now.Notes = append(now.Notes, "This root is outside the repository of the base commit, so all that it has counts as new.")
+		now.Notes = append(now.Notes, "This root is outside the repository of the base commit, so all its problems count as new.")
 		s.mark(&now.Common, new(newCommon(now.Path, now.Engine)), nil)
 		return
 	}

@@ -54,7 +54,7 @@ func (r *reading) laterCycles() (diags hcl.Diagnostics) {
 		}
 		diags = append(diags, config.Warning(r.addedLine(cycle),
 			fmt.Sprintf("%s %s and later find a cycle here: %s", r.tree.Engine.Title(), since, strings.Join(names, ", ")),
-			fmt.Sprintf("Nothing says which version you run, so the verdict is for earlier ones. To see the cycle and its fixes, pass --engine-version %s.", since)))
+			fmt.Sprintf("The files do not say which version you run, so tfknot assumed an earlier one. To see the cycle and its fixes, pass --engine-version %s.", since)))
 	}
 	return diags
 }

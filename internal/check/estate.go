@@ -136,11 +136,11 @@ func (e *estate) addNotes() {
 		e.note("Not every dependency of %s is known, so a cycle between roots may be missed.", result.Names(unread, named))
 	}
 	if assumed := e.roots.Assumed(); len(assumed) > 0 {
-		e.note("The dependencies are those with the default for %s.", result.Names(assumed, named))
+		e.note("The dependencies shown assume the default for %s.", result.Names(assumed, named))
 	}
 	if unmatched := e.result.Unmatched; len(unmatched) > 0 && len(e.found.searched) > 0 {
-		e.note("%s no single root here, and so no edge. The first is at `%s`.",
-			result.Plural(len(unmatched), "read of remote state names", "reads of remote state name"), unmatched[0].Range)
+		e.note("%s not match exactly one root here, so dependencies may be missing. The first is at `%s`.",
+			result.Plural(len(unmatched), "read of remote state does", "reads of remote state do"), unmatched[0].Range)
 	}
 }
 

@@ -116,7 +116,7 @@ func TestAFetchedModuleCannotCallOutOfItsPackage(t *testing.T) {
 	registry := modulestest.New(t)
 	registry.Publish("acme/out/aws", "1.0.0", modulestest.Files{"main.tf": calling("up", "../")})
 	root := open(testkit.Folder(t, calling("m", "acme/out/aws")), usingRegistry(registry, true)).Part.(*result.Root)
-	if root.Verdict != result.Failed || root.Diagnostics[0].Summary != "module.up leads out of its package" {
+	if root.Verdict != result.Failed || root.Diagnostics[0].Summary != "module.up points outside its package" {
 		t.Error(root.Verdict, root.Diagnostics)
 	}
 }

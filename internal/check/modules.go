@@ -48,7 +48,7 @@ func (r *reading) noteUnread() {
 	if r.tree.Root.Unread != "" {
 		install = "Only Terragrunt can get that source."
 	}
-	fetch := result.Say("`--fetch` gets modules, with no engine and no cloud credentials.")
+	fetch := result.Say("`--fetch` downloads modules, and needs no init or cloud credentials.")
 	for _, kind := range []struct {
 		reason config.Reason
 		remedy result.Prose
@@ -56,7 +56,7 @@ func (r *reading) noteUnread() {
 		{config.NotInstalled, fetch},
 		{config.Outdated, fetch},
 		{config.NotFetched, result.Say("A warning gives the cause.")},
-		{config.EngineOnly, result.Sentences(install, "tfknot fetches no buckets, Mercurial, OCI, Git submodules or links to folders.")},
+		{config.EngineOnly, result.Sentences(install, "tfknot cannot fetch from buckets, Mercurial or OCI, nor Git submodules or links to folders.")},
 		{config.Empty, result.Say("Its folder holds no configuration file. If that is a Git submodule, run `git submodule update --init`.")},
 		{config.UnknownSource, result.Sentences(result.Say("Give its variables a value with `--var` or `--var-file`."), r.withheldVariables())},
 		{config.Withheld, grant("--allow-path")},

@@ -48,7 +48,7 @@ func (r *root) namedMoveCycles(order *moved.Order, sets []*graph.Cycle) []*graph
 		return !slices.ContainsFunc(failures, func(failure engineio.MoveCycle) bool { return order.Names(failure, set) })
 	})
 	if others := len(sets) - len(named); others > 0 {
-		root.Notes = append(root.Notes, result.Say("The `moved` blocks hold %s that the input does not name; see `tfknot check`.", result.Plural(others, "cycle", "cycles")))
+		root.Notes = append(root.Notes, result.Say("The `moved` blocks hold %s that the error does not mention; see `tfknot check`.", result.Plural(others, "cycle", "cycles")))
 	}
 	stranger := slices.IndexFunc(failures, func(failure engineio.MoveCycle) bool {
 		return !slices.ContainsFunc(named, func(set *graph.Cycle) bool { return order.Names(failure, set) })
@@ -56,7 +56,7 @@ func (r *root) namedMoveCycles(order *moved.Order, sets []*graph.Cycle) []*graph
 	if stranger >= 0 {
 		mismatch := result.Diagnostic{
 			Severity: result.Warning, Summary: "The error does not match this folder",
-			Detail: "The moved blocks that were read here do not make its cycle. They may have changed since, or be in another root or an unread module.",
+			Detail: "The moved blocks in this folder do not form that cycle. They may have changed since, or be in another root or an unread module.",
 		}
 		if len(named)+len(root.Cycles) == 0 {
 			mismatch.Severity = result.Error

@@ -75,7 +75,7 @@ func unitRemedy(gap units.Gap) result.Prose {
 	case gap.Cause[0] == '$':
 		return "Set that variable."
 	}
-	return "tfknot runs no command and asks no service."
+	return "tfknot does not run commands or call services to get a value."
 }
 
 // stackResult tells why a stack could not be followed in full.

@@ -63,7 +63,7 @@ func (t *Tree) locate(s *Scope) string {
 	}
 	switch {
 	case s.Package != nil && !workspace.Within(s.Package.Root, dir):
-		return t.refuse(s, s.Call.Name+" leads out of its package", fmt.Sprintf("%s lies outside %s.", source, s.Package.Name))
+		return t.refuse(s, s.Call.Name+" points outside its package", fmt.Sprintf("%s lies outside %s.", source, s.Package.Name))
 	case s.Package != nil && (err != nil || list(t.files, resolved).empty()):
 		s.Unread = EngineOnly // it may be a Git submodule, or a link to a folder
 		return ""

@@ -268,7 +268,7 @@ func (t *Tree) expand(s *Scope) {
 			at = Span(s.Call.Range)
 		}
 		t.Diagnostics = append(t.Diagnostics, problem(at, fmt.Sprintf("Past a limit: the configuration has more than %d nodes", maxNodes),
-			"Each call of a module counts all that is in it once more."))
+			"A module's blocks count once for each call of it."))
 		return
 	}
 	// All the calls start loading before any is waited for.
@@ -307,7 +307,7 @@ func (t *Tree) noteRefused(m *Module) {
 	for owner, sign := range m.only {
 		if owner != t.Engine && sign.what != providerForEach {
 			t.Diagnostics = append(t.Diagnostics, Warning(sign.at, t.Engine.Title()+" refuses "+sign.what,
-				fmt.Sprintf("Only %s has it. If that is your engine, pass --engine %s.", owner.Title(), owner)))
+				fmt.Sprintf("Only %s supports it. If that is your engine, pass --engine %s.", owner.Title(), owner)))
 		}
 	}
 }

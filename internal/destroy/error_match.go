@@ -59,20 +59,20 @@ func (r inquiry) explainLog(cfg *Config, log *engineio.Log, plan *engineio.Plan,
 		report(say("The error does not match this folder"), mismatch)
 	}
 	if len(found) > 0 && state != nil && !run.Whole && !run.DestroyAll {
-		r.found.Notes = append(r.found.Notes, say("Remedies were checked against the changes that the error names. With all of the plan's output, or `--plan`, the checks cover the rest too."))
+		r.found.Notes = append(r.found.Notes, say("Remedies were checked against the changes that the error names. Give the plan's whole output, or `--plan`, to check them against the other changes too."))
 	}
 	if len(log.Cycles)+len(log.Moves) == 0 {
 		r.refuse(say("The input holds no cycle error"), r.noCycleHint(log))
 	}
 	if others := len(inFiles) - len(r.found.Kept); others > 0 {
-		r.found.Notes = append(r.found.Notes, say("The files hold %s that the input does not name; see `tfknot check`.", result.Plural(others, "cycle", "cycles")))
+		r.found.Notes = append(r.found.Notes, say("The files hold %s that the error does not mention; see `tfknot check`.", result.Plural(others, "cycle", "cycles")))
 	}
 	return found
 }
 
 func (r inquiry) noCycleHint(log *engineio.Log) result.Prose {
 	if log.OtherErrors > 0 {
-		return say("It has %s of another kind. tfknot explains \"Cycle\", \"Self reference\" and \"Cyclic dependency in move statements\".", result.Plural(log.OtherErrors, "error", "errors"))
+		return say("The input has %s of another kind. tfknot explains \"Cycle\", \"Self reference\" and \"Cyclic dependency in move statements\".", result.Plural(log.OtherErrors, "error", "errors"))
 	}
 	return say("The engine writes errors to stderr, so pipe both streams: %s plan 2>&1 | tfknot explain", r.Tree.Engine)
 }
@@ -87,7 +87,7 @@ func (r inquiry) failedRun(cfg *Config, log *engineio.Log, plan *engineio.Plan, 
 		}) {
 			return run
 		}
-		r.warn(say("The plan was not used"), say("It lacks destroys that the error names, so it is from another run."))
+		r.warn(say("The plan was not used"), say("It does not destroy everything that the error names, so it is probably from another run."))
 	}
 	return cfg.FromError(log, state)
 }
@@ -131,7 +131,7 @@ func (r inquiry) matchInFiles(cfg *Config, failure engineio.Cycle, inFiles []*re
 	case len(unread) > 0:
 		return say("The cycle runs through %s, which could not be read. Try again with --fetch, or after %s get.", result.Names(unread, namesShown), r.Tree.Engine)
 	default:
-		return say("These files declare its members, such as %s, but hold no cycle among them. They may have been fixed since, or be meant for the other engine (--engine).", failure.Members[0].Text)
+		return say("These files declare the blocks in the error, such as %s, but those form no cycle. They may have been fixed since, or be meant for the other engine (--engine).", failure.Members[0].Text)
 	}
 }
 
@@ -173,17 +173,17 @@ func (r inquiry) matchInRun(s *Scenario, cycle *Cycle, strangers []engineio.Node
 	case len(foreign) > 0 && !cycle.Proven():
 		return notDeclared(foreign)
 	case len(cycle.Members) == 0:
-		return say("None of its names can be read in full.")
+		return say("The error has no complete address that tfknot can read.")
 	case !recognised && len(unstored) > 0:
-		return result.Sentences(notStored, say("These files declare none of its members either."))
+		return result.Sentences(notStored, say("These files declare none of the blocks in the error either."))
 	case len(foreign) > 0:
 		r.warn(say("The error matches this folder only in part"), notDeclared(foreign))
 	case len(unstored) > 0:
 		r.warn(say("The error does not match the state"), notStored)
 	case !recognised && len(unread) == 0:
-		r.warn(say("The error may not match this folder"), say("These files declare none of its members. The state would show whether they were removed from here."))
+		r.warn(say("The error may not match this folder"), say("These files declare none of the blocks in the error. The state would show whether they were removed from here."))
 	case s.HasState && !cycle.Proven() && len(unread) == 0 && len(strangers) == 0:
-		r.warn(say("The error does not match this folder and state"), say("They hold its members but close no loop among them, so one of the two may have changed since."))
+		r.warn(say("The error does not match this folder and state"), say("They contain the objects in the error, but those form no loop. The files or the state may have changed since."))
 	}
 	return ""
 }

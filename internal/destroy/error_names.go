@@ -21,14 +21,14 @@ func FromNames(log *engineio.Log) []result.Diagnostic {
 	var readings []result.Diagnostic
 	for i, failure := range log.Cycles[:min(len(log.Cycles), maxReadings)] {
 		n := sortNames(failure)
-		paragraphs := []string{string(n.shown()), string(say("Likely cause: %s", n.cause())), string(say("What to bring: %s", n.needs(engine)))}
+		paragraphs := []string{string(n.shown()), string(say("Likely cause: %s", n.cause())), string(say("What tfknot needs: %s", n.needs(engine)))}
 		if more := len(log.Cycles) - maxReadings; more > 0 && i == maxReadings-1 {
 			paragraphs = append(paragraphs, string(say("The input has %s.", result.Plural(more, "more cycle error", "more cycle errors"))))
 		}
 		answer := result.Prose(strings.Join(paragraphs, "\n\n"))
 		readings = append(readings, result.Diagnostic{
 			Severity: result.Note, Detail: answer.Plain(), Answer: answer,
-			Summary: say("What the names alone show of the cycle with %s", result.Names(textsOf(failure.Members), 1)).Plain(),
+			Summary: say("What the error alone says about the cycle with %s", result.Names(textsOf(failure.Members), 1)).Plain(),
 		})
 	}
 	return readings
@@ -99,7 +99,7 @@ func textsOf(members []engineio.Node) []string {
 }
 
 func (n names) shown() result.Prose {
-	text := say("It has %s, in no telling order.", result.Plural(len(n.Members), "member", "members"))
+	text := say("It has %s, and their order in the error says nothing about the loop.", result.Plural(len(n.Members), "member", "members"))
 	if len(n.Members) == 1 {
 		text = "It has one member, which waits for itself."
 	}
@@ -107,13 +107,13 @@ func (n names) shown() result.Prose {
 		names []string
 		words string
 	}{
-		{n.destroyed, "It holds a destroy, of %s, so it comes partly from what the state remembers, and `validate` does not see it."},
-		{n.orphans, "It holds %s, which the state has and the files no longer do."},
-		{n.providers, "It holds a provider, %s, whose settings wait for something on the loop."},
+		{n.destroyed, "It includes destroying %s, so it comes partly from dependencies recorded in the state, and `validate` does not see it."},
+		{n.orphans, "It includes %s, which is in the state but no longer in the files."},
+		{n.providers, "It includes a provider, %s, whose settings wait for something on the loop."},
 		{n.awaited, "Something waits for the whole of %s, and not just for one output."},
 		{n.entered, "It goes into %s by an input, and comes out by an output."},
-		{n.repeated, "It holds several instances of one block, %s."},
-		{n.actions, "It holds an action, %s."},
+		{n.repeated, "It includes several instances of one block, %s."},
+		{n.actions, "It includes an action, %s."},
 	} {
 		if len(sign.names) > 0 {
 			text = result.Sentences(text, say(sign.words, result.Names(sign.names, namesShown)))
@@ -136,16 +136,16 @@ func (n names) cause() result.Prose {
 		return say("the provider is configured from a resource that is being replaced, while objects of that provider have to be destroyed. " +
 			"Hold back the replacement for one apply, so that the two happen in separate runs.")
 	case len(n.deposed) > 0:
-		return say("`create_before_destroy` holds for %s but not for everything that is destroyed in the same run, so the two orders clash. "+
+		return say("`create_before_destroy` applies to %s but not for everything that is destroyed in the same run, so the two orders clash. "+
 			"Apply the removals and the replacements in separate runs.", result.Names(n.deposed, namesShown))
 	case destroys:
-		return say("the files now order these objects otherwise than the state remembers, after a reference was turned round, a `moved` block, " +
+		return say("the files now order these objects differently from the state, after a reversed reference, a `moved` block, " +
 			"or a change to `create_before_destroy`. Apply that change first, and the replacements afterwards.")
 	case len(n.providers) > 0:
 		return say("the provider is configured from a resource, a data source or a module that needs that same provider. " +
 			"Give what it reads a second configuration, with an alias.")
 	case len(n.awaited) > 0:
-		return say("a `depends_on` names %s, or an expression reads the call with no output named, while the module takes a value that comes later. "+
+		return say("a `depends_on` names %s, or an expression reads the whole module, while one of its inputs depends on that reader. "+
 			"Wait for the one output that is needed.", result.Names(n.awaited, namesShown))
 	case len(n.repeated) > 0 || len(n.Members) == 1 && len(n.resources) == 1:
 		return say("a block refers to itself or to its other instances, and the engine orders whole blocks. " +
@@ -167,7 +167,7 @@ func (n names) needs(engine config.Engine) result.Prose {
 		text = result.Sentences(text, say("Add `--fetch` if its modules come from a registry or Git."))
 	}
 	if len(n.destroyed)+len(n.orphans) > 0 {
-		text = result.Sentences(text, say("Bring the state too: run `%s state pull > state.json`, and add `--state state.json`. No value in it is read.", engine))
+		text = result.Sentences(text, say("It needs the state too: run `%s state pull > state.json`, and add `--state state.json`. No value in it is read.", engine))
 	}
 	return text
 }

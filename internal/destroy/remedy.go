@@ -208,7 +208,7 @@ func (a account) inLifecycles(blocks []engineio.Block, verb, setting string) str
 }
 
 func (a account) getState() proposal.Fix {
-	detail := say("The missing steps come from what the state remembers. Write it to a file, and give that to tfknot with the same input.")
+	detail := say("The missing steps come from dependencies recorded in the state. Save the state to a file, and run tfknot again with it and the same error.")
 	switch {
 	case a.cycle.Proven():
 		detail = say("Only the state says what each object used, and which are `create_before_destroy`. With it, tfknot can check its remedies.")

@@ -16,7 +16,7 @@ import (
 func (a account) noRefresh(yield func(remedy) bool) {
 	fix := proposal.Fix{
 		Title:   say("run with `-refresh=false`"),
-		Detail:  say("Refresh is what adds the new dependencies to the old. Without it, objects are destroyed in the order that they were made for."),
+		Detail:  say("A refresh adds the files' new dependencies to the old ones in the state. Without it, only the old ones order the destroys."),
 		Effects: say("That run does not notice changes made outside %s.", a.scenario.Tree.Engine.Title()),
 		Sketch:  a.command("apply", "-refresh=false"),
 	}
@@ -46,7 +46,7 @@ func (a account) addFlag(yield func(remedy) bool) {
 		run := a.scenario.WithFlags(blocks, true)
 		fix := proposal.Fix{
 			Title:  say("add `create_before_destroy` to %s", blockNames(blocks)),
-			Detail: say("The old object is then destroyed last too, after all that used it."),
+			Detail: say("Its old object is then also destroyed last, after everything that used it."),
 			Risk:   say("The old and the new exist side by side for a while, which fails if they need the same name."),
 			Sketch: lines(a.inLifecycles(blocks, "set", "create_before_destroy = true"), a.command("apply")),
 		}
@@ -88,14 +88,14 @@ func (a account) dropFlag(yield func(remedy) bool) {
 		}
 		run := a.scenario.WithFlags(sources, false)
 		fix := proposal.Fix{
-			Title:     say("leave `create_before_destroy` out of %s for this apply", blockNames(sources)),
+			Title:     say("turn off `create_before_destroy` on %s for this apply", blockNames(sources)),
 			Detail:    say("Every destroy then comes first. Putting the setting back afterwards changes no object."),
 			Risk:      say("There is a gap in service: each old object of %s is gone before its replacement exists.", blockNames(a.reordered(run, nil))),
 			Sketch:    lines(lines(steps...), a.command("apply"), "# Put the setting back", a.command("apply")),
 			Temporary: true,
 		}
 		if heirs := a.reordered(run, sources); len(heirs) > 0 {
-			fix.Detail = result.Sentences(say("That is where the setting of %s is inherited from.", blockNames(heirs)), fix.Detail)
+			fix.Detail = result.Sentences(say("The setting is passed on from there to %s.", blockNames(heirs)), fix.Detail)
 		}
 		unflagging := a.inEach(sources, setting("create_before_destroy", "false"))
 		if !yield(remedy{Fix: fix, runs: []*Scenario{run}, cost: leavesGap, edit: unflagging}) {
@@ -127,7 +127,7 @@ func (a account) readLastInChain(yield func(remedy) bool) {
 	}
 	yield(remedy{Fix: proposal.Fix{
 		Title:  say("let `%s` read `%s`", provider.Address, base.Declared.Address),
-		Detail: say("Take one of the provider's settings from `%s`, the last resource in the chain. Every run then orders the destroys alike.", base.Declared.Address),
+		Detail: say("Take one of the provider's settings from `%s`, the last resource in the chain. The destroys then come in the same order in every run.", base.Declared.Address),
 		Risk:   say("%s is then destroyed through the provider's new settings, after the replacement.", capital(a.old(a.loop[0].From.Change))),
 		Sketch: lines(say("# In %s (%s), read an attribute of %s", provider.Address, a.sources.Locate(provider.Range), base.Declared.Address).Plain(), a.command("apply")),
 	}, runs: []*Scenario{a.scenario.WithReference(provider, base.Declared)}})

@@ -63,7 +63,7 @@ func (a account) target(yield func(remedy) bool) {
 			return !c.Destroys() || slices.Contains(names, c.Target().String())
 		})
 		if len(along) > 0 {
-			fix.Effects = say("`-target` takes dependencies along, so the first apply also replaces or destroys %s.", changeNames(along))
+			fix.Effects = say("`-target` includes dependencies, so the first apply also replaces or destroys %s.", changeNames(along))
 		}
 		if a.scenario.Moves == MovesPending {
 			fix.Detail = result.Sentences(fix.Detail, say("`-target` is refused while moves are pending, so `-refresh-only` records them first."))
@@ -87,7 +87,7 @@ func (a account) applyFirst(yield func(remedy) bool) {
 	}
 	fix := proposal.Fix{
 		Title:  say("apply the files as they are first"),
-		Detail: say("An apply stores the present dependencies of %s in place of the old ones.", blockNames(blocks)),
+		Detail: say("An apply replaces the old dependencies of %s in the state with the current ones.", blockNames(blocks)),
 		Risk:   say("That apply makes every change that is pending, and may meet a cycle of its own, so read its plan first."),
 		Sketch: lines(a.command("apply"), ifDestroying(a.command("destroy"))),
 	}
@@ -167,7 +167,7 @@ func (a account) pinProvider(yield func(remedy) bool) {
 	gone := a.loop[0].From.Change
 	fix := proposal.Fix{
 		Title:   say("destroy %s while `%s` has fixed settings", a.old(gone), provider.Address),
-		Detail:  say("For one apply, give the provider the values that it had so far, in place of what it reads at %s.", result.Names(places, named)),
+		Detail:  say("For one apply, hard-code the provider's current values in place of what it reads at %s.", result.Names(places, named)),
 		Effects: say("Everything else of that provider uses the fixed values in that apply too. Pass a secret as a variable."),
 		Sketch: lines(say("# At %s, put a fixed value in place of the reference", result.Names(places, len(places))).Plain(), a.command("apply"),
 			"# Restore the reference", a.command("apply")),

@@ -67,7 +67,7 @@ func (r inquiry) show(cycles []caught) {
 		told := teller.Tell(c.Cycle, func(step Step) *graph.Edge { return g.add(&step, teller) })
 		if c.assumed {
 			told.Explanation = result.Sentences(told.Explanation,
-				say("A plan does not say which removed objects are `create_before_destroy`, so it takes `--state` to be sure."))
+				say("A plan does not say which removed objects are `create_before_destroy`, so pass `--state` to be sure."))
 		}
 		set := &graph.Cycle{ID: c.ID(), Certain: !c.Sometimes && !c.assumed}
 		for _, m := range c.Members {

@@ -81,7 +81,7 @@ func (r teller) Tell(c *Cycle, edgeOf func(Step) *graph.Edge) result.Knot {
 	}
 	if r.scenario.AskedToDestroy {
 		knot.Explanation = result.Sentences(knot.Explanation,
-			say("The input shows a command that destroys everything, so the remedies end in one."))
+			say("The input shows a command that destroys everything, so the remedies end with a full destroy too."))
 	} else if r.scenario.DestroyAll {
 		knot.Explanation = result.Sentences(knot.Explanation,
 			say("The error reads like that of a full destroy, but the input does not show that you asked for one."))
@@ -124,7 +124,7 @@ func (a account) tellOrphan() (title, text result.Prose) {
 		needs = say("needs `%s`", to.Address)
 	}
 	return say("removing `%s` %s, which waits for all of `%s`", orphan.Change.Address, needs, orphan.Module),
-		say("`%s` has left the files, but the state still has it, so `%s` is not done until its removal is planned. "+
+		say("`%s` was removed from the files, but the state still has it, so `%s` is not done until its removal is planned. "+
 			"That %s, which in turn waits for the whole module.", orphan.Change.Address, orphan.Module, needs)
 }
 
@@ -148,7 +148,7 @@ func (a account) tellProvider() (title, text result.Prose) {
 	}
 	return say("destroying %s needs `%s`, which waits for `%s`", a.old(gone), provider, read.Address),
 		say("%s can only be %s through `%s`, and that provider is configured from `%s`, which is %s in the same run. "+
-			"But that change comes after the destroys that concern it, and they lead back to %s.",
+			"But that change waits for destroys which in turn wait for %s.",
 			capital(a.old(gone)), fate(gone), provider, read.Address, changed(read.Change), a.old(gone))
 }
 
@@ -156,7 +156,7 @@ func (a account) tellMoved() (title, text result.Prose) {
 	c := a.loop[0].To.Change
 	how := say("The state says that `%s` depends on `%s`, its own resource.", a.name(c.Address), a.block(c.Block))
 	if c.Moved() {
-		how = say("As `%s`, `%s` depended on `%s`. A `moved` block takes that along, so it now depends on its own resource.", a.name(c.Object.Address), a.name(c.Address), a.block(c.Block))
+		how = say("As `%s`, `%s` depended on `%s`. A `moved` block carries that dependency over, so it now depends on its own resource.", a.name(c.Object.Address), a.name(c.Address), a.block(c.Block))
 	}
 	return say("the instances of `%s` must each be destroyed before themselves", a.block(c.Block)),
 		result.Sentences(how, say("An object is destroyed before every instance of what it depends on, and here that includes itself."))
@@ -170,7 +170,7 @@ func (a account) tellReversed() (title, text result.Prose) {
 	if len(a.loop) > 2 {
 		second = say("other dependencies lead from `%s` back to `%s`", a.block(used.Block), a.block(user.Block))
 	}
-	return title, say("The dependency has changed direction: %s, and %s. %s goes by both, and destroys a user before what it uses. "+
+	return title, say("The dependency has changed direction: %s, and %s. %s follows both, and destroys an object before what it depends on. "+
 		"This run destroys both, so neither can go first.", first, second, a.scenario.Tree.Engine.Title())
 }
 
@@ -187,14 +187,14 @@ func (a account) tellMixed() (title, text result.Prose) {
 	case early.Removed() && early.Unsure:
 		whyEarly = say("it is not `create_before_destroy`")
 	case early.Removed():
-		whyEarly = say("it has left the files, so it cannot inherit that setting, and the state does not mark it")
+		whyEarly = say("it was removed from the files, so it cannot inherit that setting, and the state does not mark it")
 	case early.Object != nil && early.Object.CreateBeforeDestroy:
 		whyEarly = say("it no longer has or inherits that setting")
 	default:
 		whyEarly = say("it neither has nor inherits that setting")
 	}
 	return say("%s must be %s both before and after %s", a.old(early), fate(early), a.old(late)),
-		say("%s is destroyed last, once the new objects exist, because %s. %s is %s first, before they are made: %s. Yet %s, and nothing is destroyed before its user.",
+		say("%s is destroyed last, once the new objects exist, because %s. %s is %s first, before they are made: %s. Yet %s, and an object is destroyed only after those that use it.",
 			capital(a.old(late)), whyLate, capital(a.old(early)), fate(early), whyEarly, cause)
 }
 
@@ -203,7 +203,7 @@ func (a account) tellUnproven() (title, text result.Prose) {
 	if i := slices.IndexFunc(a.cycle.Members, (*Member).Leaves); i >= 0 {
 		subject = a.cycle.Members[i]
 	}
-	title = say("`%s` is caught in a cycle that the files alone do not hold", subject.Address)
+	title = say("`%s` is in a cycle that does not come from the files alone", subject.Address)
 	text = say("The engine orders destroys by the dependencies that the state remembers, and those can contradict the files.")
 	gaps := 0
 	for _, s := range a.loop {

@@ -70,7 +70,7 @@ func (r teller) phrase(s Step) (result.Prose, *graph.Range) {
 		return say("is an instance of `%s`, so it waits for whatever that block reads", s.To.Address), s.To.Range
 	case graph.UsesProvider:
 		if s.From.Kind == graph.Orphan {
-			return say("has left the files, and planning its removal needs its provider, `%s`", s.To.Address), s.To.Range
+			return say("was removed from the files, and planning its removal needs its provider, `%s`", s.To.Address), s.To.Range
 		}
 		return say("cannot happen until its provider, `%s`, is configured", s.To.Address), s.To.Range
 	case graph.Inside:
@@ -90,7 +90,7 @@ func (r teller) phrase(s Step) (result.Prose, *graph.Range) {
 	case s.Rule == graph.DestroyOrder && s.From == s.To:
 		return say("waits for itself: %s", cause), at
 	case s.Rule == graph.DestroyOrder:
-		return say("waits until %s: %s, and a user must go first", gone, cause), at
+		return say("waits until %s: %s, and an object is destroyed before what it uses", gone, cause), at
 	case s.Rule == graph.DependencyDestroyed:
 		return say("is not %s until %s: %s, and destroys come first", written(s.From.Change), gone, cause), at
 	default:
@@ -103,7 +103,7 @@ func (r teller) gapPhrase(s Step) result.Prose {
 	if !r.scenario.HasState {
 		missing = say("only the state can show how")
 	}
-	return say("not proven: the error says that it waits for `%s`, perhaps by way of others, and %s", s.To.Address, missing)
+	return say("not proven: the error says that it waits for `%s`, perhaps indirectly, and %s", s.To.Address, missing)
 }
 
 // keptPhrase words an edge that create_before_destroy has turned round.

@@ -20,7 +20,7 @@ func (e effects) all() result.Prose {
 	const most = 8
 	concerns := e.concerns
 	if len(concerns) > most {
-		concerns = append(concerns[:most:most], "There is more of this kind, so read the whole plan.")
+		concerns = append(concerns[:most:most], "There are more risks than these, so read the whole plan.")
 	}
 	return result.Sentences(slices.Concat([]result.Prose{e.doubts}, concerns, e.notes)...)
 }
@@ -32,7 +32,7 @@ func (e effects) gist() result.Prose {
 	told, count := extend(e.doubts, e.concerns, most)
 	if count < len(e.concerns) {
 		told, _ = extend(e.doubts, e.concerns, most-1)
-		return result.Sentences(told, result.Say("Run `tfknot fix` for more reasons."))
+		return result.Sentences(told, result.MoreRisks)
 	}
 	told, _ = extend(told, e.notes, most)
 	return told

@@ -8,7 +8,7 @@ import (
 )
 
 func TestGist(t *testing.T) {
-	const more = " Run tfknot fix for more reasons."
+	const more = " Run tfknot fix to see more risks."
 	type list = []result.Prose
 	for _, c := range []struct {
 		effects

@@ -44,7 +44,7 @@ func (g *gitHub) list(ctx context.Context, page int) ([]note, int, error) {
 }
 
 func (g *gitHub) self(ctx context.Context) (string, error) {
-	const action = "learn whose token this is"
+	const action = "look up the token's user"
 	user, resp, err := g.client.Users.Get(ctx, "")
 	if err = gitHubFailure(action, resp, err); !errors.Is(err, errReadOnly) {
 		return user.GetLogin(), err
@@ -69,7 +69,7 @@ func (g *gitHub) self(ctx context.Context) (string, error) {
 		return reply.Data.Viewer.Login, nil
 	}
 	// GraphQL's trouble comes with status 200.
-	f := &failure{action: action, message: "the host's GraphQL API named nobody", pause: faultPause}
+	f := &failure{action: action, message: "the host's GraphQL API returned no user", pause: faultPause}
 	for _, e := range reply.Errors {
 		if strings.HasPrefix(e.Type, "RATE_LIMIT") || isRateLimit(e.Message) {
 			f = &failure{action: action, status: resp.StatusCode, message: e.Message, limited: true, pause: limitPause}

@@ -44,7 +44,7 @@ func (g *gitLab) list(ctx context.Context, page int) ([]note, int, error) {
 func (g *gitLab) self(ctx context.Context) (string, error) {
 	user, resp, err := g.client.Users.CurrentUser(gitlab.WithContext(ctx))
 	if err != nil {
-		return "", gitLabFailure("learn whose token this is", resp, err)
+		return "", gitLabFailure("look up the token's user", resp, err)
 	}
 	return user.Username, nil
 }

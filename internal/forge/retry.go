@@ -163,7 +163,7 @@ func newHTTPClient(apiURL string, total time.Duration) *http.Client {
 				// A POST that is followed as a GET would pass for a success.
 				return fmt.Errorf("%w to follow a redirect that drops the comment; check the API address and the repository's name", errRedirect)
 			case len(via) > maxTries:
-				return fmt.Errorf("%w to follow a redirect that leads to more of them", errRedirect)
+				return fmt.Errorf("%w to follow a long chain of redirects", errRedirect)
 			}
 			return nil
 		},

@@ -82,12 +82,12 @@ func (l Link) containsPhrase() result.Prose {
 	case graph.Provider:
 		return say("is not done until its own `%s` is configured", inner)
 	case graph.ModuleEnd:
-		return say("is not done until all of its `%s` is", inner)
+		return say("is not done until everything in its `%s` is done", inner)
 	}
 	if l.ToName() == l.FromName() {
-		return say("cannot be done before it has started")
+		return say("cannot finish before it has started")
 	}
-	return say("is not done until its `%s` is", inner)
+	return say("is not done until its `%s` is done", inner)
 }
 
 func (l Link) referencePhrase() result.Prose {

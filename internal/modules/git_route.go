@@ -101,12 +101,12 @@ func (r *repository) redirect() (*url.URL, error) {
 	text, err := os.ReadFile(trace)
 	found := locationLine.FindSubmatch(text)
 	if errors.Join(err, os.Remove(trace)) != nil || found == nil {
-		return nil, fmt.Errorf("%s redirected to nowhere", from.Host)
+		return nil, fmt.Errorf("%s sent a redirect with no address", from.Host)
 	}
 	to, err := from.JoinPath("info/refs").Parse(string(found[1]))
 	switch {
 	case err != nil || !isWeb(to) || to.Hostname() == "" || !strings.HasSuffix(to.Path, "/info/refs"):
-		return nil, fmt.Errorf("%s redirected to something that is no repository", from.Host)
+		return nil, fmt.Errorf("%s redirected to something that is not a repository", from.Host)
 	case from.Scheme == "https" && to.Scheme != "https":
 		return nil, downgrade(from)
 	}

@@ -167,7 +167,7 @@ func subfolder(root, subdir string) (string, error) {
 		_, err = os.Stat(dir)
 	}
 	if err != nil {
-		return "", fmt.Errorf("the package has no one folder %s with configuration files", subdir)
+		return "", fmt.Errorf("%s does not match exactly one folder with configuration files in the package", subdir)
 	}
 	return dir, nil
 }

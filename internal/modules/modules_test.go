@@ -172,8 +172,8 @@ func TestArchivesAndPages(t *testing.T) {
 		s.gives(false, s.URL+source, "", "zip\n")
 	}
 	s.fails(s.URL+"/net.zip?checksum=md5:"+strings.Repeat("0", 32), "", "does not have the checksum")
-	s.fails(s.URL+"/net.zip//b", "", "no one folder b")
-	s.fails(s.URL+"/again", "", "to name another")
+	s.fails(s.URL+"/net.zip//b", "", "b does not match exactly one folder")
+	s.fails(s.URL+"/again", "", "yet another source")
 	s.fails(s.URL+"/nothing", "", "neither an archive nor")
 }
 

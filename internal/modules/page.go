@@ -46,7 +46,7 @@ func (s *Store) follow(p page, location string, by *registry, hops int) (entry, 
 		return entry{}, errors.New(p.at.Host + " answered with neither an archive nor a module's address")
 	}
 	if hops == maxHops {
-		return entry{}, fmt.Errorf("%s is server number %d to name another", p.at.Host, maxHops+1)
+		return entry{}, fmt.Errorf("%s points to yet another source, and %d in a row are too many", p.at.Host, maxHops+1)
 	}
 	subdir := ""
 	if strings.HasPrefix(location, "/") || strings.HasPrefix(location, "./") || strings.HasPrefix(location, "../") {

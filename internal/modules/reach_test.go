@@ -112,7 +112,7 @@ func TestGitFollowsAnAllowedRedirectWithoutTheLogin(t *testing.T) {
 	s.Mux.Handle("/round.git/", http.RedirectHandler("/round.git/info/refs", http.StatusFound))
 	s.fails("git::"+s.URL+"/round.git", "", "302")
 	s.Mux.Handle("/local.git/", http.RedirectHandler(fileURL(repo.Dir).String()+"/info/refs", http.StatusFound))
-	s.fails("git::"+s.URL+"/local.git", "", "no repository")
+	s.fails("git::"+s.URL+"/local.git", "", "not a repository")
 }
 
 func TestGitIsHeldToTheAddressesThatWereJudged(t *testing.T) {

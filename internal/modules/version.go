@@ -50,5 +50,5 @@ func (c constraint) missing(listed []string) string {
 	if newest := (constraint{}).choose(listed); newest != "" {
 		return fmt.Sprintf("no version that fits %q; its newest is %s", c.text, newest)
 	}
-	return "no release of it"
+	return "no released version"
 }

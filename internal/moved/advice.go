@@ -12,7 +12,7 @@ import (
 // few is how many blocks a sentence names.
 const few = 6
 
-const checkThePlan result.Prose = "Before you apply, see that the plan destroys nothing that was to move."
+const checkThePlan result.Prose = "Before you apply, check that the plan destroys nothing that should only move."
 
 func (t telling) advice(mends []mend) []proposal.Fix {
 	own := slices.DeleteFunc(slices.Clone(t.set.Members), func(n *graph.Node) bool { return t.move(n).Scope.Installed })
@@ -23,13 +23,13 @@ func (t telling) advice(mends []mend) []proposal.Fix {
 	case len(own) == 0:
 		return []proposal.Fix{{
 			Title:  say("call another version of `%s`", t.set.Members[0].Module),
-			Detail: "These blocks are installed code, and not yours to edit. Ask its authors to mend them, or call a copy of your own.",
+			Detail: "These blocks are installed code, and not yours to edit. Ask the module's authors to fix them, or call a copy of your own.",
 		}}
 	case len(t.declaredStarts()) > 1:
 		return []proposal.Fix{{
-			Title: say("remove %s, and trade the addresses in the state", t.blocks(own)),
-			Detail: say("`moved` cannot make objects trade addresses. If they are meant to, use `%s state mv`: one to a spare name, "+
-				"the others into place, and then that one. Do so once in each state.", engine),
+			Title: say("remove %s, and swap the addresses in the state", t.blocks(own)),
+			Detail: say("`moved` blocks cannot swap addresses. If you mean to swap them, use `%s state mv`: move one object to a "+
+				"temporary name, move the others into place, then move the first to its final address. Do so once in each state.", engine),
 			Effects: checkThePlan,
 		}}
 	}
@@ -56,7 +56,7 @@ func (t telling) mending(mends []mend) proposal.Fix {
 		case m.outer == nil:
 			reason = say("The files declare `%s`, so objects must end up there, and no block may move them away.", block.from)
 		case m.from == nil:
-			reason = say("The move of `%s` already takes all that is in it to `%s`.", m.outer.from, m.outer.to)
+			reason = say("The move of `%s` already takes everything in it to `%s`.", m.outer.from, m.outer.to)
 		default:
 			reason = say("At `%s`, write `from = %s`, where the move of `%s` leaves it.", t.sources.Locate(block.line), m.from[block.depth:], m.outer.from)
 		}

@@ -29,6 +29,6 @@ func FromError(failure engineio.MoveCycle) result.Diagnostic {
 		"If one moves a whole module or resource and another a part of it, remove the second, or start it from the part's new address.",
 		result.Names(slices.Compact(lines), few))
 	return result.Diagnostic{
-		Severity: result.Note, Summary: "What the error alone shows of the cycle of moved blocks", Detail: answer.Plain(), Answer: answer,
+		Severity: result.Note, Summary: "What the error alone says about the cycle of moved blocks", Detail: answer.Plain(), Answer: answer,
 	}
 }

@@ -78,7 +78,7 @@ func TestAdvice(t *testing.T) {
 		{"x > y; y > x", x, "remove the moved block at m1.tf:1."},
 		{"x > y; y > z; z > x", y, "remove the moved block at m2.tf:1."},
 		{"x > x[0]; x[0] > x", x, "remove the moved block at m1.tf:1."},
-		{"x > y; y > x", x + y, "trade the addresses"},
+		{"x > y; y > x", x + y, "swap the addresses"},
 		{"x > y; y > x", "", "direct moves"},
 		{"c > d; d.x > c.x", "", "direct moves"},
 	} {

@@ -61,7 +61,7 @@ func (t telling) cause(loop []*graph.Edge) result.Knot {
 		start := t.move(loop[0].Dependent).from
 		return result.Knot{
 			Pattern: "moved-in-a-circle", Title: say("`moved` blocks lead from `%s` back to it", start),
-			Explanation: say("Each of these blocks starts where another ends, so `%s` has no last address. "+refused, start),
+			Explanation: say("Each of these blocks starts where another ends, so `%s` has no final address. "+refused, start),
 		}
 	}
 	inner, outer := t.move(loop[at].Dependent), t.move(loop[at].Dependency)
@@ -70,7 +70,7 @@ func (t telling) cause(loop []*graph.Edge) result.Knot {
 	}
 	return result.Knot{
 		Pattern: "moved-with-its-parent", Title: say("the moves of `%s` and `%s` wait for each other", outer.from, inner.from),
-		Explanation: say("The move of `%s` takes all that is in it along. A block that names something at the old address must run before that move, "+
+		Explanation: say("The move of `%s` also moves everything in it. A block that names something at the old address must run before that move, "+
 			"and one that names something at the new address after it. Here that leaves no block to go first. "+refused, outer.from),
 	}
 }
@@ -85,9 +85,9 @@ func (o *Order) Step(e *graph.Edge, sources *result.Sources) result.Step {
 	case putsInto:
 		phrase = say("ends inside `%s`, so it waits for the move that ends there", other.to)
 	case holdsStart:
-		phrase = say("takes all of `%s` away, so it waits for the move that starts inside it, at `%s`", m.from, other.from)
+		phrase = say("moves all of `%s`, so it waits for the move that starts inside it, at `%s`", m.from, other.from)
 	case holdsEnd:
-		phrase = say("takes all of `%s` away, so it waits for the move that ends inside it, at `%s`", m.from, other.to)
+		phrase = say("moves all of `%s`, so it waits for the move that ends inside it, at `%s`", m.from, other.to)
 	default:
 		phrase = say("starts at `%s`, so it waits for the move that ends there", m.from)
 	}

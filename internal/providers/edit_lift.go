@@ -46,7 +46,7 @@ func lifting(provider config.Decl) Editing {
 			Title:  say("move `%s` to the root module, and pass it in", provider.Address()),
 			Detail: "Each call gets an alias with the settings that the block has there.",
 			Effects: "Apply this by itself, so that the state records the new address before anything is removed. " +
-				"When the module is to go, remove the call first and the alias last.",
+				"To remove the module later, remove the call first and the alias last.",
 			Changes: all,
 		}
 	}

@@ -234,7 +234,7 @@ func TestOverruled(t *testing.T) {
 provider "aws" { region = "eu-west-1" }
 provider "null" {}
 `), config.Terraform)
-	if diags := Overruled(root.Tree); len(diags) != 1 || diags[0].Summary != "Terraform refuses to pass aws to module.m, which configures it itself" {
+	if diags := Overruled(root.Tree); len(diags) != 1 || diags[0].Summary != "Terraform refuses to pass aws to module.m, which has its own block for that provider" {
 		t.Error(diags)
 	}
 }

@@ -173,7 +173,7 @@ func (w *survey) copied(group []providerCopy) finding {
 	f := finding{
 		on: first.Decl, chain: chain[:minCopies],
 		title: say("%d `%s` provider blocks are copies of each other", len(group), first.Type),
-		message: say("%s do the same job, and differ only in %s. Nothing fails, but each new account or region means another copy of the block and of what it serves.",
+		message: say("%s do the same job, and differ only in %s. Nothing fails, but each new account or region means another copy of the block and of what uses it.",
 			result.Names(names, 4), result.Names(append([]string{"alias"}, differ...), 4)),
 	}
 	onlyRegions := path.Base(first.Scope.Module.Source(first.Type)) == "aws" && slices.Equal(differ, []string{"region"})
@@ -186,7 +186,7 @@ func (w *survey) copied(group []providerCopy) finding {
 	case onlyRegions:
 		f.advice, f.sketch = w.asRegionArgument(group, table[0])
 	default:
-		f.advice = say("Terraform has no loop over providers. Either keep the copies, or keep one block that takes %s from variables, "+
+		f.advice = say("Terraform has no `for_each` on providers. Either keep the copies, or keep one block that takes %s from variables, "+
 			"and apply it once for each, with a variable file and a state of its own. OpenTofu can put `for_each` on a provider.", cmp.Or(result.Names(differ, 4), "its settings"))
 	}
 	return f

@@ -64,7 +64,7 @@ func (w *survey) asOneLoop(group []providerCopy, table []column) (advice result.
 	}
 	variable, name := retiring(m)
 	user, moves := looped(group, "setsubtract("+all+", "+name+")", takes(first.user, first.inner, first.Type+"."+alias+"[each.key]"))
-	advice = say("Use one block with `for_each`, and loop what it serves too. With a `moved` block for each copy, no changes are planned. "+
+	advice = say("Use one provider block with `for_each`, and add `for_each` to the resources and modules that use it. With a `moved` block for each copy, no changes are planned. "+
 		"To drop a key later, add it to `%s` and apply before you remove it.", name)
 	return advice, paragraphs(block("locals", block(local+" =", rows...)), variable,
 		providerBlock(first.Type, alias, "for_each = "+forEach, assignments(settings), asBefore), user, moves)
@@ -76,7 +76,7 @@ func (w *survey) asRegionArgument(group []providerCopy, regions column) (advice 
 	for i, c := range group {
 		rows = append(rows, c.Label+" = "+regions.values[i])
 	}
-	advice = say("Terraform has no loop over providers, but version 6 of the AWS provider needs none for regions: most resources take a `region` of their own. " +
+	advice = say("Terraform has no `for_each` on providers, but version 6 of the AWS provider needs none for regions: most resources take a `region` of their own. " +
 		"Keep one provider block, loop over the regions, and add a `moved` block for each copy.")
 	first, provider := group[0], ""
 	if first.user.Kind == config.Call {

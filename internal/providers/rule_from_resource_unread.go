@@ -47,6 +47,6 @@ func (u *unknowns) fromUnreadCluster(provider config.Decl, feeds []feed) []findi
 		title: say("`%s` is configured from `%s`, which is likely to manage the cluster", provider.Address(), call),
 		message: say("tfknot could not read that module. If it makes the cluster, then while that is being created or replaced, "+
 			"a plan does not know the provider's %s, and can reach the wrong server or fail to connect.", result.Names(names, 3)),
-		advice: say("Run tfknot with `--fetch` to be sure. If it holds, apply the cluster in one root module and what runs on it in another."),
+		advice: say("Run tfknot with `--fetch` to be sure. If it does create the cluster, apply that in one root module and what runs on it in another."),
 	}}
 }

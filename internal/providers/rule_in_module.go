@@ -30,14 +30,14 @@ func inModule(w *survey) []finding {
 		findings = append(findings, finding{
 			on:    provider,
 			title: say("`%s` has its own `%s` provider block, so the call cannot simply be removed", module, referenceTo(provider.Block)),
-			message: say("The trouble comes on the day that the module is removed. Deleting the call deletes this block too, and the engine needs it to destroy %s. "+
+			message: say("This works until the module is removed. Deleting the call deletes this block too, and the engine needs it to destroy %s. "+
 				"Every plan then fails with \"Provider configuration not present\".", result.Names(addresses(resources), 2)),
 			chain: []result.Step{
 				w.step(first.Address(), say("is managed by `%s`", provider.Address()), provider.Address(), askedAt(first.Block)),
 				w.declaredStep(provider),
 			},
 			advice: say("Move the block to the root module as an alias, pass it in, and apply; no changes are planned. "+
-				"When the module is to go, remove the call first and the alias last. If the block has to stay, run `%s` before you remove the call.",
+				"To remove the module later, remove the call first and the alias last. If the block has to stay, run `%s` before you remove the call.",
 				shellescape.QuoteCommand([]string{string(w.Tree.Engine), "destroy", "-target=" + module})),
 			sketch: w.liftedSketch(provider), edit: lifting(provider),
 		})
@@ -72,7 +72,7 @@ func Overruled(tree *config.Tree) hcl.Diagnostics {
 		for _, b := range s.Module.Providers {
 			if pass := s.Passed(s.Module.Source(b.Type), b.Label); pass != nil && configured(b) && !b.AliasComputed() {
 				diags = append(diags, config.Warning(config.Span(pass.Range),
-					fmt.Sprintf("%s refuses to pass %s to %s, which configures it itself", tree.Engine.Title(), pass.Inner, s.Path),
+					fmt.Sprintf("%s refuses to pass %s to %s, which has its own block for that provider", tree.Engine.Title(), pass.Inner, s.Path),
 					"Remove this entry, or the provider block in the module."))
 			}
 		}

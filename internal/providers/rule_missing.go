@@ -101,7 +101,7 @@ func aliasesIn(s *config.Scope, source string) []string {
 
 func (w *survey) noSuchAlias(d config.Decl, ref config.ProviderRef) finding {
 	s, source := d.Scope, d.Scope.Module.Source(ref.Name)
-	verb, failure := "uses", `"Provider configuration not present", which speaks of the state even if there is none`
+	verb, failure := "uses", `"Provider configuration not present", which mentions the state even if there is none`
 	if d.Kind == config.Call {
 		verb, failure = "is passed", `"missing provider"`
 	}
@@ -133,7 +133,7 @@ func (w *survey) noSuchAlias(d config.Decl, ref config.ProviderRef) finding {
 	if len(others) > 0 {
 		distance := func(name string) int { return levenshtein.Distance(name, ref.String(), nil) }
 		slices.SortStableFunc(others, func(a, b string) int { return distance(a) - distance(b) })
-		f.advice = say("If it is a slip, %s has %s. %s", moduleName(s), result.Names(others, 3), f.advice)
+		f.advice = say("If it is a typo, %s has %s. %s", moduleName(s), result.Names(others, 3), f.advice)
 	}
 	return f
 }

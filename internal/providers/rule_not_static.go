@@ -136,7 +136,7 @@ func (w *survey) refusedReference(d config.Decl, ref config.ProviderRef) finding
 	switch {
 	case ref.Computed:
 		f.title = say("`%s` picks its provider with an expression", d.Address())
-		f.message = "A provider must be named outright, since the engine links it up before it works out any value."
+		f.message = "A provider must be named literally, since the engine resolves providers before it evaluates any expression."
 		if text := w.referenceText(ref); text == "each.value" || text == "each.key" {
 			f.message = say("%s It takes `%s` for a provider called `hashicorp/each`, so its error is about that provider or the lock file.", f.message, text)
 		}

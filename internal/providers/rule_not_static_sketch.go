@@ -26,13 +26,13 @@ func (w *survey) staticForm(s *config.Scope, provider string, user *config.Block
 	if w.hasInstances() {
 		all, alias := unused(s.Module, "var.", identifier(provider, "targets")), unused(s.Module, "provider."+provider+".", "by_key")
 		advice = say("Give one provider block a fixed `alias` and a `for_each` over variables, and pick an instance by its key. " +
-			"Loop what uses it over a smaller collection, so that a key can be retired before it is removed.")
+			"Give what uses it a `for_each` of its own, so that you can destroy a key's resources before you remove its provider instance.")
 		variable, name := retiring(s.Module)
 		sketch = paragraphs(block("variable "+hcltext.Quote(all), "type = set(string)", "default = ["+strings.Join(keys, ", ")+"]"), variable,
 			providerBlock(provider, alias, "for_each = var."+all, varying("each.key")),
 			userBlock(user, "", inner, provider+"."+alias+"[each.key]", "for_each = setsubtract(var."+all+", "+name+")"))
 	} else {
-		advice = "Terraform has no loop over providers. Write a provider block for each account or region, and a module call or resource for each that names it outright."
+		advice = "Terraform has no `for_each` on providers. Write a provider block for each account or region, and a module call or resource for each that names it literally."
 		var blocks []string
 		for i, name := range names {
 			blocks = append(blocks, providerBlock(provider, name, varying(keys[i])), userBlock(user, name, inner, provider+"."+name))

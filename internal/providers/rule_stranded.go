@@ -186,7 +186,7 @@ func (a aftermath) lostConfiguration(object engineio.Object) finding {
 	}
 	f := finding{
 		title: say("`%s` is still in the state, but its provider `%s` is gone", object.Address.Block(), p),
-		message: say("The object has left the configuration, and only the provider configuration that made it may destroy or forget it. " +
+		message: say("The object is no longer in the configuration, and only the provider configuration that made it may destroy or forget it. " +
 			"Every plan fails with \"Provider configuration not present\", and a `removed` block does not help."),
 		advice: say("put the provider block back with its old settings, apply, and then remove the block."),
 	}
@@ -207,7 +207,7 @@ func (a aftermath) lostInstance(object engineio.Object, provider config.Decl) fi
 	key := object.Provider.Key
 	f := finding{
 		title: say("`%s` is still in the state, but its provider instance `%s` is gone", object.Address, referenceTo(provider.Block)+string(key)),
-		message: say("The object has left the configuration, and only the provider instance that made it may destroy it. " +
+		message: say("The object is no longer in the configuration, and only the provider instance that made it may destroy it. " +
 			`Every plan fails with "Provider instance not present".`),
 		advice: say("put the key `%s` back in the `for_each` of the provider alone, apply, and then remove the key.",
 			strings.Trim(string(key), "[]")),

@@ -38,7 +38,7 @@ func moving(strays []engineio.Address, homes map[engineio.Address]home, all bool
 		return result.Sentences(
 			say("The files declare %s, which the state does not hold, "+
 				"but the addresses do not show which object belongs where. "+
-				"Give each object that lives on a moved block in the root module.", namesOf(options)), caution,
+				"For each object that you want to keep, add a moved block in the root module.", namesOf(options)), caution,
 		), movedBlock(from.String(), from.Type+".NEW_NAME", "# put its whole new address in `to`")
 	}
 	targets := make([]engineio.Address, len(strays))

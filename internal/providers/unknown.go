@@ -113,7 +113,7 @@ func (u *unknowns) putOff(d config.Decl) []move[doubt] {
 	// With a condition to check, it waits for all that it reaches in any way.
 	if node := u.Graph.Lookup(d.Address()); node != nil && trace.IsChecked(d) {
 		moves = append(moves, move[doubt]{to: doubt{Decl: d, waited: node}, step: func() result.Step {
-			return u.step(d.Address(), "has a condition, so it is not read while anything that it reaches has changes pending", d.Address(), &d.Range)
+			return u.step(d.Address(), "has a condition, so it is not read while anything that it depends on has changes pending", d.Address(), &d.Range)
 		}})
 	}
 	return moves

@@ -11,7 +11,7 @@ import (
 )
 
 // ErrNotWritten says that a step has no reference that could be removed.
-var ErrNotWritten = errors.New("nobody wrote this step")
+var ErrNotWritten = errors.New("this dependency is implicit")
 
 // WhatIf is the steps of one cycle that are supposed cut, and what that would leave. The zero value has no cuts.
 type WhatIf struct {
@@ -68,7 +68,7 @@ func (w WhatIf) Summary() string {
 	if len(w.Caught) == 0 {
 		return without + ", the cycle is gone."
 	}
-	return fmt.Sprintf("%s, %d of %d members are still caught.", without, len(w.Caught), len(w.Cycle.Members))
+	return fmt.Sprintf("%s, %d of %d members are still in a cycle.", without, len(w.Caught), len(w.Cycle.Members))
 }
 
 func without(root Subject, c *result.Cycle, steps [][]*graph.Edge) WhatIf {

@@ -88,7 +88,7 @@ func annotationSteps(p story.Problem, host Host) string {
 		switch {
 		case len(knot.Loop) == 0:
 		case p.Finding != nil:
-			lines = append(lines, "How it comes about:")
+			lines = append(lines, "How it happens:")
 		case i == 0:
 			lines = append(lines, "The loop:")
 		default:

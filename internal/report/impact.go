@@ -175,7 +175,7 @@ func (t *impactTable) notes() (notes []result.Prose) {
 		notes = story.Gaps(t.root)
 	}
 	if t.Difference != nil && t.Difference.Uncompared > 0 {
-		notes = append(notes, result.Say("%s files by names that are not written out. Those files were not compared.",
+		notes = append(notes, result.Say("%s files by computed names. Those files were not compared.",
 			result.Plural(t.Difference.Uncompared, "block reads", "blocks read")))
 	}
 	footer := result.Say("Read as %s.", t.root.Engine.Title())

@@ -36,15 +36,22 @@ func writeMarkdown(w io.Writer, s *story.Story, host Host) error {
 		unread   = section{heading: "### Limits of this check", aside: true}
 	)
 	open := 0
+	var openCycles []story.Problem
+	var ended []*entry
 	for _, p := range s.FoldRepeats(func(p story.Problem) bool { return p.Status == result.Existing }) {
 		if p.Cycle != nil && m.drawn == nil {
 			m.drawn = p.Cycle
 		}
 		switch {
+		case p.Cycle != nil && slices.ContainsFunc(openCycles, p.SharesEdit):
+			ended = append(ended, fixedEntry(m.line(p)+". A fix above ends this cycle too."))
 		case p.Diagnostic == nil || p.Severity == result.Error || p.Diagnostic.Answer != "":
 			unfolded := open < openProblems && (open == 0 || p.Severity == result.Error || p.Diagnostic != nil)
 			if unfolded {
 				open++
+			}
+			if unfolded && p.Cycle != nil {
+				openCycles = append(openCycles, p)
 			}
 			pressing.entries = append(pressing.entries, m.entry(p, unfolded))
 		case p.File == "":
@@ -53,6 +60,7 @@ func writeMarkdown(w io.Writer, s *story.Story, host Host) error {
 			warnings.entries = append(warnings.entries, fixedEntry(m.line(p)))
 		}
 	}
+	pressing.entries = slices.Insert(pressing.entries, open, ended...)
 	for _, title := range s.Fixed() {
 		fixed.entries = append(fixed.entries, fixedEntry("- "+inline(title)))
 	}

@@ -33,7 +33,7 @@ var (
 		"The files hold no loop, but the order in which old objects must be destroyed makes one.",
 	}
 	diagnosticRule = sarifRule{
-		"configuration", "Trouble in reading the configuration",
+		"configuration", "Problem reading the configuration",
 		"A file or a reference could not be read. After an error, cycles may have been missed.",
 	}
 )
@@ -80,7 +80,7 @@ func writeSARIF(w io.Writer, s *story.Story, host Host) error {
 		rule := ruleOf(p)
 		run.AddRule(rule.id).WithDescription(rule.short).
 			WithFullDescription(sarif.NewMultiformatMessageString().WithText(rule.full)).
-			WithHelp(sarif.NewMultiformatMessageString().WithText(rule.full + " Run tfknot in the root's folder to see the whole account and its fixes."))
+			WithHelp(sarif.NewMultiformatMessageString().WithText(rule.full + " Run tfknot in the root's folder to see the full explanation and its fixes."))
 		describe(run.CreateResultForRule(rule.id).WithLevel(string(p.Severity)).WithMessage(sarifMessage(text)), p, host)
 	}
 	for _, root := range s.Parts {

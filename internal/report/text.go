@@ -14,7 +14,7 @@ const listedRoots = 20
 
 func writeText(w io.Writer, s *story.Story, terminal Terminal) error {
 	p, many := newPage(terminal), len(s.Parts) > listedRoots
-	told := map[*story.Part][]story.Problem{}
+	told, room := map[*story.Part][]story.Problem{}, roomOn(terminal)
 	var lesser []story.Problem
 	for _, problem := range s.FoldRepeats(func(story.Problem) bool { return false }) {
 		weighty := problem.Severity == result.Error || problem.Cycle != nil && !problem.Guess
@@ -29,7 +29,7 @@ func writeText(w io.Writer, s *story.Story, terminal Terminal) error {
 			if p.gap(); s.Several {
 				p.banner(part.Name)
 			}
-			p.problems(told[part])
+			p.problems(told[part], room)
 			p.fixed(part)
 			p.verdict(part, s.Several, true)
 		} else if !many {
@@ -64,10 +64,10 @@ func (p *page) lesser(told []story.Problem) {
 	const most = 10
 	for i, t := range told {
 		if p.gap(); i == most && len(told) > most+1 {
-			p.paragraph("", plain, result.Say("And %d more kinds, which `--format json` has.", len(told)-most))
+			p.paragraph("", plain, result.Say("And %d more kinds, which `--format json` lists.", len(told)-most))
 			return
 		} else if i == 0 {
-			p.banner("Warnings and notes, which a check of one root tells in full")
+			p.banner("Warnings and notes (check a single root for the details)")
 			p.gap()
 		}
 		label := t.Label()
@@ -82,9 +82,18 @@ func (p *page) lesser(told []story.Problem) {
 	}
 }
 
+// roomOn returns the room for the cycles of one report. With the verdict and the gaps, they stay within 200 lines.
+func roomOn(terminal Terminal) *story.Room {
+	return &story.Room{Full: 130, Brief: 40, Lines: func(told story.Problem) int {
+		p := newPage(terminal)
+		p.cycle(told)
+		return strings.Count(p.text.String(), "\n") + 1
+	}}
+}
+
 // problems writes those of one part.
-func (p *page) problems(all []story.Problem) {
-	told, rest := story.Abbreviate(all)
+func (p *page) problems(all []story.Problem, room *story.Room) {
+	told, rest := room.Abbreviate(all)
 	story.SortForTerminal(told)
 	for i, t := range told {
 		if i == 0 || !t.Brief || !told[i-1].Brief {
@@ -162,7 +171,7 @@ func (p *page) verdict(root *story.Part, named, apart bool) {
 	color := map[result.Verdict]ink{result.Acyclic: green, result.Incomplete: yellow, result.Cyclic: alarm, result.Failed: alarm}[root.Verdict]
 	line := p.paint(color, summary.Plain())
 	if root.Verdict == result.Acyclic && !root.Stateful && !named {
-		line += p.paint(faint, " Destroy-time cycles need explain or --plan.")
+		line += p.paint(faint, " For destroy-time cycles, use explain or --plan.")
 	}
 	p.line(line)
 	if apart && named {
@@ -186,7 +195,7 @@ func Diagnostics(w io.Writer, part result.Part, terminal Terminal) error {
 	p := newPage(terminal)
 	told, rest := story.PartOf(part).Alerts()
 	p.heading("", yellow, "Warning:", rest)
-	p.problems(told)
+	p.problems(told, roomOn(terminal))
 	for _, note := range story.Gaps(part) {
 		p.paragraph("", plain, note)
 	}

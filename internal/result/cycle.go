@@ -138,6 +138,9 @@ type Fix struct {
 	Patch workspace.Patch
 }
 
+// MoreRisks ends the Effects of a fix when they leave out a reason for care.
+var MoreRisks = Say("Run `tfknot fix` to see more risks.")
+
 // Hunk is one changed stretch of a file, fit for display. Each of its Lines starts with +, - or a space.
 type Hunk struct {
 	// Path is absolute, and Start is the number that the first line had before the edit.

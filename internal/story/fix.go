@@ -35,6 +35,14 @@ func InFull(fix result.Fix) result.Fix {
 	return fix
 }
 
+// WithKey returns a fix whose effects name the key that shows the rest of them, in place of the command.
+func WithKey(fix result.Fix, key string) result.Fix {
+	if told, cut := strings.CutSuffix(string(fix.Effects), string(result.MoreRisks)); cut {
+		fix.Effects = result.Prose(told) + result.Say("Press %s to see more risks.", key)
+	}
+	return fix
+}
+
 // RepairNotes is what is said beside the diff of a repair.
 type RepairNotes struct {
 	Steps []RepairStep
@@ -79,7 +87,7 @@ func OfRepair(repair *result.Repair, asked Asked) (notes RepairNotes) {
 	if repair.Left > 0 {
 		left = result.Plural(repair.Left, "cycle is", "cycles are") + " left."
 	} else if len(part.Unread) > 0 {
-		left = "No certain cycle is left in what could be read."
+		left = "No confirmed cycle is left in what could be read."
 	}
 	switch {
 	case len(repair.Steps) == 0:
@@ -113,7 +121,7 @@ func (p *Part) repairStep(step result.RepairStep, asked Asked) RepairStep {
 		told.Instead = "An edit above ends this one too."
 	case step.Fix.Title == "":
 		told.Instead = result.Say("No edit was made for it. " +
-			"Run this command as `check` or `explain`, in place of `fix`, for the steps to take.")
+			"For the steps to take by hand, run the same command with `check` or `explain` in place of `fix`.")
 	case asked.leavesOut(step) && asked.Refusal == nil:
 		problem := Problem{Part: p, Cycle: step.Cycle, Fixes: []result.Fix{step.Fix}}
 		told.Show = problem.FixCommand(0)

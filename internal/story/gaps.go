@@ -54,7 +54,7 @@ func atMost(all []result.Prose, noun string) []result.Prose {
 	if len(all) <= most+1 {
 		return all
 	}
-	return append(all[:most], result.Say("And %s, which a check of each root gives.", counted(len(all)-most, noun)))
+	return append(all[:most], result.Say("And %s. Check each root by itself to see them.", counted(len(all)-most, noun)))
 }
 
 // Fixed lists the titles of the problems that the base commit had, and that have ended.

@@ -124,7 +124,7 @@ func estateSummary(estate *result.Estate) result.Prose {
 	case estate.Verdict == result.Acyclic:
 		return result.Say("No cycles among %s.", among)
 	}
-	return result.Say("No cycles in what is known of %s.", among)
+	return result.Say("No cycles in what could be read of %s.", among)
 }
 
 // Alerts returns what a command whose answer is no report must still say: the errors, and what is about no file.
@@ -142,5 +142,5 @@ func (p *Part) Alerts() (told []Problem, rest result.Prose) {
 		return append(told, warnings...), ""
 	}
 	first, more := warnings[0].Diagnostic, len(warnings)-1
-	return told, result.Say("%s%s, and %d more that `%s` tells", first.Where(), first.Summary, more, Command("check"))
+	return told, result.Say("%s%s, and %d more that `%s` lists", first.Where(), first.Summary, more, Command("check"))
 }

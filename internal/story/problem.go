@@ -44,6 +44,8 @@ type Problem struct {
 	calls []string
 	// like are the problems of its kind that FoldRepeats has put behind it.
 	like []Problem
+	// endedWith is a cycle, told in full, whose first fix is the same edit as this one's.
+	endedWith *result.Cycle
 }
 
 // Tells reports whether a part's cycle is told in full, and not with another root's copy or with its first twin.
@@ -218,7 +220,7 @@ func (p Problem) OtherCalls() result.Prose {
 	if len(p.calls) == 0 {
 		return ""
 	}
-	return result.Say("The same line has this in %s: %s.", counted(len(p.calls), "more call"), result.Names(p.calls, few))
+	return result.Say("The same line has this problem in %s: %s.", counted(len(p.calls), "more call"), result.Names(p.calls, few))
 }
 
 // Account tells a problem in paragraphs of plain text, without its title, its steps or a diff. rename is as in Cut.

@@ -153,7 +153,7 @@ func (s *Story) NotLookedFor() result.Prose {
 	if len(s.roots) == 0 || len(s.Problems) > 0 || s.count(func(r *result.Root) bool { return r.Stateful }) > 0 {
 		return ""
 	}
-	return result.Say("Destroy-time cycles need `explain` or `--plan`.")
+	return result.Say("For destroy-time cycles, use `explain` or `--plan`.")
 }
 
 // Background counts what a change did not bring: old problems, and unread modules in the roots that it leaves alone.
@@ -179,7 +179,7 @@ func (s *Story) Background() result.Prose {
 	if len(phrases) == 0 {
 		return ""
 	}
-	return result.Say("Not from this change: %s. The command below tells them.", strings.Join(phrases, ", "))
+	return result.Say("Not from this change: %s. The command below lists them.", strings.Join(phrases, ", "))
 }
 
 // Provenance says what was read, and by whose rules. Either commit may be empty.

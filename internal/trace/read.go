@@ -125,7 +125,7 @@ func (r Read) source() (Source, bool) {
 		source.Drifts = true
 	}
 	if found && source.Doubt == "" && catalog.IsHostName(d.Type, r.Name()) && !r.isHostName(source.Value) {
-		source.Doubt = result.Say("the provider adds the zone to a name that lacks it, lowers it, and drops a final dot")
+		source.Doubt = result.Say("the provider adds the zone to a name that lacks it, lowercases it, and drops a final dot")
 	}
 	source.Read = r
 	return source, found
@@ -174,12 +174,12 @@ func (r Read) argument() (Source, bool) {
 	source := Source{Value: v}
 	switch {
 	case Ignores(d.Block, r.Path[0]):
-		source.Doubt = result.Say("`%s` is in its `ignore_changes`, so the object may hold another value than the files", r.Path[0])
+		source.Doubt = result.Say("`%s` is in its `ignore_changes`, so the object may have a different value from the one in the files", r.Path[0])
 		source.Drifts = true
 	case !known:
 		source.Doubt = result.Say("tfknot does not know how the provider stores `%s` of a `%s`", r.Name(), d.Type)
 	case catalog.IsRewritten(d.Type, r.Name()):
-		source.Doubt = result.Say("the provider may store `%s` in another form than it is written", r.Name())
+		source.Doubt = result.Say("the provider may store `%s` in a different form from the one written", r.Name())
 	case attribute.Sensitive:
 		source.Doubt = result.Say("the provider marks `%s` as sensitive, and the copy is not marked", r.Name())
 	case !attribute.Required && attribute.Type != cty.DynamicPseudoType && !IsSet(v):

@@ -71,7 +71,7 @@ func (a *Account) advise(w *wait, loop []*graph.Edge) proposal.Fix {
 			Title: "choose one of the values beforehand",
 			Detail: say("Find one that need not come from a resource, such as a host name or a fixed resource name. If that is %s, give it to both "+
 				"`%s` and `%s` as an input, and take out `%s`. Mocks and `skip_outputs` leave the loop as it is.", w.taken(), from, to, name),
-			Effects: "If the units are deployed, choose the value that they have now, or what takes it will change.",
+			Effects: "If the units are deployed, choose the value that they have now, or the resources that use it will change.",
 		}
 	}
 	return proposal.Fix{
@@ -87,7 +87,7 @@ func (a *Account) adviseMove(w *wait, name string) proposal.Fix {
 	noun := a.noun()[:len(a.noun())-1]
 	fix := proposal.Fix{
 		Title:  say("move %s from `%s` to a third %s", w.moving(), from, noun),
-		Detail: say("The new %s depends on both `%s` and `%s`, and `%s` then does without `%s`.", noun, from, to, from, name),
+		Detail: say("The new %s depends on both `%s` and `%s`, and `%s` no longer needs `%s`.", noun, from, to, from, name),
 		Effects: say("The state must move too, or the objects are destroyed and made again: import them in the new %s, "+
 			"and forget them in the old one with `removed` blocks that set `destroy = false`.", noun),
 	}
@@ -111,7 +111,7 @@ func (a *Account) adviseGuard(w *wait) proposal.Fix {
 	l := w.links[0]
 	caught := result.Names(a.labels(a.caughtBy(l)), mostNames)
 	fix := proposal.Fix{
-		Title:   say("keep the dependency on `%s` from %s", to, caught),
+		Title:   say("stop the dependency on `%s` from applying to %s", to, caught),
 		Detail:  say("Move it, and what reads it, from `%s` to a file that only the units which use `%s` include.", file, to),
 		Effects: say("Every other unit must still include it, or it stops waiting for `%s`.", to),
 	}

@@ -113,7 +113,7 @@ func (a *Account) words(w *wait, loop []*graph.Edge) proposal.Fix {
 		_, to, file := a.names(w)
 		caught := result.Names(a.labels(a.caughtBy(w.links[0])), mostNames)
 		fix.Title, fix.Detail = say("disable the dependency on `%s` for %s", to, caught), say("Every other unit that includes `%s` keeps it.", file)
-		fix.Effects = say("In %s, no resource and no output is made from what it brings.", caught)
+		fix.Effects = say("In %s, no resource or output uses that dependency's outputs.", caught)
 		if len(w.flows) > 0 {
 			fix.Effects = result.Sentences(fix.Effects, say("What reads it there now gets the `mock_outputs`, also on apply."))
 		}

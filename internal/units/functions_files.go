@@ -169,7 +169,7 @@ func (s *scope) template(name string, variables cty.Value) (hclsyntax.Expression
 		return nil
 	})
 	if template == nil || variables == cty.NilVal {
-		return nil, nil, fmt.Errorf("%s is no template, or is given no variables", filepath.Base(name))
+		return nil, nil, fmt.Errorf("%s is not a valid template, or is given no variables", filepath.Base(name))
 	}
 	return template, func(reference hcl.Traversal) (cty.Value, hcl.Traversal) {
 		return field(variables, reference.RootName()), reference[1:]

@@ -23,17 +23,17 @@ func (j *judge) report(d, now config.Decl, was trace.Case, setting string, found
 		}
 		echo.Path = append([]string{setting}, echo.Path...)
 		if echo.Doubt != "" {
-			j.add(Unproved, say("`%s` may differ from `%s.%s`: %s. The plan must show no change there.",
+			j.add(Unproved, say("`%s` may differ from `%s.%s`: %s. Check that the plan shows no change there.",
 				path(d, echo.Path), echo.Read.Object.Name, echo.Read.Name(), echo.Doubt))
 		}
 		if name := trace.NotUnderstood(echo.Value); name != "" {
 			j.doubtName(path(d, echo.Path), name)
 		}
 		if isOwnAddress(d, echo) {
-			j.add(Harm, say("`%s` wants another object, and would be given the address of its own.", path(d, echo.Path)))
+			j.add(Harm, say("`%s` should refer to another object, but would refer to its own resource.", path(d, echo.Path)))
 		}
 		if !echo.Added && echo.Read.Object != nil && (setting == "lifecycle" || setting == "precondition" || d.Kind == graph.Check) {
-			j.add(Unproved, say("A condition of `%s` no longer looks at `%s`, only at what the files say of it.", d.Address(), echo.Read.Object.Name))
+			j.add(Unproved, say("A condition of `%s` no longer checks the real `%s`, only the value that the files give it.", d.Address(), echo.Read.Object.Name))
 		}
 		if !echo.Added && echo.Read.Object != nil {
 			j.echoes[d.Address()] = append(j.echoes[d.Address()], echo)
@@ -53,7 +53,7 @@ func (j *judge) report(d, now config.Decl, was trace.Case, setting string, found
 }
 
 func (j *judge) doubtName(setting, name string) {
-	j.add(Unproved, say("`%s` is made from `%s`, which tfknot does not know, so it is not proved to keep its value.",
+	j.add(Unproved, say("`%s` is made from `%s`, which tfknot cannot evaluate, so its value may change.",
 		setting, name))
 }
 
@@ -121,19 +121,19 @@ func (j *judge) differs(d, now config.Decl, difference trace.Difference) {
 	meant := slices.Contains(j.edited, now) || j.root.cycleOf[d.Address()] != nil
 	switch isHook := slices.Contains([]string{"provisioner", "connection", "validation", "precondition", "lifecycle"}, keys[0]); {
 	case isHook && meant && (difference.Before == nil || difference.After == nil || difference.Before.Term().Op == trace.Tuple):
-		j.add(Step, say("What reads `%s` is no longer held back by the same %s.", d.Address(), hookName(keys[0])))
+		j.add(Step, say("What reads `%s` no longer waits for the same %s.", d.Address(), hookName(keys[0])))
 	case difference.Before != nil && trace.IsError(difference.Before):
 		j.add(Unproved, say("`%s` was an error, so its new value is a guess at what was meant. Check it in the plan.", name))
 	case difference.After == nil && len(keys) > 1 && catalog.IsTags(keys[len(keys)-2]) && j.isCaught(difference.Before):
-		j.add(Step, say("`%s` does without `%s` in its `%s`, which is known only later.", d.Address(), keys[len(keys)-1], keys[len(keys)-2]))
+		j.add(Step, say("`%s` loses the key `%s` of its `%s`, whose value is known only later.", d.Address(), keys[len(keys)-1], keys[len(keys)-2]))
 	case !meant && len(j.moved) == 0 && (difference.After == nil || difference.After.Term().Op == trace.Fail || difference.After.Term().Op == trace.Const):
 		j.add(Harm, say("`%s` would lose its value.", name))
 	case difference.After == nil:
 		j.add(Unproved, say("`%s` is no longer set. Check in the plan what that changes.", name))
 	case meant && catalog.IsPolicyDocument(d.Type) || catalog.IsPolicy(keys[0]):
-		j.add(Unproved, say("The policy in `%s` is worded otherwise. Check in the plan that it grants the same.", d.Address()))
+		j.add(Unproved, say("The policy in `%s` is worded differently. Check in the plan that it grants the same access.", d.Address()))
 	default:
-		j.add(Unproved, say("`%s` is not proved to keep its value. Check it in the plan.", name))
+		j.add(Unproved, say("`%s` may get a different value. Check it in the plan.", name))
 	}
 }
 

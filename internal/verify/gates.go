@@ -19,9 +19,9 @@ func (o *order) checkGate(p *part) {
 			switch {
 			case o.now.reaches(n, o.now.node(made.Address())):
 			case slices.ContainsFunc(p.made, func(entry config.Decl) bool { return o.now.reaches(o.now.node(entry.Address()), n) }):
-				o.add(Step, say("`%s` is created before the `%s` of `%s` is in place. A first apply fails if it needs that.", n.Address, p.Inline, p.parent.Address()))
+				o.add(Step, say("`%s` is created before the `%s` of `%s` is in place. If it needs that, an apply from scratch can fail.", n.Address, p.Inline, p.parent.Address()))
 			case len(p.made) == 1 || !o.wasOnCycle(made, p.parent):
-				o.add(LostOrder, say("`%s` does not wait for `%s`, and may need it in place.", n.Address, made.Address()))
+				o.add(LostOrder, say("`%s` does not wait for `%s`, and may need it to exist first.", n.Address, made.Address()))
 			}
 		}
 	}

@@ -20,7 +20,7 @@ const everything = "all"
 func (j *judge) compareLifecycle(d, now config.Decl) {
 	switch was, is := createsFirst(d), createsFirst(now); {
 	case is && !was:
-		j.add(Step, say("`%s` gains `create_before_destroy`, and so does all that it depends on.", d.Address()))
+		j.add(Step, say("`%s` gains `create_before_destroy`, and so does everything that it depends on.", d.Address()))
 	case was && !is:
 		j.add(Step, say("`%s` no longer asks for `create_before_destroy`.", d.Address()))
 	}

@@ -48,7 +48,7 @@ func (j *judge) checkObjects() {
 		sure = sure && (fixed || !known)
 	}
 	if names = slices.Compact(slices.Sorted(slices.Values(names))); len(names) > 0 {
-		j.add(Step, say("The address of %s changes. The plan must show moves, and nothing destroyed.", result.Names(names, 2)))
+		j.add(Step, say("The address of %s changes. Check that the plan shows moves, and destroys nothing.", result.Names(names, 2)))
 	}
 	if !sure {
 		j.add(Unproved, say("The `moved` blocks cover the keys that the variables give now. Where you deploy with other keys, add one for each, or those objects are destroyed."))
@@ -132,12 +132,12 @@ func (j *judge) checkNewBlocks() {
 		case d.Kind == graph.Variable && d.Arg("default") == nil:
 			j.add(Unproved, say("`%s` is a new input, which whoever runs or calls this module has to set.", d.Name))
 		case d.Kind == graph.Data && !isAmbient(d.Type):
-			j.add(Unproved, say("`%s` is new, and must find what it looks up.", d.Address()))
+			j.add(Unproved, say("`%s` is new, and fails if what it looks up does not exist.", d.Address()))
 		case d.Kind == graph.Data:
 			j.checkProviderKnown(d)
 		case d.Kind != graph.Resource || arrivals[d.Address()] || (len(arrivals) == 0 && len(j.moved) > 0) || j.isPart(d):
 		case len(config.Nested(d.Body, "provisioner")) > 0:
-			j.add(Step, say("`%s` is new, so its provisioner runs once more, also where it has run before.", d.Address()))
+			j.add(Step, say("`%s` is new, so its provisioner runs again, even where it has already run.", d.Address()))
 		default:
 			j.add(Step, say("The plan creates `%s`.", d.Address()))
 		}

@@ -217,10 +217,10 @@ func (o *order) checkTurned(from *graph.Node, cut wait) {
 		}
 		o.contradicted[cut.asker] = true
 	case o.isGate(cut.on) && isJoint(cut.on):
-		o.add(LostOrder, say("The condition of `%s` no longer holds `%s` back.", cut.on.Address, from.Address))
+		o.add(LostOrder, say("The condition of `%s` is no longer checked before `%s` is applied.", cut.on.Address, from.Address))
 	case o.checkNeed(from, cut), cut.on.Kind == graph.Provider: // providers are compared by their settings
 	case o.isGate(cut.on) || len(cut.mentions) == 0:
-		o.add(LostOrder, say("`%s` no longer waits for `%s`, and may need it in place.", from.Address, cut.on.Address))
+		o.add(LostOrder, say("`%s` no longer waits for `%s`, and may need it to exist first.", from.Address, cut.on.Address))
 	default:
 		for _, m := range cut.mentions {
 			if m.Use(waiter) != catalog.Text || runsCommands(waiter) {
@@ -228,7 +228,7 @@ func (o *order) checkTurned(from *graph.Node, cut wait) {
 				return
 			}
 		}
-		o.free(say("`%s` no longer waits for `%s`, whose name is only text there.", from.Address, cut.on.Address))
+		o.free(say("`%s` no longer waits for `%s`, since it only uses the name as text.", from.Address, cut.on.Address))
 	}
 }
 
@@ -254,7 +254,7 @@ func (o *order) doubtUse(waiter, object config.Decl, m trace.Mention) {
 	if len(m.Path) > 0 {
 		place = say("`%s`", m.Path[0])
 	}
-	o.add(LostOrder, say("`%s` no longer waits for `%s`, which it names in %s. A first apply fails if `%s` has to exist first.",
+	o.add(LostOrder, say("`%s` no longer waits for `%s`, which it names in %s. If `%s` has to exist first, an apply from scratch can fail.",
 		waiter.Address(), object.Address(), place, object.Address()))
 }
 
@@ -304,7 +304,7 @@ func (o *order) tellLost() {
 	case l.object != l.cut.on:
 		lost = say("%s, as it did by way of `%s`", lost, l.cut.on.Address)
 	}
-	o.add(LostOrder, say("%s. A first apply fails if it needs that.", lost))
+	o.add(LostOrder, say("%s. If it needs that, an apply from scratch can fail.", lost))
 	if !o.isSettled() {
 		o.Lost = o.fewest()
 	}

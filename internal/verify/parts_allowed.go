@@ -24,7 +24,7 @@ func (j *judge) checkParts() {
 		j.checkProviderVersion(p)
 		was, _ := p.parent.Scope.Provider(p.parent.Provider)
 		if is, _ := first.Scope.Provider(first.Provider); is.Address() != was.Address() {
-			j.add(Harm, say("`%s` would get another provider configuration than `%s`.", first.Address(), p.parent.Address()))
+			j.add(Harm, say("`%s` would get a different provider configuration from `%s`.", first.Address(), p.parent.Address()))
 		}
 		switch ignoredBefore := trace.Ignores(p.parent.Block, p.Setting()); {
 		case ignoredBefore && !trace.Ignores(first.Block, cmp.Or(p.Into, p.Setting())) && !p.Partial:
@@ -47,19 +47,19 @@ func (j *judge) noteStep(p *part) {
 		}
 	}
 	if p.Caveat != "" {
-		j.add(Step, say("With `%s` on its own, %s.", p.Standalone, p.Caveat))
+		j.add(Step, say("With a separate `%s`, %s.", p.Standalone, p.Caveat))
 	}
 	if p.Exclusive != nil && !slices.ContainsFunc(j.added(graph.Resource), func(d config.Decl) bool { return d.Type == p.Exclusive.Standalone }) {
-		j.add(Unproved, say("`%s` also removed what was added by other means, and `%s` does not.", p.Inline, p.Standalone))
+		j.add(Unproved, say("`%s` also removed entries that were added outside this configuration, and `%s` does not.", p.Inline, p.Standalone))
 	}
 	switch imports := len(j.added(config.Import)); {
 	case p.Import != "" && imports > 0:
-		j.add(Step, say("The entries that the state holds are imported. The plan must show %s, and destroy nothing.", result.Plural(imports, "import", "imports")))
+		j.add(Step, say("The entries that the state holds are imported. Check that the plan shows %s, and destroys nothing.", result.Plural(imports, "import", "imports")))
 	case p.Import != "":
 		j.add(Step, say("If `%s` is deployed, %s may exist already, and must then be imported, or the apply fails. The id has the form `%s`. With `--state`, tfknot writes the `import` blocks.",
 			p.parent.Address(), result.Names(names, 3), p.ImportForm()))
 	case p.unproved && p.Caveat == "":
-		j.add(Unproved, say("%s is not proved to hold just what `%s.%s` did. Compare them in the plan.", result.Names(names, 2), p.parent.Address(), p.Inline))
+		j.add(Unproved, say("%s may not have the same settings as `%s.%s` had. Compare them in the plan.", result.Names(names, 2), p.parent.Address(), p.Inline))
 	case !p.unproved:
 		j.note(say("The plan adds %s, with what `%s` had.", result.Names(names, 2), p.parent.Address()))
 	}

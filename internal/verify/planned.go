@@ -93,7 +93,7 @@ func (j *judge) checkKeys(d config.Decl) {
 			unknowns, refused = trace.UnknownKeys(keys), trace.Ephemeral|trace.Sensitive
 		}
 		if trace.OuterMarks(keys).Has(refused) {
-			j.add(Unproved, say("The instances of `%s` follow from a secret, which a plan refuses.", d.Address()))
+			j.add(Unproved, say("The instances of `%s` would depend on a sensitive value, which a plan refuses.", d.Address()))
 		}
 		if len(unknowns) == 0 {
 			continue

@@ -95,7 +95,7 @@ func (j *judge) compareProviders(user config.Decl, was, is config.Binding) {
 		case difference.Before != nil && difference.After == nil && !j.isCaught(difference.Before):
 			j.add(Harm, say("`%s` would lose the `%s` of its provider.", user.Address(), setting))
 		case len(difference.Path) > 0 && catalog.IsLabel(difference.Path[0]):
-			j.add(Step, say("`%s` does without `%s` of its provider, which cannot be known before it exists.", user.Address(), setting))
+			j.add(Step, say("`%s` gets a provider without `%s`, whose value is known only later.", user.Address(), setting))
 		default:
 			j.add(Unproved, say("`%s` gets `%s`, which lacks `%s`. That needs credentials of its own, and must reach the same account and region, or existing objects are made again.",
 				user.Address(), is.Address(), setting))

@@ -44,7 +44,7 @@ func (j *judge) checkReaders(p *part) {
 	parent := p.parent.Address()
 	for _, r := range j.readersOf(p.parent, p.Inline) {
 		if r.whole {
-			j.add(Unproved, say("`%s` uses all of `%s`, which no longer holds `%s` when it is created.",
+			j.add(Unproved, say("`%s` uses all of `%s`, which no longer has `%s` when it is created.",
 				r.Address(), parent, p.Inline))
 		} else {
 			j.add(Harm, say("`%s` reads `%s.%s`, which would no longer be set.", r.Address(), parent, p.Inline))

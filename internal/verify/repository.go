@@ -82,7 +82,7 @@ func (r *Repository) Judge(t *Trial) *Verdict {
 		trees = trees[:maxRoots]
 	}
 	if !complete && slices.ContainsFunc(files, func(file string) bool { return filepath.Dir(file) != t.Tree.Dir }) {
-		v.add(Unproved, say("The edit is in shared code, and not every root of the repository is at hand. Plan each root that calls it."))
+		v.add(Unproved, say("The edit is in shared code, and tfknot could not read every root of the repository. Plan each root that calls it."))
 	}
 	if hasTofuFiles(t.Tree, files) {
 		if other := r.current(r.OtherEngine()); other != nil && faults(other) == 0 {
@@ -97,7 +97,7 @@ func (r *Repository) Judge(t *Trial) *Verdict {
 		r.judgeOther(t, tree, r.Name(tree.Dir), v)
 	}
 	if len(names) > 0 {
-		v.note(say("The same files are read by %s, where tfknot made the same comparison.", result.Names(names, 3)))
+		v.note(say("The same files are read by %s, where tfknot checked the edit too.", result.Names(names, 3)))
 	}
 	return v
 }
@@ -106,7 +106,7 @@ func loads(tree *config.Tree) bool { return !tree.TooLarge && faults(tree) == 0 
 
 func (r *Repository) judgeOther(t *Trial, tree *config.Tree, name string, v *Verdict) {
 	if !loads(tree) {
-		v.add(Unproved, say("`%s` reads the edited files too, but does not load, so nothing is proved of it. Plan it.", name))
+		v.add(Unproved, say("`%s` reads the edited files too, but does not load, so the edit is not checked there. Run a plan in it.", name))
 		return
 	}
 	root := r.roots.Get(tree, func() *Root { return linkDeployed(tree) })

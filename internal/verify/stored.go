@@ -38,11 +38,11 @@ func (o *order) checkStored() {
 	const remedy = "first apply a version that drops the old wait and replaces nothing."
 	if certain := m.foresee(suspects, forecast.AtLeast); certain != nil && !certain.Sometimes {
 		o.Stalls = true
-		o.add(LostOrder, say("The next plan destroys %s, which the state remembers in another order, "+
+		o.add(LostOrder, say("The next plan destroys %s, whose order is different in the state, "+
 			"and so ends in a cycle: "+remedy, result.Names(destroyed(certain), named)))
 		return
 	}
-	o.add(Unproved, say("The state remembers %s in another order, so if the plan replaces them and ends in a cycle, "+
+	o.add(Unproved, say("The state records a different order for %s, so if the plan replaces them and ends in a cycle, "+
 		remedy, result.Names(destroyed(possible), named)))
 }
 

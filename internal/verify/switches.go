@@ -32,8 +32,8 @@ func (j *judge) checkSwitches() {
 		}
 		isFolded := balance < 0 && len(switchesIn(now)) < len(switchesIn(d)) && j.hasFixedSwitch(d)
 		if isFolded || (readsName(d.Repeat()) && now.Repeat() != nil && !readsName(now.Repeat())) {
-			j.add(Unproved, say("A switch in `%s` is replaced by the value that it has now, so changing it "+
-				"later has no effect there.", d.Address()))
+			j.add(Unproved, say("A condition in `%s` is replaced by its current result, so changing its "+
+				"inputs later has no effect there.", d.Address()))
 		}
 	}
 	if j.Weight() == Proved {

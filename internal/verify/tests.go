@@ -55,7 +55,7 @@ func (j *judge) checkTests() {
 			continue
 		}
 		if j.upsets(body) {
-			j.add(Unproved, say("`%s` runs a module by itself or stands in for objects, and may not fit the edit. Run the tests.", name))
+			j.add(Unproved, say("`%s` tests a module directly or overrides objects, and the edit may break it. Run the tests.", name))
 		}
 		for _, run := range config.Nested(body, "run") {
 			for _, assertion := range config.Nested(run.Body, "assert") {
@@ -77,7 +77,7 @@ func (j *judge) checkAssertion(file string, arg *hclsyntax.Attribute) {
 	}
 	was, is := before.Value(arg.Expr), after.Value(arg.Expr)
 	if len(trace.Compare(was, is, nil, false).Differences) > 0 || j.readsMoved(is) {
-		j.add(Unproved, say("The test at `%s:%d` reads something that the edit changes. Run the tests, and mend it.",
+		j.add(Unproved, say("The test at `%s:%d` reads something that the edit changes. Run the tests, and update it.",
 			file, line))
 	}
 }

@@ -23,7 +23,7 @@ func (r *Repository) checkTestsElsewhere(t *Trial, v *Verdict) {
 	files := t.root.Tree.Files()
 	for _, run := range r.runs.Get(r.Top, func() []moduleRun { return moduleRuns(files, r.Top) }) {
 		if edited[run.dir] && !slices.Contains(testFiles(t.Tree, t.Tree.Dir), run.file) {
-			v.add(Unproved, say("`%s` runs `%s` by itself, and may not fit the edit. Run the tests.",
+			v.add(Unproved, say("`%s` runs `%s` directly, and the edit may break it. Run the tests.",
 				filepath.Base(run.file), r.Name(run.dir)))
 		}
 	}

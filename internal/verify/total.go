@@ -18,8 +18,8 @@ func (j *judge) checkTotal(d config.Decl) {
 	p := &totality{judge: j, in: d}
 	for _, place := range j.after.Places(d) {
 		if p.steps = 0; len(j.moved) == 0 && !p.holds(place.Declared(), place.Facts) {
-			j.add(Unproved, say("`%s` is worked out in every run, also where the expression that it comes from "+
-				"was not. It must not fail there.", d.Address()))
+			j.add(Unproved, say("`%s` is now always evaluated, even in cases where the original expression was "+
+				"skipped. Check that it cannot fail in those.", d.Address()))
 		}
 	}
 }

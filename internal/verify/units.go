@@ -19,7 +19,7 @@ func Units(cycle *units.Account, changes workspace.Changes) *Verdict {
 		v.add(Unproved, "Not every unit of the repository could be read, so check those that read the same files.")
 	}
 	if len(found.Bystanders) > 0 {
-		v.add(Unproved, say("The same lines serve %s, where the dependency goes too.", result.Names(found.Bystanders, named)))
+		v.add(Unproved, say("The same lines are used by %s, where the dependency is removed too.", result.Names(found.Bystanders, named)))
 	}
 	return v
 }

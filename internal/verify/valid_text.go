@@ -52,7 +52,7 @@ func invalidTargets(_ *trace.Tracer, d config.Decl) (flaws []result.Prose) {
 	if slices.ContainsFunc(entriesOf(d.Lifecycle("replace_triggered_by")), func(entry hclsyntax.Expression) bool {
 		return !namesResource(d.Scope.Module, entry)
 	}) {
-		flaws = append(flaws, say("would have something in its `replace_triggered_by` that is no resource"))
+		flaws = append(flaws, say("would have something in its `replace_triggered_by` that is not a resource"))
 	}
 	return flaws
 }

@@ -41,7 +41,7 @@ func (j *judge) checkValues() {
 			continue
 		}
 		if seen[n] = true; len(compared) > maxCompared {
-			j.add(Unproved, say("The edit reaches more blocks than tfknot compares. The plan must show no change."))
+			j.add(Unproved, say("The edit reaches more blocks than tfknot compares. Check that the plan shows no change."))
 			return
 		}
 		d := j.root.Tree.Decl(n)
@@ -109,12 +109,12 @@ func (j *judge) compareBlock(d config.Decl) {
 	now, atRoot := counterpart(j.Tree, d), d.Scope.Parent == nil
 	switch {
 	case now.Block == nil && atRoot && (d.Kind == graph.Output || d.Kind == graph.Variable):
-		j.add(Unproved, say("`%s` goes, and something outside this repository may use it.", d.Name))
+		j.add(Unproved, say("`%s` is removed, and something outside this repository may use it.", d.Name))
 	case now.Block == nil && (d.Kind == graph.Variable || d.Kind == graph.Output || d.Kind == graph.Check) && len(d.Body.Blocks) > 0 && len(j.moved) == 0:
-		j.add(Unproved, say("The checks of `%s` go with it.", d.Address()))
+		j.add(Unproved, say("The checks of `%s` are removed with it.", d.Address()))
 	case now.Block == nil || d.Kind == graph.Local || j.moved[d.Address()]:
 	case d.Kind == graph.Variable && atRoot && (written(d, "type") != written(now, "type") || written(d, "default") != written(now, "default")):
-		j.add(Unproved, say("The type or default of `%s` changes, and whoever runs or calls this module has to follow.", d.Name))
+		j.add(Unproved, say("The type or default of `%s` changes, and whoever runs or calls this module may have to change what they pass.", d.Name))
 	default:
 		j.compareCases(d, now)
 	}
@@ -141,7 +141,7 @@ func (j *judge) compareCases(d, now config.Decl) {
 		}
 	})
 	if !same && len(j.moved) == 0 {
-		j.add(Unproved, say("`%s` may get other instances than it has. The plan must destroy none.", d.Address()))
+		j.add(Unproved, say("`%s` may get different instance keys. Check that the plan destroys nothing.", d.Address()))
 	}
 	j.compareLifecycle(d, now)
 	j.compareReadTimes(d, now)

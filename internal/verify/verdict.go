@@ -94,7 +94,7 @@ func (v *Verdict) Concerns() result.Prose {
 	const told = 4
 	reasons := v.Reasons()
 	if len(reasons) > told {
-		reasons = append(reasons[:told], say("There is more of this kind, so read the whole plan."))
+		reasons = append(reasons[:told], say("There are more risks than these, so read the whole plan."))
 	}
 	return result.Sentences(reasons...)
 }

@@ -86,7 +86,7 @@ func TestConcernsAreToldWorstFirstAndOnce(t *testing.T) {
 	v.add(Step, "Another step.")
 	v.add(LostOrder, "A wait.")
 	v.add(Harm, "Harm.")
-	want := "Harm. A wait. A doubt. A step. There is more of this kind, so read the whole plan."
+	want := "Harm. A wait. A doubt. A step. There are more risks than these, so read the whole plan."
 	if got := v.Concerns().Plain(); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -49,7 +49,7 @@ func (j *judge) checkProviderVersion(p *part) {
 	case !allows(constraints, p.Since):
 		j.add(Harm, say("The move to `%s` needs version %s of the provider, which this root does not allow.", p.Standalone, p.Since))
 	case len(constraints) > 0 && allowsEarlier(constraints, p.Since):
-		j.add(Step, say("The move to `%s` needs version %s of the provider, and this root allows earlier ones. Require it.",
+		j.add(Step, say("The move to `%s` needs version %s of the provider, and this root allows earlier ones. Raise the version constraint.",
 			p.Standalone, p.Since))
 	}
 }

@@ -87,7 +87,7 @@ func (s *Sketch) thin() {
 		s.Thin()
 	}
 	if s.Thinned > 0 {
-		s.Notes = append(s.Notes, fmt.Sprintf("%s left out, where a longer way leads to the same box.", result.Plural(s.Thinned, "arrow is", "arrows are")))
+		s.Notes = append(s.Notes, fmt.Sprintf("%s left out, where a longer path leads to the same box.", result.Plural(s.Thinned, "arrow is", "arrows are")))
 	}
 }
 

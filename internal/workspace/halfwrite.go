@@ -49,8 +49,8 @@ func (w HalfWrite) settle(ctx context.Context, wanted Changes) (written []string
 	}
 	due := slices.DeleteFunc(slices.Clone(wanted), func(c Change) bool { return holds(c.Path, c.After) })
 	if at := slices.IndexFunc(due, func(c Change) bool { return !holds(c.Path, c.Before) }); at >= 0 {
-		return nil, fmt.Errorf("%s has changed since, so nothing was written. Take that change back and try again, "+
-			"or make the files fit together by hand and delete %s", due[at].Path, w.journal.file)
+		return nil, fmt.Errorf("%s has changed since, so nothing was written. Undo that change and try again, or "+
+			"repair the files by hand and delete %s", due[at].Path, w.journal.file)
 	}
 	if _, err := due.replace(ctx, func() {}); err != nil {
 		return nil, err
