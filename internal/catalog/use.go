@@ -87,6 +87,11 @@ func (m Mention) isOwnName(path string) bool {
 	return !m.Whole && strings.HasSuffix(format, "{"+path+"}")
 }
 
+// IsOwnName reports whether an argument is the name that an object gets, or the start of it.
+func IsOwnName(resourceType, argument string) bool {
+	return Mention{Type: resourceType}.isOwnName(strings.TrimSuffix(argument, "_prefix"))
+}
+
 // policyArguments are named one by one, since most arguments that end in "policy" name an object or hold a setting.
 var policyArguments = []string{
 	"policy", "access_policies", "assume_role_policy", "delivery_destination_policy", "inline_policy",

@@ -2,6 +2,8 @@ package pattern
 
 import (
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/catalog"
+	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/loop"
 	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
@@ -14,8 +16,43 @@ var selfReference = pattern{
 }
 
 func (l view) selfReference() *match {
+	advice, isSlip := l.slipAdvice()
+	if !isSlip {
+		return l.ownAddress()
+	}
+	for step := range min(len(l.Links), maxSteps) {
+		if m := l.from(step).ownAddress(); m != nil {
+			m.later, m.advise = -1, func() []proposal.Fix { return []proposal.Fix{advice} }
+			return m
+		}
+	}
+	return nil
+}
+
+// slipAdvice returns what to do if step 0 is the likely mistake on a loop of one block: an object that is named
+// after its own address, or a module that is given its own output.
+func (l view) slipAdvice() (proposal.Fix, bool) {
 	k := l.At(0)
-	if !l.readsItself() || l.passesImport() || l.repeatedReader().Block != nil {
+	advice := proposal.Fix{Fallback: true}
+	switch {
+	case k.Kind != graph.Reference || k.Ref.Arg == nil || len(k.Ref.Within) > 0:
+		return advice, false
+	case k.Dependent.Kind == graph.Resource && catalog.IsOwnName(k.In.Type, k.Ref.Arg.Name):
+		advice.Title = say("give `%s` a `%s` that you choose", k.FromName(), k.Ref.Arg.Name)
+		advice.Detail = say("An object cannot be named after what it gets once it exists. Write the text there, or read it from a variable or a local of its own.")
+	case k.In.Kind == config.Call && k.In.Repeat() == nil && k.Ref.Target == k.In.Name && k.Dependency.Kind == graph.Output:
+		advice.Title = say("stop giving `%s` its own output `%s`", k.In.Address(), k.To.Label)
+		advice.Detail = say("That output is made from the input `%s`. Give the input a value from outside the module, or let the module read the value itself.", k.Ref.Arg.Name)
+	default:
+		return advice, false
+	}
+	return advice, true
+}
+
+// ownAddress matches at the step that leads to the block.
+func (l view) ownAddress() *match {
+	k := l.At(0)
+	if k.Ref == nil || !l.readsItself() || l.passesImport() || l.repeatedReader().Block != nil {
 		return nil
 	}
 	m := &match{

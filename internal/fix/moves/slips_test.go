@@ -209,6 +209,19 @@ resource "aws_route" "out" { route_table_id = aws_route_table.private.id }`, wan
 		},
 		{name: "a misspelt key", files: slipCall("policy = \"\"\nrules = { old = { days = 1, class = module.logs.rule_count } }"), never: "remove class"},
 
+		{name: "a bucket named after its own id", files: `
+locals { bucket = aws_s3_bucket.backup.id }
+resource "aws_s3_bucket" "backup" { bucket_prefix = local.bucket }`, want: []string{"a bucket_prefix that you choose"}},
+		{name: "a module that is given its own output", files: `
+module "job" {
+  source   = "./job"
+  policies = [module.job.combined]
+}
+-- job/main.tf --
+variable "policies" {}
+data "aws_iam_policy_document" "all" { source_policy_documents = var.policies }
+output "combined" { value = data.aws_iam_policy_document.all.json }`, want: []string{"stop giving module.job its own output combined"}},
+
 		{name: "an import over its target", files: slipImport("var.queues[each.key]"), want: []string{"+ for_each = var.queues"}},
 		{name: "an import that reads its target's values", files: slipImport("each.value.id"), never: "+ for_each"},
 		{name: "peers that both ask", files: slipPeers("peer_region_name = \"us-ashburn-1\"\n  peer_id"), want: []string{"- peer_id", "- peer_region_name"}},
