@@ -86,7 +86,7 @@ func (found *selected) estate(opts Options, analyzed []*root, filter cycleFilter
 	fixer := fix.NewEstate(roots, sets, newJudge(&linked.Common, opts))
 	e := &estate{result: linked, opts: opts, found: found, roots: roots, fixer: fixer}
 	e.addCycles(sets, filter)
-	e.addNotes()
+	e.addGaps()
 	linked.Verdict = verdict(&linked.Common)
 	return e
 }
@@ -126,22 +126,28 @@ func (e *estate) note(format string, args ...any) {
 	e.result.Notes = append(e.result.Notes, result.Say(format, args...))
 }
 
-// addNotes says what the graph between roots rests on, and what it may lack.
-func (e *estate) addNotes() {
+// addGaps says what the graph between roots rests on, and what it may lack.
+func (e *estate) addGaps() {
 	const named = 4
 	for _, stack := range e.found.stacks {
 		e.result.Unread = append(e.result.Unread, stack.Dir)
 	}
-	if unread := e.result.Unread; len(unread) > 0 {
-		e.note("Not every dependency of %s is known, so a cycle between roots may be missed.", result.Names(unread, named))
-	}
+	e.result.AddGap(result.Gap{
+		Reason: "some dependencies are not known", Remedy: "A cycle between roots may be missed.", Names: e.result.Unread,
+	})
 	if assumed := e.roots.Assumed(); len(assumed) > 0 {
 		e.note("The dependencies shown assume the default for %s.", result.Names(assumed, named))
 	}
-	if unmatched := e.result.Unmatched; len(unmatched) > 0 && len(e.found.searched) > 0 {
-		e.note("%s not match exactly one root here, so dependencies may be missing. The first is at `%s`.",
-			result.Plural(len(unmatched), "read of remote state does", "reads of remote state do"), unmatched[0].Range)
+	if len(e.found.searched) == 0 {
+		return // the roots that keep those states were not looked for
 	}
+	var reads []string
+	for _, read := range e.result.Unmatched {
+		reads = append(reads, read.Range.String())
+	}
+	e.result.AddGap(result.Gap{
+		Reason: "remote state that matches no single root here", Remedy: "If that state is a root's here, an edge is missing.", Names: reads,
+	})
 }
 
 func (e *estate) subject() *query.Subject {

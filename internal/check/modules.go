@@ -61,10 +61,10 @@ func (r *reading) noteUnread() {
 		{config.UnknownSource, result.Sentences(result.Say("Give its variables a value with `--var` or `--var-file`."), r.withheldVariables())},
 		{config.Withheld, grant("--allow-path")},
 	} {
-		if paths := calls[kind.reason]; len(paths) > 0 {
-			slices.Sort(paths)
-			r.root.Gaps = append(r.root.Gaps, result.Gap{Reason: result.Prose(kind.reason), Remedy: kind.remedy, Calls: paths, Fetchable: kind.remedy == fetch || kind.reason == config.NotFetched})
-		}
+		r.root.AddGap(result.Gap{
+			Reason: result.Prose(kind.reason), Remedy: kind.remedy, Names: calls[kind.reason],
+			Fetchable: kind.remedy == fetch || kind.reason == config.NotFetched,
+		})
 	}
 }
 

@@ -111,7 +111,7 @@ func verdict(root *result.Common) result.Verdict {
 		return result.Failed
 	case slices.ContainsFunc(root.Cycles, func(c *result.Cycle) bool { return c.Certain }):
 		return result.Cyclic
-	case len(root.Cycles) > 0 || len(root.Unread) > 0:
+	case len(root.Cycles) > 0 || root.HasGaps():
 		return result.Incomplete
 	default:
 		return result.Acyclic

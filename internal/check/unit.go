@@ -64,7 +64,7 @@ func (r *reading) noteGaps(gaps []units.Gap) {
 	slices.Sort(r.root.Unread)
 	r.root.Unread = slices.Compact(r.root.Unread)
 	for _, cause := range slices.Sorted(maps.Keys(parts)) {
-		r.root.Gaps = append(r.root.Gaps, result.Gap{Reason: result.Say("needs %s", cause), Remedy: remedies[cause], Calls: parts[cause]})
+		r.root.AddGap(result.Gap{Reason: result.Say("needs %s", cause), Remedy: remedies[cause], Names: parts[cause]})
 	}
 }
 
@@ -85,12 +85,10 @@ func stackResult(dir string, stack units.Stack, opts Options) *result.Root {
 	r.root.Sources = result.NewSources(r.root.Path, []*config.Module{{Files: stack.Files}}, opts.Published)
 	r.root.Folders = []string{r.root.Path}
 	r.diagnose(slices.Clone(stack.Diagnostics))
-	if len(stack.Unread) > 0 {
-		r.root.Unread = slices.Clone(stack.Unread)
-		r.root.Gaps = []result.Gap{{
-			Reason: "a stack's source is remote or not known", Remedy: result.Say("Run `terragrunt stack generate` first."), Calls: stack.Unread,
-		}}
-	}
+	r.root.Unread = slices.Clone(stack.Unread)
+	r.root.AddGap(result.Gap{
+		Reason: "a stack's source is remote or not known", Remedy: result.Say("Run `terragrunt stack generate` first."), Names: stack.Unread,
+	})
 	r.noteGaps(stack.Withheld)
 	r.root.Verdict = verdict(&r.root.Common)
 	return r.root

@@ -48,10 +48,19 @@ type answerJSON struct {
 	FormatVersion string        `json:"format_version"`
 	Engine        config.Engine `json:"engine"`
 	Unread        []string      `json:"unread"`
+	Gaps          []any         `json:"gaps"`
 }
 
 func answerAbout(root *result.Common) answerJSON {
-	return answerJSON{formatVersion, root.Engine, names(root.Unread)}
+	return answerJSON{formatVersion, root.Engine, names(root.Unread), list(root.Gaps, gapJSON)}
+}
+
+func gapJSON(g result.Gap) any {
+	return struct {
+		Reason string   `json:"reason"`
+		Names  []string `json:"names"`
+		Remedy string   `json:"remedy"`
+	}{g.Reason.Plain(), names(g.Names), g.Remedy.Plain()}
 }
 
 // rangeJSON has the fields of result.Range, so that a pointer converts and nil stays null.
@@ -84,13 +93,14 @@ func rootJSON(r *result.Root) any {
 		BaseDir     string         `json:"base_dir"`
 		Verdict     result.Verdict `json:"verdict"`
 		Unread      []string       `json:"unread"`
+		Gaps        []any          `json:"gaps"`
 		Modules     []any          `json:"modules"`
 		Cycles      []any          `json:"cycles"`
 		Fixed       []any          `json:"fixed"`
 		Findings    []any          `json:"findings"`
 		Diagnostics []any          `json:"diagnostics"`
 	}{
-		r.Dir, r.Engine, r.BaseDir, r.Verdict, names(r.Unread), list(r.Modules, moduleJSON),
+		r.Dir, r.Engine, r.BaseDir, r.Verdict, names(r.Unread), list(r.Gaps, gapJSON), list(r.Modules, moduleJSON),
 		list(r.Cycles, cycleJSON), list(r.Fixed, endedJSON), list(r.Findings, findingJSON),
 		list(r.Diagnostics, diagnosticJSON),
 	}
@@ -203,10 +213,11 @@ func estateJSON(e *result.Estate) any {
 		Units     []any `json:"units"`
 		Edges     []any `json:"edges"`
 		Unmatched []any `json:"unmatched"`
+		Gaps      []any `json:"gaps"`
 		Cycles    []any `json:"cycles"`
 		Fixed     []any `json:"fixed"`
 	}{
-		list(e.Units, unitJSON), list(e.Edges, edgeJSON), list(e.Unmatched, unmatchedJSON),
+		list(e.Units, unitJSON), list(e.Edges, edgeJSON), list(e.Unmatched, unmatchedJSON), list(e.Gaps, gapJSON),
 		list(e.Cycles, cycleJSON), list(e.Fixed, endedJSON),
 	}
 }

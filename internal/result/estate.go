@@ -52,7 +52,7 @@ func (r *Report) Parts() (parts []Part) {
 	for _, root := range r.Roots {
 		parts = append(parts, root)
 	}
-	if e := r.Estate; e != nil && len(e.Cycles)+len(e.Fixed)+len(e.Notes)+len(e.Diagnostics) > 0 {
+	if e := r.Estate; e != nil && len(e.Cycles)+len(e.Fixed)+len(e.Gaps)+len(e.Notes)+len(e.Diagnostics) > 0 {
 		parts = append(parts, e)
 	}
 	return parts

@@ -53,10 +53,10 @@ type Common struct {
 	Fixed       []Ended
 	Findings    []*Finding
 	Diagnostics []Diagnostic
-	// Unread lists the calls whose modules could not be read, and Gaps say why.
-	Unread []string
+	// Gaps are all that was not read or not understood. Of that, Unread lists the calls and the parts of a unit.
 	Gaps   []Gap
-	// Notes say what else was not read or not checked, and what to do about it. Each is a sentence or two.
+	Unread []string
+	// Notes are remarks that hide nothing from the answer. Each is a sentence or two.
 	Notes []Prose
 }
 
@@ -83,16 +83,6 @@ type Module struct {
 	// Version is empty unless the source is a registry.
 	Version string
 	Origin  string
-}
-
-// Gap is the calls of a root that were not read for one reason.
-type Gap struct {
-	// Reason is a few words, such as "not installed". Remedy is a sentence. Neither names a root or a call,
-	// so that a report can tell the gaps of many roots as one.
-	Reason, Remedy Prose
-	Calls          []string
-	// Fetchable is true if fetching, or fetching again, could close the gap.
-	Fetchable bool
 }
 
 // Status says how a cycle or finding compares with a base commit. It is empty when there is none.

@@ -86,8 +86,8 @@ func OfRepair(repair *result.Repair, asked Asked) (notes RepairNotes) {
 	files, left := counted(len(repair.Changes), "file"), "No cycle is left."
 	if repair.Left > 0 {
 		left = result.Plural(repair.Left, "cycle is", "cycles are") + " left."
-	} else if len(part.Unread) > 0 {
-		left = "No confirmed cycle is left in what could be read."
+	} else if part.HasGaps() {
+		left = "No certain cycle is left in what could be read."
 	}
 	switch {
 	case len(repair.Steps) == 0:

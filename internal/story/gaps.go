@@ -2,6 +2,7 @@ package story
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tfknot/tfknot/internal/result"
 )
@@ -9,7 +10,7 @@ import (
 // Gaps says what was not read or not checked in a root or an estate, each in a sentence or two.
 func Gaps(part result.Part) (gaps []result.Prose) {
 	for _, gap := range part.Shared().Gaps {
-		gaps = append(gaps, tellGap(gap, result.Names(gap.Calls, few-1)))
+		gaps = append(gaps, tellGap(gap, result.Names(gap.Names, few-1)))
 	}
 	return append(gaps, part.Shared().Notes...)
 }
@@ -25,27 +26,47 @@ func (s *Story) Gaps(skip func(*Part) bool) []result.Prose {
 		return s.remarks(parts, func(p *Part) []result.Prose { return Gaps(p) })
 	}
 	var first []result.Gap
-	calls, dirs := map[result.Prose][]string{}, map[result.Prose][]string{}
+	names, dirs := map[result.Prose][]string{}, map[result.Prose][]string{}
 	for _, part := range parts {
 		for _, gap := range part.Gaps {
-			if dirs[gap.Reason] == nil {
+			if names[gap.Reason] == nil {
 				first = append(first, gap)
 			}
-			calls[gap.Reason] = append(calls[gap.Reason], gap.Calls...)
-			dirs[gap.Reason] = append(dirs[gap.Reason], part.Dir)
+			names[gap.Reason] = append(names[gap.Reason], gap.Names...)
+			dirs[gap.Reason] = append(dirs[gap.Reason], part.dirs...)
 		}
 	}
 	var told []result.Prose
 	for _, gap := range first {
-		calls, dirs := calls[gap.Reason], slices.Compact(dirs[gap.Reason])
-		what := result.Say("%s in `%s`", result.Names(calls, few), dirs[0])
-		if len(dirs) > 1 {
-			what = result.Say("%d calls in %d roots: %s", len(calls), len(dirs), result.Names(dirs, few))
+		names, dirs := names[gap.Reason], slices.Compact(dirs[gap.Reason])
+		what := result.Names(names, few)
+		if len(dirs) == 1 {
+			what = result.Say("%s in `%s`", what, dirs[0])
+		} else if len(dirs) > 1 {
+			what = result.Say("%s in %d roots: %s", countNames(names), len(dirs), result.Names(dirs, few))
 		}
 		told = append(told, tellGap(gap, what))
 	}
 	notes := s.remarks(parts, func(p *Part) []result.Prose { return p.Notes })
 	return append(atMost(told, "more reason"), atMost(notes, "more note")...)
+}
+
+// countNames counts what a gap names: as modules if all are calls, and otherwise as parts.
+func countNames(names []string) string {
+	if slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, "module.") }) {
+		return counted(len(names), "part")
+	}
+	return counted(len(names), "module")
+}
+
+// gapNames returns all that a part's gaps name.
+func gapNames(part *result.Common) []string {
+	names := slices.Clone(part.Unread)
+	for _, gap := range part.Gaps {
+		names = append(names, gap.Names...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // atMost keeps the first few remarks, and counts the rest.

@@ -91,12 +91,8 @@ func rootSummary(root *result.Root) result.Prose {
 	case root.Verdict == result.Failed:
 		return result.Say("%s so far; fix the errors to check the rest. Read as %s.", found, engine)
 	case root.Verdict == result.Incomplete && found == "":
-		noun := "module"
-		if slices.ContainsFunc(root.Unread, func(name string) bool { return !strings.HasPrefix(name, "module.") }) {
-			noun = "part" // of a unit
-		}
 		return result.Say("Incomplete: %s could not be read, and the rest (%s) holds no cycle. Read as %s.",
-			counted(len(root.Unread), noun), counted(root.Resources, "resource"), engine)
+			countNames(gapNames(&root.Common)), counted(root.Resources, "resource"), engine)
 	case root.Verdict == result.Incomplete:
 		return result.Say("Incomplete: %s among %s, read as %s.", found, among, engine)
 	}

@@ -118,10 +118,7 @@ func (s *Story) Failed() int {
 // PartlyRead reports whether something may hide in what was not read.
 // Nothing new can in a root that a change leaves alone.
 func (s *Story) PartlyRead() bool {
-	return slices.ContainsFunc(s.roots, func(r *result.Root) bool {
-		unexplained := r.Verdict == result.Incomplete && len(r.Cycles) == 0
-		return !r.Untouched && (len(r.Unread) > 0 || unexplained)
-	})
+	return slices.ContainsFunc(s.Parts, func(p *Part) bool { return !p.Old && p.HasGaps() })
 }
 
 func (s *Story) count(matches func(*result.Root) bool) (count int) {
@@ -173,8 +170,8 @@ func (s *Story) Background() result.Prose {
 		}
 	}
 	phrases := old.phrases()
-	if count := s.count(func(r *result.Root) bool { return r.Untouched && len(r.Unread) > 0 }); count > 0 {
-		phrases = append(phrases, counted(count, "untouched root")+" with unread modules")
+	if count := s.count(func(r *result.Root) bool { return r.Untouched && r.HasGaps() }); count > 0 {
+		phrases = append(phrases, counted(count, "untouched root")+" with unread parts")
 	}
 	if len(phrases) == 0 {
 		return ""
