@@ -76,7 +76,7 @@ func (s *sheet) summary(ended []*result.Cycle) {
 		s.gap()
 		s.add(row{lines: s.hang(good.Text("Gone: "), styled(c.Title, plain))})
 	}
-	for _, note := range story.Gaps(doc.Part) {
+	for _, note := range story.GapsAndNotes(doc.Part) {
 		s.gap()
 		s.prose(0, note)
 	}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -24,8 +25,9 @@ func newFixCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fix [DIR]",
 		Short: "Print one diff with the best fix for each cycle, or apply it",
-		Long: `Fix prints one diff that ends the cycles of a root, after loading the edited
-files to check that. The diff goes to stdout, and what it does to stderr.
+		Long: `Fix prints one diff that ends the cycles of a root, or of all roots below DIR,
+after loading the edited files to check that.
+The diff goes to stdout, and what it does to stderr.
 It is exact, so it can show secrets that stand near a changed line.
 
 With --write it changes all the files or none. An edit that is not proved to
@@ -49,7 +51,7 @@ The exit code is 1 while a cycle is left on disk.`,
 			}
 			choice.OnlySafe = write
 			dir := folder(args, 0)
-			request := a.about(check.OneGraph, dir, a.options(dir))
+			request := a.about(check.Whole, dir, a.options(dir))
 			if choice.Finding != "" {
 				request.Want = check.AsRoot
 			}
@@ -73,6 +75,7 @@ The exit code is 1 while a cycle is left on disk.`,
 	cmd.Flags().StringVar(&base, "base", "", "number the fixes as check does with this Git `REF` as its --base")
 	cmd.Flags().BoolVar(&finish, "finish", false, "write the rest of a write that was left half done")
 	cmd.Flags().BoolVar(&undo, "undo", false, "take back a write that was left half done")
+	a.addRecursive(cmd)
 	cmd.MarkFlagsMutuallyExclusive("cycle", "finding")
 	for _, other := range []string{"write", "cycle", "option", "finding", "error", "base"} {
 		cmd.MarkFlagsMutuallyExclusive("finish", "undo", other)
@@ -98,7 +101,10 @@ func (a *app) fix(cmd *cobra.Command, request check.Request, choice fix.Choice, 
 	if err := a.diagnose(repair.Part); err != nil {
 		return err
 	}
-	cyclic := repair.Part.Shared().Verdict == result.Cyclic
+	has := func(verdict result.Verdict) bool {
+		return slices.ContainsFunc(repair.Parts(), func(part result.Part) bool { return part.Shared().Verdict == verdict })
+	}
+	cyclic := has(result.Cyclic)
 	if write {
 		ctx, stop := holdSignals(cmd.Context())
 		err := repair.Changes.Write(ctx)
@@ -118,10 +124,16 @@ func (a *app) fix(cmd *cobra.Command, request check.Request, choice fix.Choice, 
 	if !write {
 		asked.Refusal = repair.Changes.Writable(cmd.Context())
 	}
-	if err := report.Repair(os.Stderr, repair, asked, a.terminal(os.Stderr)); err != nil || !cyclic {
+	if err := report.Repair(os.Stderr, repair, asked, a.terminal(os.Stderr)); err != nil {
 		return err
 	}
-	return exitCode(result.ExitFound)
+	switch {
+	case has(result.Failed):
+		return exitCode(result.ExitTrouble)
+	case cyclic:
+		return exitCode(result.ExitFound)
+	}
+	return nil
 }
 
 // holdSignals keeps an interrupt from ending the process between one file and the next.

@@ -116,6 +116,9 @@ func (a *app) drawDOT(ctx context.Context, dir string, opts check.Options, drawi
 	if err != nil {
 		return err
 	}
+	if err := report.Gaps(os.Stderr, analysis.Subject().Part, a.terminal(os.Stderr)); err != nil {
+		return err
+	}
 	hint, err := report.DOT(os.Stdout, analysis.Drawn(ctx), drawing)
 	if hint != "" {
 		say(hint)

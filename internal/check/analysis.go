@@ -42,6 +42,14 @@ func (a *Analysis) Subject() *query.Subject {
 	return a.roots[0].subject()
 }
 
+// Members returns each root of an estate that was analyzed whole.
+func (a *Analysis) Members() (roots []*query.Subject) {
+	for _, r := range a.estate.analyzed {
+		roots = append(roots, r.subject())
+	}
+	return roots
+}
+
 // Report returns all results, with the fixes of each finding and of the cycles that shows accepts.
 func (a *Analysis) Report(ctx context.Context, shows func(*result.Common, *result.Cycle) bool) *result.Report {
 	report := &result.Report{}
@@ -122,7 +130,7 @@ func (a *Analysis) Repair(ctx context.Context, choice fix.Choice) (*result.Repai
 	if choice.Finding != "" || (!r.isUnit && !namesAnother) {
 		return own, err
 	}
-	around, _ := estateAround(ctx, a.request) // an ended context has ended the repair too
+	around, _ := estateAround(ctx, a.request, nil) // an ended context has ended the repair too
 	if around == nil {
 		return own, err
 	}

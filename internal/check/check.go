@@ -30,7 +30,9 @@ const (
 	EachRoot Want = iota
 	// OneGraph is the folder's root, or the graph between the roots of a folder that only holds roots.
 	OneGraph
-	// Overview is OneGraph with the verdict of each root. A unit that is in a cycle with others gives that graph too.
+	// Whole is OneGraph, with each of those roots analyzed too.
+	Whole
+	// Overview is Whole, but a unit that is in a cycle with others gives that graph too.
 	Overview
 	// AsEstate is the Overview of the graph between roots, whatever the folder holds.
 	AsEstate
@@ -89,7 +91,7 @@ func (a *Analysis) fill(ctx context.Context) (err error) {
 		return a.fillEach(ctx)
 	}
 	if q.wantsEstate(ctx) {
-		if a.estate, err = estateAround(ctx, q); a.estate != nil || err != nil {
+		if a.estate, err = estateAround(ctx, q, a.base); a.estate != nil || err != nil {
 			return err
 		}
 	}
@@ -106,7 +108,7 @@ func (q Request) wantsEstate(ctx context.Context) bool {
 	switch q.Want {
 	case AsRoot, AsMember:
 		return false
-	case OneGraph:
+	case OneGraph, Whole:
 		return q.Recursive || q.units.IsTop(dir)
 	case Overview:
 		if q.Recursive || q.Log != nil {
@@ -119,7 +121,7 @@ func (q Request) wantsEstate(ctx context.Context) bool {
 
 func (q Request) inCycleWithOthers(ctx context.Context) bool {
 	q.Want = OneGraph
-	e, _ := estateAround(ctx, q) // an ended context is seen again by the caller
+	e, _ := estateAround(ctx, q, nil) // an ended context is seen again by the caller
 	return e != nil && len(e.result.Cycles) > 0
 }
 

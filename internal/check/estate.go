@@ -23,6 +23,8 @@ type estate struct {
 	opts   Options
 	found  *selected
 	roots  *units.Estate
+	// analyzed are the roots' own analyses. It is empty where only the graph between them was asked for.
+	analyzed []*root
 
 	fixer    *fix.Estate
 	accounts map[*result.Cycle]*units.Account
@@ -39,7 +41,7 @@ const (
 
 // estateAround returns the graph between the roots at or below a request's folder, or if that is a unit's, between it
 // and all that it depends on. It returns nil if there is no such graph.
-func estateAround(ctx context.Context, q Request) (*estate, error) {
+func estateAround(ctx context.Context, q Request, base *snapshot) (*estate, error) {
 	opts, dir := q.Options, q.units.Locate(q.Dirs[0])
 	opts.VarsShared, opts.Stateful = true, Stateful{}
 	whole := q.Recursive || q.units.Unit(dir) == nil || q.units.IsTop(dir)
@@ -48,8 +50,8 @@ func estateAround(ctx context.Context, q Request) (*estate, error) {
 		return nil, nil // the folder's own analysis says what is wrong with it
 	}
 	var roots []*root
-	if q.Want == Overview || q.Want == AsEstate {
-		if roots, err = found.analyze(ctx, opts, nil); err != nil {
+	if q.Want == Overview || q.Want == AsEstate || (q.Want == Whole && whole) {
+		if roots, err = found.analyze(ctx, opts, base); err != nil {
 			return nil, err
 		}
 	}
@@ -84,7 +86,7 @@ func (found *selected) estate(opts Options, analyzed []*root, filter cycleFilter
 	}
 	sets := roots.Cycles()
 	fixer := fix.NewEstate(roots, sets, newJudge(&linked.Common, opts))
-	e := &estate{result: linked, opts: opts, found: found, roots: roots, fixer: fixer}
+	e := &estate{result: linked, opts: opts, found: found, roots: roots, analyzed: analyzed, fixer: fixer}
 	e.addCycles(sets, filter)
 	e.addGaps()
 	linked.Verdict = verdict(&linked.Common)
@@ -162,8 +164,13 @@ func (e *estate) subject() *query.Subject {
 	}
 }
 
+// repair mends the cycles inside the roots that were analyzed, and those between roots.
 func (e *estate) repair(ctx context.Context, choice fix.Choice) (*result.Repair, error) {
-	return fix.Repair(ctx, fix.Problems{Part: e.result, Draft: e.fixer}, choice)
+	var inside []fix.Problems
+	for _, r := range e.analyzed {
+		inside = append(inside, r.problems())
+	}
+	return fix.RepairAll(ctx, inside, fix.Problems{Part: e.result, Draft: e.fixer.Draft()}, choice)
 }
 
 // blamesUnits reports whether a log is Terragrunt's error about a cycle between units. It may be nil.

@@ -157,5 +157,9 @@ func (r *root) repair(ctx context.Context, choice fix.Choice) (*result.Repair, e
 	if r.result.Verdict == result.Failed {
 		return &result.Repair{Part: r.result}, nil
 	}
-	return fix.Repair(ctx, fix.Problems{Part: r.result, Draft: r.fixer, Remedies: r.remedyFixes, Edits: r.findingFixes}, choice)
+	return fix.Repair(ctx, r.problems(), choice)
+}
+
+func (r *root) problems() fix.Problems {
+	return fix.Problems{Part: r.result, Draft: r.fixer, Remedies: r.remedyFixes, Edits: r.findingFixes}
 }

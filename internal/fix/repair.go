@@ -68,13 +68,17 @@ func Repair(ctx context.Context, problems Problems, choice Choice) (*result.Repa
 	if err := mend(ctx); err != nil {
 		return nil, err
 	}
+	r.countLeft()
+	r.repair.Diff = edit.Diff(r.repair.Changes, r.Part.Shared().BasePath)
+	return r.repair, ctx.Err()
+}
+
+func (r *repairing) countLeft() {
 	for _, cycle := range r.Part.Shared().Cycles {
 		if cycle.Certain && r.remains(cycle) {
 			r.repair.Left++
 		}
 	}
-	r.repair.Diff = edit.Diff(r.repair.Changes, r.Part.Shared().BasePath)
-	return r.repair, ctx.Err()
 }
 
 func (r *repairing) remains(cycle *result.Cycle) bool {
@@ -98,7 +102,7 @@ func (r *repairing) mendFinding(ctx context.Context) error {
 	if len(fixes) == 0 {
 		return fmt.Errorf("finding %s has no edit. %s", named[0].ID, named[0].Advice.Plain())
 	}
-	_, err := r.take(result.RepairStep{Finding: named[0]}, "finding "+named[0].ID, fixes)
+	_, err := r.take(result.RepairStep{Part: r.Part, Finding: named[0]}, "finding "+named[0].ID, fixes)
 	return err
 }
 
@@ -156,7 +160,7 @@ func listing[T any](problem string, choices []T, line func(T) string) error {
 // mendFamily adds the step for a cycle, and one for each of its twins that the edits before have not ended.
 func (r *repairing) mendFamily(ctx context.Context, family []*result.Cycle) error {
 	for i, cycle := range family {
-		step := result.RepairStep{Cycle: cycle}
+		step := result.RepairStep{Part: r.Part, Cycle: cycle}
 		var fixes []result.Fix
 		switch {
 		case cycle.OfMoves(), cycle.Stage == result.Apply && r.choice.explicit():

@@ -70,7 +70,7 @@ func (r *repairing) mendTogether(ctx context.Context, root Root, cycles []*resul
 		left := root.left(cycle)
 		best := root.offersFor(ctx, left, nil)[:1]
 		fix := root.labelled(best)[0]
-		steps = append(steps, result.RepairStep{Cycle: cycle, Fix: fix, Outcome: r.outcome(fix)})
+		steps = append(steps, result.RepairStep{Part: r.Part, Cycle: cycle, Fix: fix, Outcome: r.outcome(fix)})
 		if r.outcome(fix) == result.Edited {
 			edits, ended, allSafe = append(edits, fix.Patch.Changes()), append(ended, left), allSafe && fix.Safe
 			for _, name := range best[0].declares {

@@ -171,9 +171,7 @@ func (t *impactTable) branchRows(parent *query.Branch, depth int, open map[strin
 
 // notes say what could hide a part of the answer, and at last how it was made.
 func (t *impactTable) notes() (notes []result.Prose) {
-	if t.root.HasGaps() {
-		notes = story.Gaps(t.root)
-	}
+	notes = story.Gaps(t.root)
 	if t.Difference != nil && t.Difference.Uncompared > 0 {
 		notes = append(notes, result.Say("%s files by computed names. Those files were not compared.",
 			result.Plural(t.Difference.Uncompared, "block reads", "blocks read")))

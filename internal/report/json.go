@@ -248,13 +248,15 @@ func unmatchedJSON(u result.Unmatched) any {
 	}{u.From, at(u.Range)}
 }
 
-func wiringJSON(root *result.Root, w *result.Wiring) any {
-	return struct {
-		answerJSON
-		Diagnostics []any `json:"diagnostics"`
-		Providers   []any `json:"providers"`
-		Resources   []any `json:"resources"`
-	}{
+type wiringJSON struct {
+	answerJSON
+	Diagnostics []any `json:"diagnostics"`
+	Providers   []any `json:"providers"`
+	Resources   []any `json:"resources"`
+}
+
+func wiringOf(root *result.Root, w *result.Wiring) wiringJSON {
+	return wiringJSON{
 		answerAbout(&root.Common), list(root.Diagnostics, diagnosticJSON), list(w.Providers, providerJSON),
 		list(w.Resources, bindingJSON),
 	}

@@ -14,7 +14,7 @@ import (
 // Providers writes which provider configuration each resource gets, as Text or JSON.
 func Providers(w io.Writer, format Format, root *result.Root, wiring *result.Wiring, t Terminal) error {
 	if format == JSON {
-		return encode(w, wiringJSON(root, wiring))
+		return encode(w, wiringOf(root, wiring))
 	}
 	p := newPage(t)
 	for _, provider := range wiring.Providers {

@@ -84,7 +84,7 @@ func writeSARIF(w io.Writer, s *story.Story, host Host) error {
 		describe(run.CreateResultForRule(rule.id).WithLevel(string(p.Severity)).WithMessage(sarifMessage(text)), p, host)
 	}
 	for _, root := range s.Parts {
-		for _, note := range story.Gaps(root) {
+		for _, note := range story.GapsAndNotes(root) {
 			notify(result.Warning, root, note.Plain())
 		}
 	}

@@ -190,14 +190,24 @@ func (p *page) diagnostic(told story.Problem) {
 	p.paragraph("  ", plain, told.Explanation)
 }
 
-// Diagnostics writes what a command whose answer is something else must still say: errors, and what was not read.
+// Diagnostics writes what a command whose answer is something else must still say: errors and notes.
+// The gaps belong to the answer.
 func Diagnostics(w io.Writer, part result.Part, terminal Terminal) error {
 	p := newPage(terminal)
 	told, rest := story.PartOf(part).Alerts()
 	p.heading("", yellow, "Warning:", rest)
 	p.problems(told, roomOn(terminal))
-	for _, note := range story.Gaps(part) {
+	for _, note := range part.Shared().Notes {
 		p.paragraph("", plain, note)
+	}
+	return p.flush(w)
+}
+
+// Gaps writes what was not read, for an answer that has no room for it.
+func Gaps(w io.Writer, part result.Part, terminal Terminal) error {
+	p := newPage(terminal)
+	for _, gap := range story.Gaps(part) {
+		p.paragraph("", plain, gap)
 	}
 	return p.flush(w)
 }

@@ -122,11 +122,14 @@ func Repair(w io.Writer, repair *result.Repair, asked story.Asked, terminal Term
 		}
 		p.fixWords("Fix", story.InFull(step.Fix))
 		if step.Outcome == result.HeldBack {
-			p.diff(repair.Part.Shared().Sources, step.Fix.Hunks, step.Show)
+			p.diff(step.Part.Shared().Sources, step.Fix.Hunks, step.Show)
 		}
 		p.paragraph("    ", yellow, step.Choice)
 	}
 	p.gap()
+	for _, gap := range notes.Gaps {
+		p.paragraph("", plain, gap)
+	}
 	p.paragraph("", plain, notes.Ending)
 	return p.flush(w)
 }

@@ -5,6 +5,8 @@ import "github.com/tfknot/tfknot/internal/workspace"
 // Repair is the edits of several cycles, checked together.
 type Repair struct {
 	Part Part
+	// Inside are the roots of an estate that were looked into.
+	Inside []*Root
 	// Steps has one entry for each cycle that was to be fixed, but for twins that fare as their first does.
 	Steps []RepairStep
 	// Changes are those of the Edited steps. Diff shows them exactly, secrets included.
@@ -14,8 +16,17 @@ type Repair struct {
 	Left int
 }
 
+// Parts returns all that was looked at.
+func (r *Repair) Parts() (parts []Part) {
+	for _, root := range r.Inside {
+		parts = append(parts, root)
+	}
+	return append(parts, r.Part)
+}
+
 // RepairStep is what became of one cycle, or else of one finding.
 type RepairStep struct {
+	Part    Part
 	Cycle   *Cycle
 	Finding *Finding
 	Outcome Outcome

@@ -2,6 +2,7 @@ package story
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tfknot/tfknot/internal/result"
@@ -46,6 +47,8 @@ func WithKey(fix result.Fix, key string) result.Fix {
 // RepairNotes is what is said beside the diff of a repair.
 type RepairNotes struct {
 	Steps []RepairStep
+	// Gaps say what was not read.
+	Gaps []result.Prose
 	// Ending says what was written and what is left.
 	Ending result.Prose
 }
@@ -74,9 +77,13 @@ func (a Asked) leavesOut(step result.RepairStep) bool { return !a.Chosen && Need
 
 // OfRepair says what each edit of a repair does, and what is left.
 func OfRepair(repair *result.Repair, asked Asked) (notes RepairNotes) {
-	part, taken, leftOut := PartOf(repair.Part), 0, 0
+	taken, leftOut := 0, 0
+	told := map[result.Part]*Part{}
+	for _, part := range repair.Parts() {
+		told[part] = PartOf(part)
+	}
 	for _, step := range repair.Steps {
-		notes.Steps = append(notes.Steps, part.repairStep(step, asked))
+		notes.Steps = append(notes.Steps, told[step.Part].repairStep(step, asked, len(repair.Inside) > 0))
 		if asked.leavesOut(step) {
 			leftOut++
 		} else if step.Outcome == result.Edited {
@@ -86,12 +93,22 @@ func OfRepair(repair *result.Repair, asked Asked) (notes RepairNotes) {
 	files, left := counted(len(repair.Changes), "file"), "No cycle is left."
 	if repair.Left > 0 {
 		left = result.Plural(repair.Left, "cycle is", "cycles are") + " left."
-	} else if part.HasGaps() {
-		left = "No certain cycle is left in what could be read."
+	} else if slices.ContainsFunc(repair.Parts(), mayHide) {
+		left = "No confirmed cycle is left in what could be read."
+	}
+	verdict := told[repair.Part].Summary
+	if estate, isEstate := repair.Part.(*result.Estate); isEstate && len(repair.Inside) > 0 {
+		whole := Of(&result.Report{Roots: repair.Inside, Estate: estate})
+		verdict, notes.Gaps = result.Say("%s", whole.Total()), whole.Gaps(func(part *Part) bool { return part.Clean })
+		notes.Gaps = append(notes.Gaps, unchecked(repair.Inside)...)
+	} else {
+		notes.Gaps = Gaps(repair.Part)
 	}
 	switch {
+	case len(repair.Steps) == 0 && slices.ContainsFunc(repair.Parts(), mayHide):
+		notes.Ending = result.Say("Found nothing to fix. %s", verdict)
 	case len(repair.Steps) == 0:
-		notes.Ending = result.Say("Nothing to fix. %s", part.Summary)
+		notes.Ending = result.Say("Nothing to fix. %s", verdict)
 	case len(repair.Changes) == 0:
 		notes.Ending = result.Say("Nothing was changed. %s", left)
 	case asked.Write:
@@ -109,12 +126,35 @@ func OfRepair(repair *result.Repair, asked Asked) (notes RepairNotes) {
 	return notes
 }
 
-func (p *Part) repairStep(step result.RepairStep, asked Asked) RepairStep {
+// mayHide reports whether a part may have a cycle that was not found.
+func mayHide(part result.Part) bool {
+	return part.Shared().HasGaps() || part.Shared().Verdict == result.Failed
+}
+
+// unchecked names the roots that have errors, if there are any.
+func unchecked(roots []*result.Root) []result.Prose {
+	var dirs []string
+	for _, root := range roots {
+		if root.Verdict == result.Failed {
+			dirs = append(dirs, root.Dir)
+		}
+	}
+	if len(dirs) == 0 {
+		return nil
+	}
+	return []result.Prose{result.Say("Left alone because of errors: %s. `%s` shows them.", result.Names(dirs, few), CommandIn(dirs[:1], "check"))}
+}
+
+// repairStep tells a step. With among, it says which root that is in.
+func (p *Part) repairStep(step result.RepairStep, asked Asked, among bool) RepairStep {
 	told := RepairStep{RepairStep: step}
 	if step.Finding != nil {
 		told.Label, told.Title = "Finding "+step.Finding.ID, step.Finding.Title
 	} else {
 		told.Label, told.Title = "Cycle "+step.Cycle.ID, step.Cycle.Title
+	}
+	if among && len(p.dirs) > 0 {
+		told.Label += " in " + result.Clean(p.Dir)
 	}
 	switch {
 	case step.Outcome == result.AlreadyEnded:

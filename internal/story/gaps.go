@@ -12,8 +12,11 @@ func Gaps(part result.Part) (gaps []result.Prose) {
 	for _, gap := range part.Shared().Gaps {
 		gaps = append(gaps, tellGap(gap, result.Names(gap.Names, few-1)))
 	}
-	return append(gaps, part.Shared().Notes...)
+	return gaps
 }
+
+// GapsAndNotes adds to Gaps the remarks that hide nothing.
+func GapsAndNotes(part result.Part) []result.Prose { return append(Gaps(part), part.Shared().Notes...) }
 
 func tellGap(gap result.Gap, what result.Prose) result.Prose {
 	return result.Sentences(result.Say("Not read (%s): %s.", gap.Reason, what), gap.Remedy)
@@ -23,7 +26,7 @@ func tellGap(gap result.Gap, what result.Prose) result.Prose {
 func (s *Story) Gaps(skip func(*Part) bool) []result.Prose {
 	parts := slices.DeleteFunc(slices.Clone(s.Parts), skip)
 	if !s.Several {
-		return s.remarks(parts, func(p *Part) []result.Prose { return Gaps(p) })
+		return s.remarks(parts, func(p *Part) []result.Prose { return GapsAndNotes(p) })
 	}
 	var first []result.Gap
 	names, dirs := map[result.Prose][]string{}, map[result.Prose][]string{}

@@ -79,6 +79,15 @@ func (d *document) entries() int {
 	return count
 }
 
+// Touched returns the names of the roots that are made from any edited file.
+func (a *Account) Touched(changes workspace.Changes) (names []string) {
+	units, _ := a.neighbours(changes)
+	for _, u := range units {
+		names = append(names, a.estate.name(u.Dir))
+	}
+	return names
+}
+
 // neighbours returns the units that are made from any of some files, and whether all could be looked for.
 func (a *Account) neighbours(changes workspace.Changes) (units []*Unit, complete bool) {
 	r := a.estate.reader
@@ -91,24 +100,47 @@ func (a *Account) neighbours(changes workspace.Changes) (units []*Unit, complete
 		top = workspace.Common(top, filepath.Dir(change.Path))
 	}
 	top = cmp.Or(r.files.Top(top), workspace.Common(top, dirs...))
+	all, members := r.indexes.Get(top, func() fileIndex { return r.indexBelow(top) }), r.index(dirs)
+	for _, change := range changes {
+		units = slices.Concat(units, all.units[change.Path], members.units[change.Path])
+	}
+	slices.SortFunc(units, func(a, b *Unit) int { return cmp.Compare(a.Dir, b.Dir) })
+	return slices.Compact(units), all.complete && members.complete
+}
+
+// fileIndex gives the units that are made from each file. It is complete if every unit and include could be read.
+type fileIndex struct {
+	units    map[string][]*Unit
+	complete bool
+}
+
+func (r *Reader) indexBelow(top string) fileIndex {
 	survey := r.Find(top, nil)
+	var dirs []string
 	for _, name := range survey.Roots {
 		if !survey.Templates[name] {
 			dirs = append(dirs, filepath.Join(top, name))
 		}
 	}
-	slices.Sort(dirs)
-	complete = len(survey.Stacks) == 0
-	for _, u := range mapped(slices.Compact(dirs), r.Unit) {
+	index := r.index(dirs)
+	index.complete = index.complete && len(survey.Stacks) == 0
+	return index
+}
+
+func (r *Reader) index(dirs []string) fileIndex {
+	index := fileIndex{units: map[string][]*Unit{}, complete: true}
+	for _, u := range mapped(dirs, r.Unit) {
 		if u == nil {
 			continue
 		}
-		complete = complete && !slices.ContainsFunc(u.own.includes, func(in *include) bool { return in.scope == nil })
-		if inputs := u.Inputs(); slices.ContainsFunc(changes, func(c workspace.Change) bool { return slices.Contains(inputs, c.Path) }) {
-			units = append(units, u)
+		if slices.ContainsFunc(u.own.includes, func(in *include) bool { return in.scope == nil }) {
+			index.complete = false
+		}
+		for _, file := range u.Inputs() {
+			index.units[file] = append(index.units[file], u)
 		}
 	}
-	return units, complete
+	return index
 }
 
 // without returns the links that have no counterpart among some others.

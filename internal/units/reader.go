@@ -42,6 +42,7 @@ type Reader struct {
 	copies          workspace.Once[string, map[string][]*copied]
 	nearest         workspace.Once[[2]string, string]
 	surveys         workspace.Once[string, *Survey]
+	indexes         workspace.Once[string, fileIndex]
 	trees           workspace.Once[string, *config.Tree]
 	// configs holds what read_terragrunt_config gave, by path, where that is the same for every unit.
 	configs sync.Map
