@@ -19,7 +19,7 @@ import (
 )
 
 // schemaNames are those of the files in docs/schema.
-var schemaNames = []string{"report", "providers", "why", "impact"}
+var schemaNames = []string{"report", "providers", "providers-all", "why", "impact"}
 
 func parseJSON(t *testing.T, text string) any {
 	t.Helper()
@@ -110,6 +110,7 @@ func TestProvidersFitTheirSchema(t *testing.T) {
 	for _, expected := range casesWith(t, "providers/*/expect.json") {
 		holdToSchema(t, schema, "providers", filepath.Dir(expected))
 	}
+	holdToSchema(t, closedSchema(t, "providers-all"), "providers", "../../testdata/cases/units/firewall-pair-cycle")
 }
 
 func TestWhyFitsItsSchema(t *testing.T) {
