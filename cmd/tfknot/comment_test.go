@@ -184,7 +184,7 @@ func TestCommentIsAboutTheChange(t *testing.T) {
 	p.repo.Commit(map[string]string{"mine/main.tf": knotted})
 	p.run(1, "tfknot", "comment", "--recursive", "--base", "HEAD^")
 	body := p.posted().Body
-	p.expect(body, "tfknot: 1 new cycle, 1 existing problem\n", "Not from this change: 1 cycle, 1 warning, 1 possible cycle, 1 untouched root with unread modules.")
+	p.expect(body, "tfknot: 1 new cycle, 1 existing problem\n", "Not from this change: 1 cycle, 1 warning, 1 possible cycle, 1 untouched root with unread parts.")
 	for _, unwanted := range []string{"module.bucket", "var.old", "old/main.tf"} {
 		if strings.Contains(body, unwanted) {
 			t.Errorf("the comment has %s:\n%s", unwanted, body)

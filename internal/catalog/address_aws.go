@@ -9,7 +9,7 @@ func globalARN(resourceType, service, resource string) Address {
 	return address(resourceType, "arn", "arn:{@partition}:"+service+"::{@account}:"+resource)
 }
 
-const lowered = "the service may lower the name in it"
+const lowered = "the service may lowercase the name in it"
 
 // The pages seldom spell an ARN out. Those here agree with the provider's source where that builds one,
 // and otherwise with the resource types of AWS's Service Authorization Reference.

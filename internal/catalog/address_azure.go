@@ -16,8 +16,8 @@ func azureSite(resourceType string) Address {
 
 const (
 	sovereign          = "it differs in the sovereign clouds"
-	loweredOrSovereign = "the name is lowered in it, and " + sovereign
-	recased            = "some versions of the provider write parts of it in another case"
+	loweredOrSovereign = "the name is lowercased in it, and " + sovereign
+	recased            = "some versions of the provider capitalize parts of it differently"
 )
 
 // An id is that of the page's section on import. The pages give few host names, which is one more reason to doubt them.

@@ -5,7 +5,7 @@ func google(resourceType, rest string) Address { return id(resourceType, "projec
 // selfLink is the id as a URL. The id repeats the arguments, and the link comes from the API.
 func selfLink(resourceType string) Address {
 	return address(resourceType, "self_link", "https://www.googleapis.com/compute/v1/{id}").
-		doubted("it holds the project's id even where its number is given, and the host differs in other universes")
+		doubted("it holds the project's id even where its number is given, and the host differs in Google's sovereign clouds")
 }
 
 var googleAddresses = []Address{

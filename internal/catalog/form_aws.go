@@ -49,7 +49,7 @@ func since(version string, f Form) Form {
 func eipTarget(inline, into string) Form {
 	return Form{
 		Standalone: "aws_eip_association", Parent: "aws_eip", Inline: inline, Link: to("allocation_id", "id"), Into: into, Gates: true, Import: "{^association_id}",
-		Traps: []Trap{{"associate_with_private_ip", "", "`associate_with_private_ip` would stay behind, and the address go to the primary private one"}},
+		Traps: []Trap{{"associate_with_private_ip", "", "`associate_with_private_ip` would not move with it, so the address would attach to the primary private IP"}},
 	}
 }
 
@@ -70,7 +70,7 @@ var awsForms = []Form{
 	{
 		Standalone: "aws_vpn_gateway_route_propagation", Parent: "aws_route_table", Inline: "propagating_vgws", Shape: Elements,
 		Link: to("route_table_id", "id"), Into: "vpn_gateway_id", Last: true,
-		Caveat: "a propagation that exists is enabled again, since it has no import, and one that is added by other means stays",
+		Caveat: "an existing propagation is enabled again because it cannot be imported, and one added outside this configuration is no longer removed",
 	},
 	{
 		Standalone: "aws_ec2_managed_prefix_list_entry", Parent: "aws_ec2_managed_prefix_list", Inline: "entry", Shape: Blocks,
@@ -83,13 +83,13 @@ var awsForms = []Form{
 	{
 		Standalone: "aws_vpc_endpoint_subnet_association", Parent: "aws_vpc_endpoint", Inline: "subnet_ids", Shape: Elements,
 		Link: to("vpc_endpoint_id", "id"), Into: "subnet_id", Import: "{^id}/{subnet_id}", Gates: true, Last: true,
-		Caveat: "a new endpoint has no network interfaces at first, so what reads them or its DNS entries gets too few",
+		Caveat: "a new endpoint has no network interfaces at first, so whatever reads them or its DNS entries gets an incomplete list",
 		Traps:  []Trap{{"subnet_configuration", "", "its `subnet_configuration` names those subnets"}},
 	},
 	{
 		Standalone: "aws_vpc_endpoint_service_allowed_principal", Parent: "aws_vpc_endpoint_service", Inline: "allowed_principals", Shape: Elements,
 		Link: to("vpc_endpoint_service_id", "id"), Into: "principal_arn", Gates: true,
-		Caveat: "a principal that is allowed already must be taken off the service first, since it has no import",
+		Caveat: "a principal that is allowed already must be removed from the service first, since it cannot be imported",
 	},
 	{Standalone: "aws_elb_attachment", Parent: "aws_elb", Inline: "instances", Shape: Elements, Link: to("elb", "id"), Into: "instance"},
 	{

@@ -8,7 +8,7 @@ func integration(site string) Form {
 	return Form{
 		Standalone: "azurerm_app_service_virtual_network_swift_connection", Parent: site, Inline: "virtual_network_subnet_id",
 		Link: to("app_service_id", "id"), Into: "subnet_id", Ignored: true, Import: "{^id}/config/virtualNetwork", Gates: true, Last: true,
-		Caveat: "a new app starts outside the network, and cannot reach what is only open to that",
+		Caveat: "a new app starts outside the network, and cannot reach services that allow only that network",
 	}
 }
 
@@ -78,7 +78,7 @@ var azureForms = []Form{
 		Standalone: "azurerm_data_factory_customer_managed_key", Parent: "azurerm_data_factory", Inline: "customer_managed_key_id",
 		Link: to("data_factory_id", "id"), Into: "customer_managed_key_id", Ignored: true, Import: "{^id}", Gates: true, Since: "4.40.0",
 		Caveat: "the factory's identity must be able to use the key before this is applied",
-		Traps:  []Trap{{"customer_managed_key_identity_id", "", "the identity for the key would stay behind"}},
+		Traps:  []Trap{{"customer_managed_key_identity_id", "", "the identity that accesses the key would not move with it"}},
 	},
 	{
 		Standalone: "azurerm_mssql_server_transparent_data_encryption", Parent: "azurerm_mssql_server", Inline: "transparent_data_encryption_key_vault_key_id",

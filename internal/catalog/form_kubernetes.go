@@ -63,7 +63,7 @@ var kubernetesForms = func() (forms []Form) {
 				form := Form{
 					Standalone: "kubernetes_" + setting, Parent: parent, Inline: "metadata." + setting, Shape: Keys, Link: link, Into: setting, Partial: true, Ignored: true, Since: "2.15.0",
 					Fixed:  append([]Field{{"api_version", `"` + k.apiVersion + `"`}, {"kind", `"` + kind + `"`}}, owned(setting)...),
-					Caveat: "a new object is created without these " + setting + ", and controllers act on what they find then", Last: true,
+					Caveat: "a new object is created without these " + setting + ", and controllers may act on it before they are added", Last: true,
 				}
 				if k.name == "secret" && setting == "annotations" {
 					form.Traps = []Trap{{"type", "kubernetes.io/service-account-token", "a token secret is refused without its annotation"}}

@@ -1,6 +1,6 @@
 package catalog
 
-const armorCaveat = "a new policy is in force without this rule at first, allows everything if no rule stays in it, and ignores later changes to those that do"
+const armorCaveat = "a new policy is in force without this rule at first, allows everything if it has no inline rule left, and ignores later changes to its remaining inline rules"
 
 var googleForms = []Form{
 	{
@@ -17,7 +17,7 @@ var googleForms = []Form{
 	{
 		Standalone: "google_bigquery_dataset_access", Parent: "google_bigquery_dataset", Inline: "access", Shape: Blocks,
 		Link: []Field{{"project", "project"}, {"dataset_id", "dataset_id"}}, Partial: true, Ignored: true,
-		Caveat: "a new dataset in which no entry stays is opened to its project's readers, writers and owners, and it ignores later changes to those that do",
+		Caveat: "a new dataset with no inline entry left is opened to its project's readers, writers and owners, and later changes to its remaining inline entries are ignored",
 	},
 	{
 		Standalone: "google_compute_security_policy_rule", Parent: "google_compute_security_policy", Inline: "rule", Shape: Blocks,
@@ -35,7 +35,7 @@ var googleForms = []Form{
 		Standalone: "google_container_node_pool", Parent: "google_container_cluster", Inline: "node_pool", Shape: Blocks,
 		Link: []Field{{"project", "project"}, {"location", "location"}, {"cluster", "name"}}, Partial: true, Ignored: true, Gates: true,
 		Import: "{^project}/{^location}/{^name}/{name}", Identity: byName,
-		Caveat: "a new cluster in which no pool stays needs an `initial_node_count` and gets a default pool, and it ignores later changes to those that do",
+		Caveat: "a new cluster with no inline pool left needs an `initial_node_count` and gets a default pool, and later changes to its remaining inline pools are ignored",
 	},
 	{
 		Standalone: "google_access_context_manager_service_perimeter_resource", Parent: "google_access_context_manager_service_perimeter", Inline: "status.resources", Shape: Elements,

@@ -196,7 +196,7 @@ func TestWhatIsUnknownSpoilsOnlyWhatReadsIt(t *testing.T) {
 			}))
 			report := everything(t, c.environ)
 			unit, between := report.Roots[0], report.Estate
-			said := fmt.Sprint(unit.Diagnostics, story.Gaps(unit), story.Gaps(between))
+			said := fmt.Sprint(unit.Diagnostics, story.GapsAndNotes(unit), story.GapsAndNotes(between))
 			if got := fmt.Sprint(unit.Verdict, " ", between.Verdict); got != c.want || !strings.Contains(said, c.says) || len(unit.Findings) > 0 {
 				t.Errorf("got %s, %d findings and %s", got, len(unit.Findings), said)
 			}

@@ -62,7 +62,7 @@ func (r *Root) familyOffers(ctx context.Context, family *Family) [][]offer {
 		if o.Changes != nil && len(twins) > 0 {
 			trial = r.Baseline.Try(o.Changes, setsOf(family.Cycles)...)
 		}
-		o.Detail = result.Sentences(say("The same lines make cycle `%s`, whose names are used here.", first.ID), o.Detail)
+		o.Detail = result.Sentences(say("The same lines also make cycle `%s`, and this fix uses the addresses from that one.", first.ID), o.Detail)
 		line := family.Accounts[0].Loops[0].At(o.Step).Range
 		for i, twin := range twins {
 			if o.Changes == nil || (trial != nil && len(trial.Left(twin.Set)) == 0) {

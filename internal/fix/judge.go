@@ -43,6 +43,9 @@ func (j *Judge) label(p proposal.Fix, verdict *verify.Verdict) result.Fix {
 	if fix.Safe && verdict.ComparedValues && !p.Rehearsed { // the applies of a remedy do replace things
 		unchanged = "Nothing is replaced, and the values stay the same."
 	}
+	if p.Unmeant {
+		verdict = verdict.OfSlip()
+	}
 	told := effects{doubts, verdict.Reasons(), slices.Concat([]result.Prose{unchanged, p.Effects}, verdict.Notes())}
 	fix.Effects, fix.AllEffects = told.gist(), told.all()
 	return fix

@@ -56,7 +56,7 @@ func (s *search) keepingOrder(a attempt, plain offer) offer {
 	if len(kept.verdict.Lost) > 0 || kept.rank.weight > plain.rank.weight {
 		return plain
 	}
-	kept.Detail = result.Sentences(kept.Detail, say("A `depends_on` keeps the order of %s.", result.Names(names, 2)))
+	kept.Detail = result.Sentences(kept.Detail, say("The edit adds a `depends_on` to %s, to keep the existing order.", result.Names(names, 2)))
 	return kept
 }
 

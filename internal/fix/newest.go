@@ -75,5 +75,5 @@ func (n newest) told(first offer, sources *result.Sources) result.Prose {
 	if changed || first.Changes == nil {
 		return say("%s.", sentence)
 	}
-	return say("%s, but no edit there is as good.", sentence)
+	return say("%s, but the best fix that tfknot found is on another line.", sentence)
 }

@@ -141,7 +141,7 @@ func (r *repairing) chosen() ([]*result.Cycle, error) {
 	case len(chosen) == 1, c.Cycle == "" && (c.Option == 0 || oneFamily):
 		return chosen, nil
 	case len(r.Part.Shared().Cycles) == 0:
-		return nil, fmt.Errorf("there is no cycle %s, or any other", c.Cycle)
+		return nil, fmt.Errorf("there is no cycle %s: no cycles were found", c.Cycle)
 	case c.Cycle != "":
 		problem = fmt.Sprintf("--cycle %s does not name one cycle", c.Cycle)
 	}

@@ -58,7 +58,7 @@ func (c Choice) fits(parts []Problems) error {
 	slices.Sort(chosen)
 	switch count := len(slices.Compact(chosen)); {
 	case c.Cycle != "" && len(lines) == 0:
-		return fmt.Errorf("there is no cycle %s, or any other", c.Cycle)
+		return fmt.Errorf("there is no cycle %s: no cycles were found", c.Cycle)
 	case c.Cycle != "" && count != 1:
 		return listing(fmt.Sprintf("--cycle %s does not name one cycle", c.Cycle), lines, strings.Clone)
 	case c.Option > 0 && count > 1:

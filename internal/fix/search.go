@@ -220,6 +220,7 @@ func (s *search) offer(a attempt) offer {
 	steps := a.steps
 	o := offer{steps: steps, verdict: s.root.Repository.Judge(a.trial)}
 	o.Changes, o.Step, o.Move = a.trial.Changes, steps[0].Step, steps[0].Move
+	o.Unmeant = !slices.ContainsFunc(steps, func(p proposal.Fix) bool { return !p.Unmeant })
 	for _, d := range a.trial.Added() {
 		o.declares = append(o.declares, d.Scope.Module.Dir+"/"+d.Name)
 	}

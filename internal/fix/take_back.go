@@ -24,9 +24,9 @@ func (s *search) takeBack() []offer {
 		return nil
 	}
 	o := s.offer(attempt{trial: t, steps: []proposal.Fix{{
-		Title:  say("take back the change at `%s`", s.root.Sources.Locate(at)),
-		Detail: say("Those lines are then as the base commit has them."),
-		Risk:   say("Whatever the change was for goes with it."),
+		Title:  say("revert the change at `%s`", s.root.Sources.Locate(at)),
+		Detail: say("This restores those lines from the base commit."),
+		Risk:   say("You also lose whatever that change was meant to do."),
 		Move:   proposal.TakeBack,
 	}}})
 	if o.rank.weight == verify.Harm {

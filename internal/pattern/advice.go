@@ -73,7 +73,7 @@ func (l view) references() result.Prose {
 	}
 	var said result.Prose
 	if len(places) > 1 {
-		said = say("Every reference on that step has to go: %s.", result.Names(places, maxSteps))
+		said = say("All of these references have to go: %s.", result.Names(places, maxSteps))
 	}
 	inBranch := func(k loop.Link) bool {
 		return k.Ref != nil && slices.ContainsFunc(syntax.UseOf(k.Ref).Parents, func(n hclsyntax.Node) bool {
@@ -82,7 +82,7 @@ func (l view) references() result.Prose {
 		})
 	}
 	if slices.ContainsFunc(l.Links, inBranch) {
-		said = result.Sentences(said, say("Both branches of a conditional count, also the one that is not taken."))
+		said = result.Sentences(said, say("Both branches of a conditional count as dependencies, even the one that is not taken."))
 	}
 	return said
 }

@@ -20,12 +20,12 @@ func (l view) bundledValue() *match {
 	m := &match{
 		title: say("`%s` bundles `%s` with `%s`, which is known only later", holder, b.Early, b.Late),
 		explanation: say("An object is ready only when all of its parts are. `%s` wants only `%s` from `%s`, but has to wait for `%s` too, which reads %s. "+
-			"And that cannot exist until `%s` does.", b.Entering.FromName(), b.Early, holder, b.Late, b.Link.Whole(), b.Entering.FromName()),
+			"That in turn cannot exist until `%s` does.", b.Entering.FromName(), b.Early, holder, b.Late, b.Link.Whole(), b.Entering.FromName()),
 		advise: func() []proposal.Fix {
 			kind := map[graph.NodeKind]string{graph.Local: "a local", graph.Variable: "a variable", graph.Output: "an output"}[b.Link.Dependent.Kind]
 			return []proposal.Fix{{
 				Title:    say("give `%s` %s of its own", b.Late, kind),
-				Detail:   say("Take it out of `%s`, and let whatever needs it read that. The rest of the object is then ready early.", holder),
+				Detail:   say("Take it out of `%s`, and let whatever needs it read that. The rest of the object then no longer waits for it.", holder),
 				Fallback: true,
 			}}
 		},

@@ -30,8 +30,8 @@ func (l view) hookReadsDependent() *match {
 	peer := l.Peer()
 	m := &match{
 		title: say("the `%s` of `%s` reads `%s`, which needs it first", hook, k.FromName(), peer),
-		explanation: say("A `%s` seems to stand apart from its block, but what it reads counts for the whole block. So `%s` waits for `%s`. "+
-			"But `%s` is built on `%s`%s.", hook, k.FromName(), peer, peer, k.FromName(), l.WayBack(peer)),
+		explanation: say("A `%s` looks separate from its block, but whatever it reads is a dependency of the whole block. So `%s` waits for `%s`. "+
+			"But `%s` depends on `%s`%s.", hook, k.FromName(), peer, peer, k.FromName(), l.WayBack(peer)),
 	}
 	if k.Dependent == k.Dependency {
 		if key := syntax.UseOf(k.Ref).Key; k.Kind == graph.Provisioner && (key == nil || !syntax.PerInstance(key) || !isName(key)) {

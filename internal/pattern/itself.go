@@ -60,7 +60,7 @@ func (l view) ownAddress() *match {
 		explanation: say("`%s` needs a value that it reads from itself%s. That value exists only once `%s` does, so it can never start.", k.ToName(), l.throughValues(), k.ToName()),
 	}
 	if k.Dependency.Kind == graph.Local {
-		m.explanation = say("A local is worked out in one go, so no part of `%s` can read `%s`, not even another of its keys.", k.ToName(), k.ToName()) +
+		m.explanation = say("A local is evaluated as a whole, so no part of `%s` can read `%s`, not even another of its keys.", k.ToName(), k.ToName()) +
 			" That value would have to exist before it is computed."
 	}
 	m.advise = func() []proposal.Fix { return ownValueAdvice(k.ToName()) }

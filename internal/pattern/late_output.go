@@ -33,13 +33,13 @@ func (l view) lateOutput() *match {
 		how = say("has a `depends_on` for")
 	}
 	return &match{
-		title: say("`%s` is held back for `%s`, which needs that output", k.FromName(), k.To.Name),
+		title: say("`%s` waits for `%s`, which needs that output", k.FromName(), k.To.Name),
 		explanation: say("The output `%s` of `%s` %s `%s`, so it is not ready until that is in place. But `%s` needs something that is made from the output%s. "+
 			"The value itself exists earlier, on `%s`.",
 			k.From.Label, k.From.Scope.Path, how, k.To.Name, k.To.Name, l.WayBack(), parent.Name),
 		advise: func() []proposal.Fix {
 			return []proposal.Fix{{
-				Title:    say("make `%s` outside the module", k.To.Name),
+				Title:    say("create `%s` outside the module", k.To.Name),
 				Detail:   say("Declare it beside the call of `%s`, where it can come after everything that it names. Or take the output from `%s`, if that has the same value.", k.From.Scope.Path, parent.Name),
 				Effects:  say("It needs a `moved` block, or it is destroyed and made again."),
 				Fallback: true,

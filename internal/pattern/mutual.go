@@ -118,7 +118,7 @@ func (l view) predictAdvice(k loop.Link) proposal.Fix {
 	advice := proposal.Fix{
 		Title:   say("build `%s` from its name, in place of reading it", k.ToName()+"."+k.Attribute()),
 		Detail:  say("Give `%s` a name that you choose, work the value out from that in a local, and read the local at `%s`.", k.ToName(), l.Sources.Locate(k.Range)),
-		Effects: say("The plan is empty if what you build equals the real value. It gives no ordering, and a new name replaces the object."),
+		Effects: say("The plan is empty if what you build equals the real value. A built value creates no dependency, and changing the name replaces the object."),
 	}
 	if format, _ := catalog.Format(k.To.Type, k.Attribute()); format != "" {
 		spelt := catalog.Placeholder.ReplaceAllStringFunc(format, func(placeholder string) string {

@@ -153,7 +153,7 @@ func (l view) doubt(lead match) (title, explanation result.Prose) {
 		return lead.title, lead.explanation
 	}
 	return say("%s may close a loop, depending on what is inside", result.Names(unread, 2)),
-		say("%s That leads back to `%s` only if the steps marked \"may\" hold inside %s, which tfknot could not read. "+
+		say("%s That leads back to `%s` only if the steps marked \"may\" are real dependencies inside %s, which tfknot could not read. "+
 			"Modules often exchange values with no loop at all, since each input and output is tracked by itself.",
 			l.Tell(first).Reason, first.FromName(), result.Names(unread, 2))
 }

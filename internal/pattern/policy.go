@@ -39,7 +39,7 @@ func (l view) policyNamesOwnResource() *match {
 			policy.FromName(), policy.Ref.Setting(), arn.ToName()+"."+attribute),
 	}
 	if !own {
-		m.title = say("the policy of `%s` names `%s`, which is built on it", policy.FromName(), arn.ToName())
+		m.title = say("the policy of `%s` names `%s`, which depends on it", policy.FromName(), arn.ToName())
 		m.explanation = say("`%s` cannot be created without its `%s`, and the policy's text reads `%s`. But `%s` needs `%s` first, so that ARN does not exist yet.",
 			policy.FromName(), policy.Ref.Setting(), arn.ToName()+"."+attribute, arn.ToName(), policy.FromName())
 	}

@@ -35,7 +35,7 @@ func (l view) providerNeedsOwnResource() *match {
 		advise: l.passIn,
 		title:  say("`%s` is configured from `%s`, which needs that provider", k.FromName(), user.FromName()),
 		explanation: say("A provider has to be configured before it can read or create anything. `%s` takes its %s from `%s`%s. But `%s` %s by this same provider%s.",
-			k.FromName(), k.Setting(), user.FromName(), via, user.FromName(), does, map[bool]string{true: ", although no line says so"}[user.Kind == graph.UsesProvider && user.From.Provider.Range == nil]),
+			k.FromName(), k.Setting(), user.FromName(), via, user.FromName(), does, map[bool]string{true: ", by default"}[user.Kind == graph.UsesProvider && user.From.Provider.Range == nil]),
 	}
 	for _, ref := range k.From.Refs {
 		m.also = append(m.also, &ref.Range)

@@ -26,12 +26,12 @@ func (l view) nameReadBack() *match {
 	m := &match{
 		title: say("`%s` waits for `%s` only to read back its `%s`", k.FromName(), holder, arg.Name),
 		explanation: say("`%s` reads `%s` from `%s`, and so has to wait for it. But `%s` comes after `%s`%s. "+
-			"The value needs no wait, because it is written in the configuration, at `%s`.",
+			"There is no need to wait for the value, because it is written in the configuration, at `%s`.",
 			k.FromName(), k.Attribute(), holder, k.ToName(), k.FromName(), l.WayBack(), l.Sources.Locate(new(config.Place(arg.NameRange)))),
 		advise: func() []proposal.Fix {
 			return []proposal.Fix{{
 				Title:    say("put the `%s` of `%s` in a local or variable that both read", arg.Name, holder),
-				Effects:  say("`%s` then no longer waits for `%s`. That is wrong if it needs that to exist.", k.FromName(), k.ToName()),
+				Effects:  say("`%s` then no longer waits for `%s`. Do not do this if it needs that resource to exist first.", k.FromName(), k.ToName()),
 				Fallback: true,
 			}}
 		},

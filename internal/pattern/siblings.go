@@ -36,7 +36,7 @@ func (l view) siblingInstances() *match {
 			return []proposal.Fix{{
 				Title: say("split `%s` into one block for each level", d.Name),
 				Detail: say("Give the instances that others read a block of their own, and let the rest read that. " +
-					"If all you need from a sibling is a name that you choose, build it from the key instead; that gives no ordering."),
+					"If all you need from a sibling is a name that you choose, build it from the key instead, which creates no dependency."),
 				Fallback: true,
 				Sketch: hcltext.Format(
 					hcltext.Block(head(d.Label+"_first"), []string{firstRepeat}),

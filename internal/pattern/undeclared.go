@@ -32,7 +32,7 @@ func (l view) undeclaredOutput() *match {
 		m.title = say("%s writes a key of `%s` as if it were an output", k.Subject(), call)
 		mistake = say("%s picks an instance of `%s` with `.%s`, which is taken for the name of an output.", k.Opening(), call, missing)
 	}
-	wait := say("Instead of saying so, %s makes the reference wait for the whole module.", l.Tree.Engine.Title())
+	wait := say("Instead of reporting that mistake, %s makes the reference wait for the whole module.", l.Tree.Engine.Title())
 	if use.Key != nil || use.Splat {
 		wait = say("Its computed key also makes it wait for the whole module, even once the outputs are declared.")
 	}

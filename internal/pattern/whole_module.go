@@ -57,8 +57,8 @@ func (l view) insideStory() result.Prose {
 func (l view) readLess() []proposal.Fix {
 	k := l.At(0)
 	advice := proposal.Fix{
-		Title: say("move the late part of `%s` out of it", k.ToName()),
-		Detail: say("The module holds both what %s reads and something that comes later: %s. Move that late part up to the caller. "+
+		Title: say("move the part of `%s` that causes the loop out of it", k.ToName()),
+		Detail: say("The module holds both what %s reads and something that comes later: %s. Move the latter up to the caller. "+
 			"Or wrap both sides in one module and put the `for_each` on that, so that inside it no key is needed.", k.Subject(), l.HeldUp()),
 		Effects:  say("Each resource that changes address needs a `moved` block for each instance, or it is replaced."),
 		Fallback: true,
@@ -66,7 +66,7 @@ func (l view) readLess() []proposal.Fix {
 	provider, feeding, using := l.ProviderSides()
 	if both := slices.DeleteFunc(feeding, func(object string) bool { return !slices.Contains(using, object) }); len(both) > 0 {
 		advice.Title = say("give %s a module of %s own, with another provider configuration", result.Names(both, 2), loop.Verb(len(both), "its", "their"))
-		advice.Detail = say("What feeds `%s` cannot also use it. Call the new module with a configuration that has credentials of its own, "+
+		advice.Detail = say("A resource that `%s` is configured from cannot also use that provider. Call the new module with a configuration that has credentials of its own, "+
 			"and configure `%s` from its outputs.", provider.Address, provider.Address)
 		return []proposal.Fix{advice}
 	}

@@ -89,6 +89,18 @@ func (v *Verdict) Reasons() (reasons []result.Prose) {
 	return reasons
 }
 
+// OfSlip returns what to tell of an edit that takes a mistaken reference away. No order that came from that ever held,
+// so none is told as lost, unless the state remembers it or there would be no reason for care left.
+func (v *Verdict) OfSlip() *Verdict {
+	told := *v
+	told.freed = nil
+	rest := slices.DeleteFunc(slices.Clone(v.concerns), func(c concern) bool { return c.weight == LostOrder })
+	if len(rest) > 0 && !v.Stalls {
+		told.concerns = rest
+	}
+	return &told
+}
+
 // Concerns tells the worst few concerns.
 func (v *Verdict) Concerns() result.Prose {
 	const told = 4

@@ -106,5 +106,5 @@ func (l site) meantVariable() []proposal.Fix {
 
 // guessed is the risk of every corrected reference.
 func guessed(meant string) result.Prose {
-	return say("That `%s` was meant is a guess, so check its value in the plan.", meant)
+	return say("`%s` is a guess at what you meant, so check its value in the plan.", meant)
 }

@@ -68,7 +68,7 @@ func (l site) detach() []proposal.Fix {
 		if len(form.Together()) > 1 {
 			p.Title = say("move the inline rules of `%s` to resources of their own", k.FromName())
 		}
-		p.Detail = say("`%s` is then created first, and each `%s` is added once both ends exist. All that it has move, because the two forms overwrite each other.", k.FromName(), form.Standalone)
+		p.Detail = say("`%s` is then created first, and each `%s` is added once both ends exist. All its inline entries move, since inline and standalone ones overwrite each other.", k.FromName(), form.Standalone)
 	}
 	e := l.editor()
 	if !e.May(k.From) {
@@ -84,7 +84,7 @@ func (l site) detach() []proposal.Fix {
 			if _, ok := (site{other, l.Facts, l.tracer}).detachFrom(e, other.At(0).Detachable()); !ok {
 				return nil
 			}
-			p.Detail = result.Sentences(p.Detail, say("So do those of `%s`, which has both forms already.", other.At(0).FromName()))
+			p.Detail = result.Sentences(p.Detail, say("Those of `%s` move too, since it already mixes both forms.", other.At(0).FromName()))
 		}
 	}
 	return []proposal.Fix{propose(e, p)}

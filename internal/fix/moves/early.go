@@ -55,8 +55,8 @@ func (l site) copyWith(others []string) []proposal.Fix {
 		return nil
 	}
 	return []proposal.Fix{propose(c.Editor, proposal.Fix{
-		Title:  say("read %s from a copy of `%s` that has no late key", result.Names(read, 3), c.holder.Name),
-		Detail: say("`%s` is ready early. Whatever else reads `%s` keeps all its keys.", prefix+c.label, c.holder.Name),
+		Title:  say("read %s from a copy of `%s` without the keys that cause the loop", result.Names(read, 3), c.holder.Name),
+		Detail: say("`%s` does not depend on the loop. Whatever else reads `%s` keeps all its keys.", prefix+c.label, c.holder.Name),
 		Later:  true, // it repeats what other splits only move
 	})}
 }

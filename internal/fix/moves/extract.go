@@ -71,7 +71,7 @@ func (l site) extractModule() []proposal.Fix {
 	}
 	p := proposal.Fix{
 		Title: say("move %s into a module of %s own", result.Names(objects, 2), loop.Verb(len(objects), "its", "their")),
-		Detail: say("%s then reads `module.%s`, in which nothing needs it, so waiting for all of that is harmless. This works for any set of instances.",
+		Detail: say("%s then reads `module.%s`, where nothing depends on it, so waiting for that whole module makes no loop. This works for any set of instances.",
 			k.Opening(), x.label),
 	}
 	x.AddBefore(x.call, append([]string{x.newCall(inputs, path.Clean(x.old.Source)+"-"+suffix)}, l.movedBlocks(x.call, managed, func(key, resource string) string { return "module." + x.label + key + "." + resource })...)...)

@@ -45,7 +45,7 @@ func (l site) forward() []proposal.Fix {
 	read = l.Sources.Expression(read)
 	p := proposal.Fix{
 		Title:  say("let %s read `%s` in place of `%s`", k.Subject(), l.Sources.Expression(instead), read),
-		Detail: say("That is where the value comes from, and it is ready early."),
+		Detail: say("That is where the value comes from, and it does not depend on the loop."),
 	}
 	switch {
 	case w.built && k.In.Kind == graph.Output:
@@ -56,10 +56,10 @@ func (l site) forward() []proposal.Fix {
 	case w.shared != "":
 		p.Title, p.Detail = w.shared, say("`%s` then has that value without waiting for `%s`.", k.FromName(), l.Peer())
 	case !isPlain(instead):
-		p.Title = say("let %s work `%s` out for itself", k.Subject(), read)
+		p.Title = say("let %s compute `%s` instead of reading it", k.Subject(), read)
 	}
 	if slices.ContainsFunc(k.Refs, l.lacksIndex) {
-		p.Risk = say("`%s` has a `count` and was read without an index, which is an error. Its one instance is taken to be meant.", k.ToName())
+		p.Risk = say("`%s` has a `count` and was read without an index, which is an error. The edit assumes that you meant its only instance.", k.ToName())
 	}
 	// An output that reads no object gives no caller an order.
 	p.Later = k.In.Kind == graph.Output && w.echoed && (strings.HasPrefix(instead, "var.") || strings.HasPrefix(instead, "local."))
@@ -209,7 +209,7 @@ func (l site) siblingOutput() []proposal.Fix {
 		}
 		return []proposal.Fix{propose(e, proposal.Fix{
 			Title:  say("read the output `%s` of `%s` in place of `%s`", b.Label, k.To.Scope.Path, k.To.Label),
-			Detail: say("It comes to the same value, and is ready early."),
+			Detail: say("It has the same value, and does not depend on the loop."),
 		})}
 	}
 	return nil

@@ -94,7 +94,7 @@ func (l site) moveProvisioners() []proposal.Fix {
 	label := e.Name(owner.Scope.Module, "terraform_data.", owner.Label, "setup")
 	e.AddAfter(owner, hcltext.Block(hcltext.Head("resource", "terraform_data", label), append(groups, edit.EnabledLike(owner))...))
 	p := proposal.Fix{
-		Title:  say("move the provisioner to a `terraform_data` that follows both"),
+		Title:  say("move the provisioner to a `terraform_data` that depends on both"),
 		Detail: say("It then runs once `%s` and `%s` are both in place, and again whenever `%s` is replaced.", k.FromName(), l.Peer(), k.FromName()),
 	}
 	p.Detail = result.Sentences(p.Detail, l.keepWaiting(e, []standalone{{address: "terraform_data." + label, refs: refs}}))
@@ -123,7 +123,7 @@ func (l site) moveConditions() proposal.Fix {
 	label := e.Name(owner.Scope.Module, "terraform_data.", "check", owner.Label)
 	e.AddAfter(owner, hcltext.Block(hcltext.Head("resource", "terraform_data", label), repeat, []string{hcltext.Block("lifecycle", conditions)}))
 	return propose(e, proposal.Fix{
-		Title:  say("move the condition to a `terraform_data` that follows both"),
+		Title:  say("move the condition to a `terraform_data` that depends on both"),
 		Detail: say("It is checked once `%s` is known, and still fails the run.", l.Peer()),
 	})
 }

@@ -39,13 +39,13 @@ func (l site) loosen() []proposal.Fix {
 	if !l.All(func(other loop.Link) bool { return other.Edge == k.Edge || !other.Only(graph.DependsOn) }) {
 		removal.Detail = say("Another `depends_on` on the loop asks for the opposite order, and only one of them can stay.")
 	} else if k.Dependent.Kind == graph.ModuleStart {
-		removal.Detail = say("Whatever reads a value still waits for it. If one resource in `%s` must wait for more, pass it a value from what it needs.", k.FromName())
+		removal.Detail = say("Whatever reads a value still waits for it. If a resource in `%s` must wait for something else, pass it an attribute of that as an input.", k.FromName())
 	}
 	if l.needsOwnGrant() {
 		removal.Rather = []proposal.Fix{{
-			Title: say("give `%s` an identity that exists before it, and let `%s` grant to that", k.FromName(), k.ToName()),
-			Detail: say("The `depends_on` has a comment, so the grant is probably needed first. It cannot be made first " +
-				"while it is for an identity that comes with the object."),
+			Title: say("create the identity of `%s` as a separate resource, and let `%s` grant access to that", k.FromName(), k.ToName()),
+			Detail: say("The `depends_on` has a comment, so the grant is probably needed first. It cannot come first as " +
+				"long as the identity is created together with the resource."),
 		}}
 	}
 	proposals = append(proposals, propose(e, removal))
@@ -135,7 +135,7 @@ func (l site) narrowToOutputs() []proposal.Fix {
 	e := l.editor()
 	e.ReplaceEntries(k.In, k.Refs, entries...)
 	return []proposal.Fix{propose(e, proposal.Fix{
-		Title:  say("make `%s` wait for only the outputs of `%s` that do not need it", k.FromName(), k.ToName()),
+		Title:  say("make `%s` wait only for the outputs of `%s` that do not depend on it", k.FromName(), k.ToName()),
 		Detail: say("A `depends_on` can name single outputs. Through %s, it still waits for %s.", result.Names(entries, 2), result.Names(resources, 3)),
 	})}
 }

@@ -49,14 +49,14 @@ func (l site) meantBlock() []proposal.Fix {
 		return nil
 	}
 	var candidates []*config.Block
-	why := say("`%s` wants another kind of object than `%s`.", wants.name, given.Name)
+	why := say("`%s` seems to expect a different kind of object from `%s`.", wants.name, given.Name)
 	if given.Kind == graph.Local {
 		candidates = localsFor(wants, given)
 	} else {
 		candidates = objectsFor(wants, k.In, given, syntax.UseOf(k.Ref).First())
 	}
 	if len(candidates) == 0 && given.Block == k.In.Block && wants.wantsPeer(k.Ref) {
-		candidates, why = peersOf(given, k.Ref), say("`%s` wants another object, and is given its own.", wants.name)
+		candidates, why = peersOf(given, k.Ref), say("`%s` should refer to another object, but refers to its own resource.", wants.name)
 	}
 	best := likeliest(candidates, k.In, slices.Concat(wordsOf(k.In.Label), wordsOf(given.Label), wants.words))
 	if len(best) == 0 {
@@ -92,7 +92,7 @@ func (l site) meantBlock() []proposal.Fix {
 		Unmeant: true,
 	}
 	if len(others) > 0 {
-		p.Effects = say("The same slip seems to be in %s.", result.Names(slices.Compact(others), 2))
+		p.Effects = say("The same mistake seems to be in %s.", result.Names(slices.Compact(others), 2))
 	}
 	return []proposal.Fix{propose(e, p)}
 }

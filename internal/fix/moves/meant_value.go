@@ -85,5 +85,5 @@ func (l site) agreedValue(d config.Decl, argument string) (string, result.Prose)
 	if len(users) < 2 || slices.Contains(addressWords, argument) { // no two share a name
 		return "", ""
 	}
-	return value, say("That is what %s have.", result.Names(users, 2))
+	return value, say("That is the value in %s.", result.Names(users, 2))
 }

@@ -24,8 +24,8 @@ func (l site) dropSecondEnd() []proposal.Fix {
 	}
 	return []proposal.Fix{propose(e, proposal.Fix{
 		Title:   say("remove %s from `%s`", result.Names(names, 2), k.FromName()),
-		Detail:  say("Only the side that asks for the link names its peer, and that joins both."),
-		Risk:    say("`%s` is then the side that asks, so check that it has the right to connect.", k.ToName()),
+		Detail:  say("Only the side that requests the peering needs to name its peer. That connects both sides."),
+		Risk:    say("`%s` then requests the peering, so check that it has permission to.", k.ToName()),
 		Unmeant: true,
 	})}
 }

@@ -39,7 +39,7 @@ func (l site) bootstrap() []proposal.Fix {
 	alias := e.Name(provider.Scope.Module, "provider."+provider.Type+".", provider.Label, "bootstrap")
 	second := hcltext.Block(hcltext.Head("provider", provider.Type), append([]string{hcltext.Assign("alias", hcltext.Quote(alias))}, kept...))
 	p := proposal.Fix{
-		Title:  say("give %s a second provider configuration, without the late %s", result.Names(names, 2), result.Names(dropped, 2)),
+		Title:  say("give %s a second provider configuration, without its %s", result.Names(names, 2), result.Names(dropped, 2)),
 		Detail: say("`%s.%s` has all the other settings, and can be configured first. Everything else keeps `%s`.", provider.Type, alias, provider.Name),
 		Later:  !catalog.IsLabel(k.Ref.Setting()), Prepares: catalog.IsLabel(k.Ref.Setting()),
 	}

@@ -40,13 +40,13 @@ func (l site) rewordDescription() []proposal.Fix {
 		return nil
 	}
 	name := k.Ref.Arg.Name
-	risk := say("The `%s` no longer tells which object is meant, so check that no program reads it.", name)
+	risk := say("The `%s` no longer says which object is meant, so check that no program reads it.", name)
 	if !catalog.UpdatesInPlace(k.In.Type, name) {
 		risk = say("If `%s` is deployed with another `%s`, check that the plan does not replace it.", k.FromName(), name)
 	}
 	return []proposal.Fix{propose(e, proposal.Fix{
 		Title:   say("reword the `%s` of `%s` without `%s`", name, k.FromName(), k.ToName()),
-		Detail:  say("Only a sentence needs that value, and it is not known until `%s` exists.", k.ToName()),
+		Detail:  say("That value is only used in descriptive text, and it is not known until `%s` exists.", k.ToName()),
 		Risk:    risk,
 		Unmeant: true, Later: true,
 	})}
@@ -108,8 +108,8 @@ func (l site) dropKeeper() []proposal.Fix {
 	}
 	return []proposal.Fix{propose(e, proposal.Fix{
 		Title:  say("remove `%s` from the `keepers` of `%s`", k.ToName(), k.FromName()),
-		Detail: say("A random value stays in the state without a keeper. To draw a new one when an input changes, keep it on that input."),
-		Risk: say("If `%s` is deployed with other `keepers` than are left, it is drawn again, which may replace `%s`.",
+		Detail: say("A random value stays in the state without a keeper. To generate a new one when an input changes, put that input in `keepers`."),
+		Risk: say("If `%s` is deployed with `keepers` other than the remaining ones, it is generated again, which may replace `%s`.",
 			k.FromName(), k.ToName()),
 		Unmeant: true, Later: true,
 	})}

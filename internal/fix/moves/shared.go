@@ -46,7 +46,7 @@ func (l site) splitShared() []proposal.Fix {
 		return nil
 	}
 	return []proposal.Fix{propose(e, proposal.Fix{
-		Title:  say("give %s only the early keys of `%s`", result.Names(slices.Compact(sources), 2), holder.Name),
+		Title:  say("give %s only the keys of `%s` that do not depend on the loop", result.Names(slices.Compact(sources), 2), holder.Name),
 		Detail: say("They are in `%s`. Whatever else reads `%s` keeps all its keys.", base, holder.Name),
 	})}
 }

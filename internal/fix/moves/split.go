@@ -47,7 +47,7 @@ func (l site) splitLate() []proposal.Fix {
 	}
 	p := proposal.Fix{
 		Title:  say("give %s a %s of %s own", result.Names(late, 3), map[string]string{"local.": "local", "var.": "variable"}[prefix], loop.Verb(len(late), "its", "their")),
-		Detail: say("What needs %s reads %s, and the rest of `%s` is ready early.", loop.Verb(len(late), "it", "them"), result.Names(addresses, 3), holder.Name),
+		Detail: say("What needs %s reads %s, and the rest of `%s` does not depend on the loop.", loop.Verb(len(late), "it", "them"), result.Names(addresses, 3), holder.Name),
 	}
 	if holder.Kind == graph.Local {
 		if slices.ContainsFunc(holder.Refs, func(ref *config.Ref) bool { return ref.Target == holder.Name }) {

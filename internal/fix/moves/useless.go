@@ -65,7 +65,7 @@ func (l site) dropUnknownKeys() []proposal.Fix {
 	return []proposal.Fix{propose(e, proposal.Fix{
 		Title:   say("remove `%s` from %s", name, k.Subject()),
 		Detail:  say("The type of `%s` has no such attribute, so the module never sees the value.", k.From.Name),
-		Risk:    say("If the module was meant to get that value, give it under the name that the module knows."),
+		Risk:    say("If the module was meant to get that value, rename the key to one that the variable's type declares."),
 		Unmeant: true,
 	})}
 }
