@@ -3,8 +3,6 @@ package check
 import (
 	"slices"
 
-	"github.com/tfknot/tfknot/graph"
-	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/units"
 	"github.com/tfknot/tfknot/internal/workspace"
@@ -38,12 +36,4 @@ func (s *snapshot) reviewEstate(e *estate) {
 func (found *selected) holds(path string) bool {
 	return slices.ContainsFunc(found.searched, func(top string) bool { return workspace.Within(top, path) }) ||
 		slices.ContainsFunc(found.members, func(m units.Member) bool { return m.Dir == path })
-}
-
-// estateImpact works out which roots have changed since the base commit, and what waits for them.
-func (s *snapshot) estateImpact(now *estate, upstream bool) *query.Impact {
-	before := s.earlierEstate(now)
-	return query.ChangedRoots(*now.subject(), *before.subject(), upstream, func(n *graph.Node) bool {
-		return !s.untouched(now.roots.Made(n), before.roots.Made(n))
-	})
 }
