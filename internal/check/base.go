@@ -3,14 +3,12 @@ package check
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/fix"
 	"github.com/tfknot/tfknot/internal/git"
-	"github.com/tfknot/tfknot/internal/modules"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/units"
 	"github.com/tfknot/tfknot/internal/workspace"
@@ -39,8 +37,7 @@ func FindBase(dir, ref string) (*Base, error) {
 	return &Base{Commit: commit, repo: repo}, nil
 }
 
-// snapshot is the files as the base commit has them, with what Git does not hold taken from the present:
-// installed and fetched modules, and files of values.
+// snapshot is the files as the base commit has them, beside those that are the machine's and no commit's.
 type snapshot struct {
 	top, commit string
 	disk        *git.Disk
@@ -49,14 +46,9 @@ type snapshot struct {
 }
 
 func (b *Base) open(opts Options) (*snapshot, error) {
-	fetched := []string{".terraform", ".terragrunt-cache", ".terragrunt-stack", modules.PackagesFolder}
-	if dir := opts.Machine.Setting(workspace.DataDir); dir != "" && !workspace.Within(filepath.Clean(dir), b.repo.Top) {
-		fetched = append(fetched, filepath.Base(dir))
-	}
-	disk, err := b.repo.Disk(b.Commit, func(path string) bool {
-		name, steps := filepath.Base(path), strings.Split(strings.TrimPrefix(path, b.repo.Top), string(filepath.Separator))
-		return (config.IsConfigFile(name) || strings.HasSuffix(name, ".hcl")) &&
-			!slices.ContainsFunc(steps, func(step string) bool { return slices.Contains(fetched, step) })
+	disk, err := b.repo.Disk(b.Commit, git.Rules{
+		Keeps:  b.machineFiles(opts),
+		Likely: func(name string) bool { return isSource(name) || strings.Contains(name, ".tfvars") },
 	})
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the base commit: %w", err)
@@ -78,6 +70,9 @@ func (s *snapshot) close() error {
 func (s *snapshot) options(opts Options) Options {
 	opts.Cache, opts.Unit, opts.VarsShared = s.then, nil, true
 	opts.Stateful = Stateful{State: opts.State, read: opts.read}
+	opts.Vars = slices.DeleteFunc(slices.Clone(opts.Vars), func(v config.Var) bool {
+		return v.File != "" && !s.then.Files().Exists(absolute(v.File))
+	})
 	return opts
 }
 

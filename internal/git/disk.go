@@ -10,16 +10,18 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/tfknot/tfknot/internal/workspace"
 )
 
-// Disk shows the work tree as a commit has it, at the same paths, and reads a file only when it is asked for.
+// Disk shows the work tree as a checkout of a commit would leave it, and reads a file only when it is asked for.
 // What lies outside the repository has no history, and is as it is today. It is safe for concurrent use.
 type Disk struct {
-	top string
-	// isSource tells the files that exist only if the commit has them.
-	isSource func(path string) bool
+	top   string
+	rules Rules
+	// today is worked out when a file is first met that the commit lacks.
+	today func() (*workTree, error)
 
 	mu      sync.Mutex
 	root    *node
@@ -27,14 +29,23 @@ type Disk struct {
 	trouble error
 }
 
-// Disk returns a commit's files. Any other file that is in the work tree shows too, unless isSource accepts its path.
+// Rules say how the caller's files are treated.
+type Rules struct {
+	// Keeps reports whether an untracked file or folder is the machine's, and shows beside the commit's files.
+	// ignored is true if Git ignores it.
+	Keeps func(path string, ignored bool) bool
+	// Likely tells by their names the files that a partial clone should fetch together.
+	Likely func(name string) bool
+}
+
+// Disk returns a commit's files. Of the work tree it shows only the untracked files that the rules keep.
 // A submodule is at its recorded commit if that has been fetched, and is empty otherwise.
-func (r Repo) Disk(commit string, isSource func(path string) bool) (*Disk, error) {
+func (r Repo) Disk(commit string, rules Rules) (*Disk, error) {
 	root, err := r.open(commit)
 	if err != nil {
 		return nil, err
 	}
-	return &Disk{top: r.Top, isSource: isSource, root: root, trees: []*tree{root.tree}}, nil
+	return &Disk{top: r.Top, rules: rules, today: sync.OnceValues(r.workTree), root: root, trees: []*tree{root.tree}}, nil
 }
 
 // Close ends the processes that reading has started, and returns the first failure of Git. Reading may go on afterwards.
@@ -64,7 +75,7 @@ func (d *Disk) ReadFile(path string) ([]byte, error) {
 	if len(text) > workspace.MaxFileSize {
 		return nil, fmt.Errorf("it is larger than the limit of %d MB", workspace.MaxFileSize>>20)
 	}
-	return text, err
+	return n.tree.lineEnds().apply(n.path, text), err
 }
 
 // ReadDir lists a folder in order of name.
@@ -77,11 +88,13 @@ func (d *Disk) ReadDir(path string) ([]fs.DirEntry, error) {
 	}
 	today, err := os.ReadDir(resolved)
 	var committed map[string]*node
-	if n != nil {
+	if n != nil && !n.IsDir() {
+		return nil, &fs.PathError{Op: "open", Path: resolved, Err: syscall.ENOTDIR}
+	} else if n != nil {
 		committed, err = n.children, nil
 	}
 	entries := slices.DeleteFunc(today, func(e fs.DirEntry) bool {
-		return committed[e.Name()] != nil || d.hides(filepath.Join(resolved, e.Name()))
+		return committed[e.Name()] != nil || e.Name() == ".git" || d.hides(filepath.Join(resolved, e.Name()))
 	})
 	for _, child := range committed {
 		entries = append(entries, fs.FileInfoToDirEntry(child))
@@ -116,62 +129,68 @@ func (d *Disk) Resolve(path string) (string, error) {
 func (d *Disk) Link(path string) string {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	switch n, _ := d.walk(path); {
-	case n == nil && !d.hides(path):
-		return workspace.System.Link(path)
-	case n != nil && n.mode == linkMode:
-		target, _ := d.read(n) // after a failure nothing more is read, and Close returns it
-		return string(target)
-	}
-	return ""
+	target, _ := d.link(path) // after a failure nothing more is read, and Close returns it
+	return target
 }
 
-func (d *Disk) hides(path string) bool { return workspace.Within(d.top, path) && d.isSource(path) }
+func (d *Disk) link(path string) (string, error) {
+	switch n := d.walk(path); {
+	case n != nil && n.mode == linkMode:
+		target, err := d.read(n)
+		return string(target), err
+	case n != nil || workspace.Within(path, d.top):
+		return "", nil
+	}
+	if target := workspace.System.Link(path); target != "" && !d.hides(path) {
+		return target, nil
+	}
+	return "", nil
+}
+
+// hides reports whether a path of the work tree, which the commit lacks, is kept out of sight.
+func (d *Disk) hides(path string) bool {
+	if !workspace.Within(d.top, path) {
+		return false
+	}
+	today, err := d.today()
+	if err != nil {
+		d.trouble = cmp.Or(d.trouble, err)
+		return true
+	}
+	return today.tracked[path] || !d.rules.Keeps(path, today.ignores(path))
+}
 
 // find follows a path's links, and returns where it leads. The node is nil for what is taken from the work tree.
 func (d *Disk) find(path string) (*node, string, error) {
-	const maxLinks = 40
-	for range maxLinks {
-		n, rest := d.walk(filepath.Clean(path))
-		switch {
-		case n == nil && d.hides(path):
-			return nil, "", fs.ErrNotExist
-		case n == nil:
-			resolved, err := filepath.EvalSymlinks(path)
-			if err != nil || resolved == path {
-				return nil, resolved, err
-			}
-			path = resolved
-		case n.mode == linkMode:
-			target, err := d.read(n)
-			if err != nil {
-				return nil, "", err
-			}
-			if path = filepath.FromSlash(string(target)); !filepath.IsAbs(path) {
-				path = filepath.Join(n.tree.repo.Top, n.path, "..", path)
-			}
-			path = filepath.Join(path, rest)
-		default:
-			return n, filepath.Clean(path), nil
-		}
+	resolved, err := workspace.Follow(path, d.link)
+	if err != nil {
+		return nil, "", err
 	}
-	return nil, "", errors.New("too many links")
+	if n := d.walk(resolved); n != nil {
+		return n, resolved, nil
+	}
+	if _, err := os.Lstat(resolved); err != nil && !workspace.Within(d.top, resolved) {
+		return nil, "", err
+	} else if err != nil || d.hides(resolved) {
+		return nil, "", &fs.PathError{Op: "lstat", Path: resolved, Err: syscall.ENOENT}
+	}
+	return nil, resolved, nil
 }
 
-// walk returns the node at a path, or the first link on the way and the rest of the path, or nil.
-func (d *Disk) walk(path string) (n *node, rest string) {
+// walk returns the node at a path that passes through no link, or nil.
+func (d *Disk) walk(path string) *node {
 	if !workspace.Within(d.top, path) {
-		return nil, ""
+		return nil
 	}
-	n, rest = d.root, strings.TrimPrefix(path[len(d.top):], string(filepath.Separator))
-	for n != nil && n.mode != linkMode && rest != "" {
+	n, rest := d.root, strings.TrimPrefix(path[len(d.top):], string(filepath.Separator))
+	for n != nil && rest != "" {
 		var name string
 		name, rest, _ = strings.Cut(rest, string(filepath.Separator))
 		if n = n.children[name]; n != nil && n.mode == submoduleMode && n.children == nil {
 			d.openSubmodule(n)
 		}
 	}
-	return n, rest
+	return n
 }
 
 func (d *Disk) openSubmodule(n *node) {
@@ -187,7 +206,7 @@ func (d *Disk) openSubmodule(n *node) {
 // read gives up after Git's first failure, so that a remote that is down is asked once.
 func (d *Disk) read(n *node) (text []byte, err error) {
 	if d.trouble == nil {
-		text, d.trouble = n.tree.read(n.entry, func(name string) bool { return d.isSource(name) || strings.Contains(name, ".tfvars") })
+		text, d.trouble = n.tree.read(n.entry, d.rules.Likely)
 	}
 	return text, d.trouble
 }

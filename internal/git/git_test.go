@@ -24,14 +24,14 @@ func TestDisk(t *testing.T) {
 	}
 	base := r.Commit(nil)
 	r.Commit(map[string]string{"a b/é.tf": "new", "added.tf": "new"})
-	r.Write(map[string]string{"vendor/lib.tf": "new lib", "empty.tf": "unsaved", "own.tfvars": "untracked"})
+	r.Write(map[string]string{"vendor/lib.tf": "new lib", "empty.tf": "unsaved", "own.tfvars": "untracked", "draft.txt": "", ".git/info/exclude": "*.tfvars\nadded.tf"})
 	index, _ := os.ReadFile(r.Path(".git/index"))
 
 	repo, err := Open(r.Path("a b"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	disk, err := repo.Disk(base, func(path string) bool { return strings.HasSuffix(path, ".tf") })
+	disk, err := repo.Disk(base, Rules{Keeps: func(_ string, ignored bool) bool { return ignored }})
 	if err != nil {
 		t.Fatal(err)
 	}

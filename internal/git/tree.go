@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/tfknot/tfknot/internal/workspace"
@@ -19,6 +20,7 @@ type tree struct {
 	promised map[string]bool
 	remote   string
 	fetched  bool
+	lineEnds func() lineEnds
 	// blobs is nil while no process runs.
 	blobs *blobs
 }
@@ -38,6 +40,7 @@ func (r Repo) open(commit string) (*node, error) {
 		return nil, err
 	}
 	t := &tree{repo: r, entries: entries}
+	t.lineEnds = sync.OnceValue(func() lineEnds { return r.lineEnds(commit, entries) })
 	t.promised, t.remote = r.promised(commit)
 	folders := map[string]*node{".": {entry: entry{mode: folderMode, path: "."}, tree: t, children: map[string]*node{}}}
 	for _, e := range entries {

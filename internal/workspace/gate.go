@@ -39,7 +39,7 @@ func pass[V any](g *gate, path string, ask func(path string) (V, error)) (V, err
 // admit returns ErrWithheld unless a path leads to a readable area, by a way that never leaves those.
 func (g *gate) admit(path string) error {
 	var links []string // in the areas, so that a stranger may have made them
-	place, err := follow(path, func(step string) (string, error) {
+	place, err := Follow(path, func(step string) (string, error) {
 		if g.guard.ways[step] {
 			return g.Link(step), nil
 		}
@@ -72,9 +72,9 @@ func installedTogether(link, target string) bool {
 	return installed && strings.HasPrefix(target, root+modules)
 }
 
-// follow resolves an absolute path as the system does. linkAt gives the target of a link, and nothing for any other step.
+// Follow resolves an absolute path as the system does. linkAt gives the target of a link, and nothing for any other step.
 // On an error, place is the last folder that was reached.
-func follow(path string, linkAt func(step string) (target string, err error)) (place string, err error) {
+func Follow(path string, linkAt func(step string) (target string, err error)) (place string, err error) {
 	const maxLinks = 40
 	place, rest := start("", path)
 	for followed := 0; len(rest) > 0; {

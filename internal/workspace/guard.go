@@ -73,7 +73,7 @@ func (g *guard) approach(named string) (place string, arrived bool) {
 	if err != nil {
 		return "", false
 	}
-	place, err = follow(abs, func(step string) (string, error) {
+	place, err = Follow(abs, func(step string) (string, error) {
 		target := System.Link(step)
 		if top := g.files.Top(filepath.Dir(step)); target != "" && top != "" {
 			if tracked, err := g.tracks(top, step); tracked || err != nil {
