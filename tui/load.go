@@ -146,7 +146,7 @@ func (l *loader) greet() {
 	case l.doc.IsEstate() && len(l.doc.Unread) > 0:
 		l.say(caution, "Not every dependency is known, so a cycle may be missed.")
 	case len(l.doc.Findings) > 0:
-		l.say(caution, result.Plural(len(l.doc.Findings), "provider finding", "provider findings")+".")
+		l.say(caution, result.CountFindings(l.doc.Findings)+".")
 	case len(l.doc.Unread) > 0:
 		l.say(caution, result.Plural(len(l.doc.Unread), "module was", "modules were")+" not read, so a cycle may be missed.")
 	default:

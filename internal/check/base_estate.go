@@ -20,7 +20,9 @@ func (s *snapshot) earlierEstate(now *estate) *estate {
 
 // reviewEstate marks the cycles between roots against the base commit's.
 func (s *snapshot) reviewEstate(e *estate) {
-	now, before := e.result, s.earlierEstate(e).result
+	earlier := s.earlierEstate(e)
+	e.markFindings(earlier)
+	now, before := e.result, earlier.result
 	isSelected := func(m result.Member) bool { return e.found.holds(e.opts.reader().Locate(m.Address)) }
 	before.Cycles = slices.DeleteFunc(before.Cycles, func(old *result.Cycle) bool {
 		return !slices.ContainsFunc(old.Members, isSelected)

@@ -140,13 +140,13 @@ func (a *Analysis) fillEach(ctx context.Context) error {
 		return err
 	}
 	a.stacks = found.stacks
-	share(a.roots)
 	if found.related && opts.Log == nil {
 		a.estate = found.estate(opts, a.roots, selectedCycles)
 		if a.base != nil {
 			a.base.reviewEstate(a.estate)
 		}
 	}
+	share(a.roots)
 	return nil
 }
 

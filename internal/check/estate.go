@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -89,6 +90,7 @@ func (found *selected) estate(opts Options, analyzed []*root, filter cycleFilter
 	e := &estate{result: linked, opts: opts, found: found, roots: roots, analyzed: analyzed, fixer: fixer}
 	e.addCycles(sets, filter)
 	e.addGaps()
+	e.addFindings()
 	linked.Verdict = verdict(&linked.Common)
 	return e
 }
@@ -137,6 +139,15 @@ func (e *estate) addGaps() {
 	e.result.AddGap(result.Gap{
 		Reason: "some dependencies are not known", Remedy: "A cycle between roots may be missed.", Names: e.result.Unread,
 	})
+	files := map[string][]string{}
+	for _, file := range e.found.foreign {
+		files[file.Tool] = append(files[file.Tool], file.Path)
+	}
+	for _, tool := range slices.Sorted(maps.Keys(files)) {
+		e.result.AddGap(result.Gap{
+			Reason: result.Say("%s files", tool), Remedy: "The order and the inputs that they give are not checked.", Names: files[tool],
+		})
+	}
 	if assumed := e.roots.Assumed(); len(assumed) > 0 {
 		e.note("The dependencies shown assume the default for %s.", result.Names(assumed, named))
 	}

@@ -36,6 +36,8 @@ type selected struct {
 	searched []string
 	// stacks are the results of those that could not be followed in full.
 	stacks []*result.Root
+	// foreign are the files of other tools, spelled as dirs are.
+	foreign []units.Foreign
 	// related is true if there is a graph between roots to look at.
 	related bool
 }
@@ -64,6 +66,9 @@ func (sel Selection) find(opts Options) (*selected, error) {
 			continue
 		}
 		survey, skipped := sel.survey(reader, top)
+		for _, file := range survey.Foreign {
+			found.foreign = append(found.foreign, units.Foreign{Tool: file.Tool, Path: displayDir(filepath.Join(top, file.Path))})
+		}
 		// A folder that is missing, unreadable or without roots is checked all the same, so that its result says so.
 		if len(survey.Roots)+len(survey.Stacks) == 0 && !skipped {
 			add(top, abs, false)
@@ -81,7 +86,7 @@ func (sel Selection) find(opts Options) (*selected, error) {
 	if len(found.dirs)+len(found.stacks) == 0 {
 		return nil, errors.New("no root is left to check after --exclude")
 	}
-	found.related = found.related || len(found.dirs) > 1
+	found.related = found.related || len(found.dirs) > 1 || len(found.foreign) > 0
 	return found, nil
 }
 

@@ -26,6 +26,14 @@ func (d Decl) MayExist() bool {
 	return !d.SwitchedOff() && (d.Scope.Parent == nil || d.Scope.CallDecl().MayExist())
 }
 
+// MustExist reports whether a block, and each call around it, is known to have an instance.
+func (d Decl) MustExist() bool {
+	if instances, _ := d.Scope.Instances(d.Block); (d.Repeat() != nil && len(instances) == 0) || d.Lifecycle("enabled") != nil {
+		return false
+	}
+	return d.Scope.Parent == nil || d.Scope.CallDecl().MustExist()
+}
+
 // RefAt returns the block's reference that a piece of the graph's evidence points at, or nil.
 // The place is compared by identity, since one stretch of JSON can hold several references.
 func (b *Block) RefAt(place *graph.Range) *Ref {

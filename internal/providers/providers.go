@@ -4,8 +4,6 @@ package providers
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 
 	"github.com/tfknot/tfknot/graph"
@@ -120,9 +118,8 @@ func (w *survey) report(r rule, f finding) *result.Finding {
 			f.advice = result.Sentences(say("This code was fetched for `%s`, so the change is for its authors or a fork.", origin(f.on.Scope)), f.advice)
 		}
 	}
-	id := sha256.Sum256([]byte(r.id + "\n" + f.address))
 	return &result.Finding{
-		ID: hex.EncodeToString(id[:4]), Rule: r.id, RuleTitle: r.title, Severity: r.severity,
+		ID: result.FindingID(r.id, f.address), Topic: result.OfProviders, Rule: r.id, RuleTitle: r.title, Severity: r.severity,
 		Address: f.address, Range: w.Sources.Locate(f.at), Chain: f.chain,
 		Title: f.title, Message: f.message, Advice: f.advice, Sketch: format(f.sketch),
 		Likely: f.likely, Cycle: w.knotted[f.cause],

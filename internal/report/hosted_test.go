@@ -65,7 +65,7 @@ func sampleReport(text string) *result.Report {
 	}
 	prod.Findings = []*result.Finding{{
 		RuleTitle: "Provider block inside a module",
-		ID:        "00000004", Rule: "provider-in-module", Severity: result.Warning, Status: result.New, Title: result.Say("`module.m` has its own provider"),
+		ID:        "00000004", Rule: "provider-in-module", Topic: result.OfProviders, Severity: result.Warning, Status: result.New, Title: result.Say("`module.m` has its own provider"),
 		Message: "Removing the call strands its resources.", Chain: []result.Step{step("module.m.d.d", "module.m.provider.aws", at("m/main.tf", 1))},
 		Advice: "Move the block to the root.", Sketch: "providers = { aws = aws }", Range: at("m/main.tf", 1),
 	}}

@@ -38,7 +38,7 @@ func providersSummary(root *result.Root, wiring *result.Wiring) result.Prose {
 	}
 	if len(root.Findings) > 0 {
 		summary = result.Say("%s `%s` explains %s.", summary, story.Command("check"),
-			result.Plural(len(root.Findings), "provider finding", "provider findings"))
+			result.CountFindings(root.Findings))
 	}
 	return summary
 }

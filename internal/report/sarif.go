@@ -38,13 +38,18 @@ var (
 	}
 )
 
+// topics describe the rules of findings.
+var topics = map[result.Topic]string{
+	result.OfProviders:    "The way that resources get this provider configuration is broken, or will break on a later change.",
+	result.OfDependencies: "The way that this root reads another is broken, or will break on a first apply.",
+}
+
 func ruleOf(p story.Problem) sarifRule {
 	switch {
 	case p.Diagnostic != nil:
 		return diagnosticRule
 	case p.Finding != nil:
-		short := cmp.Or(p.Finding.RuleTitle, "Provider wiring")
-		return sarifRule{p.Finding.Rule, short, "The way that resources get this provider configuration is broken, or will break on a later change."}
+		return sarifRule{p.Finding.Rule, p.Finding.RuleTitle, topics[p.Finding.Topic]}
 	case p.Cycle.Stage == result.Apply:
 		return applyRule
 	case p.Cycle.Certain:

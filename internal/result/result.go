@@ -110,37 +110,6 @@ const (
 	Note    Severity = "note"
 )
 
-// Finding is provider wiring that is broken, or will break.
-type Finding struct {
-	ID       string
-	Rule     string
-	Severity Severity
-	// Likely is true when it rests on a guess at what an unread module holds.
-	Likely bool
-	Status Status
-	Sharing
-	Address string
-	Title   Prose
-	// Message says what will go wrong, and when.
-	Message Prose
-	// Chain is the steps that cause it. It is not a loop, and may be empty.
-	Chain  []Step
-	Advice Prose
-	// Sketch is code or commands that go with the advice, with secrets masked. It may be empty.
-	Sketch string
-	Range  *Range
-	// Fixes are the edits that end it. Most findings have none.
-	Fixes []Fix
-
-	// RuleTitle heads all findings of the rule.
-	RuleTitle string
-	// Cycle, if set, is a cycle that has the same cause.
-	Cycle *Cycle
-}
-
-// Repeats reports whether telling a cycle has told the finding's cause too.
-func (f *Finding) Repeats() bool { return f.Cycle != nil && f.Cycle.Status == f.Status }
-
 // Diagnostic is trouble in reading. One of severity Error makes the verdict Failed.
 type Diagnostic struct {
 	Severity Severity

@@ -50,7 +50,7 @@ func PartOf(part result.Part) *Part {
 	p.Common = part.Shared()
 	p.Old = p.Old && p.Verdict != result.Failed
 	if findings := slices.DeleteFunc(slices.Clone(p.Findings), (*result.Finding).Repeats); len(findings) > 0 {
-		p.Summary = result.Say("%s %s.", p.Summary, counted(len(findings), "provider finding"))
+		p.Summary = result.Say("%s %s.", p.Summary, result.CountFindings(findings))
 	}
 	if p.hasStatus(result.Existing) && !p.hasStatus(result.New) && p.Verdict != result.Failed {
 		p.Summary = result.Sentences(p.Summary, "Nothing is new since the base commit.")

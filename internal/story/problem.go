@@ -142,7 +142,7 @@ func (p *Part) findings() (all []Problem) {
 		told := Problem{
 			Part: p, Finding: f, Kind: capital(string(f.Severity)), Title: f.Title, Explanation: f.Message,
 			Loops: []result.Knot{{Title: f.Title, Loop: f.Chain}}, Fixes: f.Fixes, Severity: f.Severity,
-			Status: f.Status, Guess: f.Likely, AlsoIn: f.AlsoIn, noun: "provider " + string(f.Severity),
+			Status: f.Status, Guess: f.Likely, AlsoIn: f.AlsoIn, noun: string(f.Topic) + " " + string(f.Severity),
 		}.Placed(cmp.Or(f.Range, cmp.Or(placesOf(f.Chain)...)))
 		if f.Likely {
 			told.Kind, told.noun = "Likely "+string(f.Severity), "likely "+told.noun

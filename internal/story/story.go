@@ -166,7 +166,7 @@ func (s *Story) Background() result.Prose {
 		case p.Cycle != nil:
 			old.add("cycle", 1)
 		case !p.Guess:
-			old.add("provider finding", 1)
+			old.add(string(p.Finding.Topic)+" finding", 1)
 		}
 	}
 	phrases := old.phrases()

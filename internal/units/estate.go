@@ -49,6 +49,8 @@ type member struct {
 	// links has dependency blocks first, and remote state last. unmatched are the reads of remote state that name no single root.
 	links     []*link
 	unmatched []*graph.Range
+	// ownReads are the data sources that read the root's own state.
+	ownReads []config.Decl
 	// code is the graph inside the root, which only the members of cycles need.
 	code func() *graph.Graph
 }
@@ -106,11 +108,19 @@ func (r *Reader) member(given Member) *member {
 
 // codeOf returns the graph inside a root, or nil if a part of the root's own module was not read.
 func codeOf(tree *config.Tree) *graph.Graph {
-	if tree == nil || tree.TooLarge || tree.Root.Unread != "" || tree.Diagnostics.HasErrors() || (tree.Unit != nil && len(tree.Unit.Unread) > 0) {
+	if !isWhole(tree) {
 		return nil
 	}
 	g, _ := loader.Link(tree)
 	return g
+}
+
+// isWhole reports whether all of a root's own module was read. The tree may be nil.
+func isWhole(tree *config.Tree) bool {
+	if tree == nil || tree.TooLarge || tree.Diagnostics.HasErrors() {
+		return false
+	}
+	return tree.Root.Unread == "" && (tree.Unit == nil || len(tree.Unit.Unread) == 0)
 }
 
 func (e *Estate) searched(dir string) bool {

@@ -22,7 +22,8 @@ type Survey struct {
 	// Templates are the units among them that only serve others, as an include or as the source of a stack's unit.
 	Templates map[string]bool
 	// Stacks are those that could not be followed in full.
-	Stacks []Stack
+	Stacks  []Stack
+	Foreign []Foreign
 }
 
 // Stack is a stack with something to report.
@@ -43,6 +44,7 @@ type walk struct {
 	// budget is how many more entries may be looked at.
 	budget                          int
 	units, stacks, code, unreadable []string
+	foreign                         []Foreign
 }
 
 func (w *walk) visit(dir, name string, hidden bool) {
@@ -65,6 +67,8 @@ func (w *walk) visit(dir, name string, hidden bool) {
 			w.units = append(w.units, dir)
 		case e.Name == stackFile:
 			w.stacks = append(w.stacks, dir)
+		case toolOf(e.Name) != "":
+			w.foreign = append(w.foreign, Foreign{toolOf(e.Name), path.Join(name, e.Name)})
 		case !hidden && config.IsConfigFile(e.Name):
 			w.code = append(w.code, dir)
 		}
@@ -109,7 +113,7 @@ func (r *Reader) IsTop(dir string) bool {
 }
 
 func (w *walk) survey() *Survey {
-	survey := &Survey{Templates: map[string]bool{}}
+	survey := &Survey{Templates: map[string]bool{}, Foreign: w.foreign}
 	filters := w.filters(w.top)
 	onDisk := slices.Clone(w.units)
 	copiedFrom := w.expand(survey, filters)

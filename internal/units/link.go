@@ -70,11 +70,7 @@ func (l *link) same(other *link) bool { return l.at == other.at && l.to == other
 
 // accepted reports whether a comment on the link's block says that a loop through it is known.
 func (l *link) accepted() bool {
-	block := l.reader.Block
-	if block == nil {
-		block = &config.Block{File: l.in.File, Range: config.Place(l.block.TypeRange)}
-	}
-	return block.Ignores("possible-cycle")
+	return l.head().Ignores("possible-cycle")
 }
 
 // declared is what one file, or several merged, say about dependencies.

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/syntax"
 )
 
 // naming has the settings that together name a state, by backend. The last tells the states of one store apart.
@@ -24,6 +25,8 @@ var naming = map[string][]string{
 type location struct {
 	backend string
 	parts   []partial
+	// labels are set where a root does not name its state.
+	labels []string
 }
 
 func (l location) name() partial { return l.parts[len(l.parts)-1] }
@@ -117,7 +120,7 @@ func (s site) spell(expr hclsyntax.Expression) partial {
 func (s site) readBy(data *config.Block) location {
 	block := &hclsyntax.Block{Body: data.Body}
 	if data.Type == "tfe_outputs" {
-		return location{"remote", []partial{s.spell(argument(block, "organization")), s.spell(argument(block, "workspace"))}}
+		return location{backend: "remote", parts: []partial{s.spell(argument(block, "organization")), s.spell(argument(block, "workspace"))}}
 	}
 	backend, settings := s.spell(argument(block, "backend")), argument(block, "config")
 	return locate(backend[0], s.Tree.Dir, func(name string) partial {
@@ -133,20 +136,10 @@ func (s site) readBy(data *config.Block) location {
 
 // location returns where a root keeps its state. Terragrunt's settings win over those of a backend block.
 func (m *member) location() location {
-	backend, block := "", (*hclsyntax.Block)(nil)
 	if m.Tree == nil {
 		return location{}
 	}
-	for _, settings := range m.Tree.Root.Module.OfKind(config.Settings) {
-		for _, b := range settings.Body.Blocks {
-			switch b.Type {
-			case "backend":
-				backend, block = label(b), b
-			case "cloud":
-				backend, block = "remote", b
-			}
-		}
-	}
+	backend, block := m.backendBlock()
 	given := func(string) partial { return anything }
 	if m.unit != nil {
 		if kind, settings := m.unit.backend(); kind != "" {
@@ -156,7 +149,7 @@ func (m *member) location() location {
 		}
 	}
 	if backend == "" || (backend == "local" && argument(block, "path") == nil && m.unit == nil) {
-		return location{"local", []partial{{filepath.Join(m.Dir, "terraform.tfstate")}}}
+		return location{backend: "local", parts: []partial{{filepath.Join(m.Dir, "terraform.tfstate")}}}
 	}
 	root := site{m.Tree.Root, anyInstance}
 	return locate(backend, m.Dir, func(name string) partial {
@@ -171,6 +164,39 @@ func (m *member) location() location {
 		}
 		return root.spell(argument(block, name))
 	})
+}
+
+// backendBlock returns the backend that a root's code names, and its block. A cloud block counts as a remote backend.
+func (m *member) backendBlock() (backend string, block *hclsyntax.Block) {
+	for _, settings := range m.Tree.Root.Module.OfKind(config.Settings) {
+		for _, b := range settings.Body.Blocks {
+			switch b.Type {
+			case "backend":
+				backend, block = label(b), b
+			case "cloud":
+				backend, block = "remote", b
+			}
+		}
+	}
+	return backend, block
+}
+
+// tags returns those by which a root chooses its workspaces. Of a tag such as app:vpc, that is the value.
+func (m *member) tags() (tags []string) {
+	_, block := m.backendBlock()
+	if block == nil {
+		return nil
+	}
+	for _, workspaces := range config.Nested(block.Body, "workspaces") {
+		if expr := argument(workspaces, "tags"); expr != nil {
+			for _, tag := range syntax.Nodes[*hclsyntax.TemplateExpr](expr) {
+				if text, known := textOf(m.Tree.Root.ValueIn(anyInstance, tag)); known {
+					tags = append(tags, text[strings.LastIndex(text, ":")+1:])
+				}
+			}
+		}
+	}
+	return tags
 }
 
 // backend returns the backend that the unit's remote_state names, if any, and its settings.

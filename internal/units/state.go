@@ -1,6 +1,7 @@
 package units
 
 import (
+	"path/filepath"
 	"slices"
 
 	"github.com/tfknot/tfknot/graph"
@@ -25,23 +26,38 @@ func (e *Estate) linkStates() {
 	}
 	for i, m := range e.members {
 		for _, read := range reads[i] {
-			owner, exact := index.owner(read.location)
-			at := &read.data.Range
-			switch {
-			case owner == m && exact: // a root may look at what it wrote the last time
-			// A partial match is evidence only where all the roots that it might name have been found.
-			case owner == nil || owner == m || (!exact && !e.searched(m.Dir)):
-				if !slices.Contains(m.unmatched, at) {
-					m.unmatched = append(m.unmatched, at)
-				}
-			case !slices.ContainsFunc(m.links, func(l *link) bool { return l.reader == read.data && l.to == owner.Dir }):
-				l := &link{kind: graph.RemoteState, to: owner.Dir, at: at, possible: true, reader: read.data}
-				if !exact {
-					l.assumed = []string{"backend"}
-				}
-				m.links = append(m.links, l)
-			}
+			e.linkState(m, read, index)
 		}
+	}
+}
+
+func (e *Estate) linkState(m *member, read stateRead, index stateIndex) {
+	owners, exact := index.owners(read.location)
+	at := &read.data.Range
+	if exact && owners[0] == m {
+		// With a workspace, or only in some of them, it may read what another run of the same code wrote.
+		if read.data.MustExist() && (read.data.Type == "tfe_outputs" || read.data.Arg("workspace") == nil) {
+			m.ownReads = append(m.ownReads, read.data)
+		}
+		return
+	}
+	owners = slices.DeleteFunc(owners, func(owner *member) bool { return owner == m })
+	// A partial match is evidence only where all the roots that it might name have been found.
+	if len(owners) == 0 || (!exact && !e.searched(m.Dir)) {
+		if !slices.Contains(m.unmatched, at) {
+			m.unmatched = append(m.unmatched, at)
+		}
+		return
+	}
+	for _, owner := range owners {
+		if slices.ContainsFunc(m.links, func(l *link) bool { return l.reader == read.data && l.to == owner.Dir }) {
+			continue
+		}
+		l := &link{kind: graph.RemoteState, to: owner.Dir, at: at, possible: true, reader: read.data}
+		if !exact {
+			l.assumed = []string{"backend"}
+		}
+		m.links = append(m.links, l)
 	}
 }
 
@@ -93,12 +109,14 @@ func (x *stateIndex) add(k keeper) {
 		key := [2]string{k.backend, name[0]}
 		x.byName[key] = append(x.byName[key], k)
 	} else {
+		k.labels = append(k.tags(), filepath.Base(k.Dir))
 		x.vague = append(x.vague, k)
 	}
 }
 
-// owner returns the one root that fits a location better than any other, or nil.
-func (x *stateIndex) owner(wanted location) (owner *member, exact bool) {
+// owners returns the one root that fits a location better than any other. Unless that fit is exact,
+// it adds the one root whose labels fit best.
+func (x *stateIndex) owners(wanted location) (owners []*member, exact bool) {
 	if wanted.backend == "" {
 		return nil, false
 	}
@@ -106,13 +124,13 @@ func (x *stateIndex) owner(wanted location) (owner *member, exact bool) {
 	if name := wanted.name(); name.known() {
 		candidates = slices.Concat(x.byName[[2]string{wanted.backend, name[0]}], x.vague)
 	}
-	best := noFit
-	for _, k := range candidates {
-		if fit := wanted.fit(k.location); fit > best {
-			owner, best = k.member, fit
-		} else if fit == best {
-			owner = nil
-		}
+	named, best := single(candidates, wanted.fit)
+	labelled, _ := single(x.vague, wanted.labelFit)
+	if named != nil {
+		owners = append(owners, named)
 	}
-	return owner, best == exactFit
+	if labelled != nil && labelled != named && best < exactFit {
+		owners = append(owners, labelled)
+	}
+	return owners, named != nil && best == exactFit
 }

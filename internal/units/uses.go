@@ -18,6 +18,9 @@ type use struct {
 	// steps lead from the outputs to what is read.
 	steps hcl.Traversal
 	in    *document
+	at    *graph.Range
+	// guarded is true where a missing output may be no error.
+	guarded bool
 	// At most one of these says where the value goes: to an input, into a generated file, or to a node of the root's own graph.
 	input    *input
 	generate *hclsyntax.Block
@@ -82,6 +85,7 @@ func (d *document) findUses() (found []use) {
 		for _, reference := range syntax.Traversals(node, "dependency", "include") {
 			if steps, reads := dependencyIn(reference.Traversal); reads {
 				where.in, where.label, where.output, where.steps = d, nameAt(steps, 0), "", nil
+				where.at, where.guarded = new(config.Place(reference.SrcRange)), isGuarded(node, reference.SrcRange)
 				if nameAt(steps, 1) == "outputs" {
 					where.output, where.steps = nameAt(steps, 2), steps[2:]
 				}
@@ -147,7 +151,8 @@ func dependencyIn(reference hcl.Traversal) (steps hcl.Traversal, reads bool) {
 // stateUses returns the references to a data source that reads remote state.
 func stateUses(data config.Decl) (found []use) {
 	for _, reader := range syntax.Readers(data) {
-		use := use{node: reader.Address()}
+		use := use{node: reader.Address(), at: &reader.Ref.Range}
+		use.guarded = !reader.MustExist() || isGuarded(reader.Ref.Arg.Expr, config.Span(reader.Ref.Range))
 		if path := syntax.UseOf(reader.Ref).Path; len(path) > 1 && slices.Contains([]string{"outputs", "values", "nonsensitive_values"}, path[0].Name) {
 			use.output = path[1].Name
 		}
