@@ -31,11 +31,38 @@ func inRepository(t *testing.T, dir string) {
 	t.Chdir(testkit.Write(t, dir, map[string]string{".git/HEAD": ""}))
 }
 
-func TestUnitsAgreeWithTerragrunt(t *testing.T) {
-	type recording struct {
-		Units         []string
-		Edges, Cycles [][]string
+// recording is the graph between units, as Terragrunt's answers are kept.
+type recording struct {
+	Units         []string
+	Edges, Cycles [][]string
+}
+
+func recordingOf(report *result.Report) (got recording) {
+	for _, u := range report.Estate.Units {
+		if u.Kind == graph.Unit {
+			got.Units = append(got.Units, u.Dir)
+		}
 	}
+	for _, e := range report.Estate.Edges {
+		if e.Kind != graph.RemoteState {
+			got.Edges = append(got.Edges, []string{e.From, e.To})
+		}
+	}
+	slices.SortFunc(got.Edges, slices.Compare)
+	got.Edges = slices.CompactFunc(got.Edges, slices.Equal)
+	for _, cycle := range report.Estate.Cycles {
+		var members []string
+		for _, m := range cycle.Members {
+			members = append(members, m.Address)
+		}
+		if cycle.Certain {
+			got.Cycles = append(got.Cycles, members)
+		}
+	}
+	return got
+}
+
+func TestUnitsAgreeWithTerragrunt(t *testing.T) {
 	// The model-labelled cause of each case's first cycle, and whether its first fix is an edit.
 	causes := map[string]string{
 		"deep-merge-revives-cycle": "unit-override, edit", "shallow-disable-cycle": "unit-override, edit", "shallow-override-cycle": "unit-override, edit",
@@ -45,32 +72,11 @@ func TestUnitsAgreeWithTerragrunt(t *testing.T) {
 	}
 	for _, c := range testkit.Cases(t, "cases/units") {
 		t.Run(c.Name, func(t *testing.T) {
-			var want, got recording
+			var want recording
 			testkit.Must(t, json.Unmarshal([]byte(c.Note("terragrunt.json")), &want))
 			inRepository(t, testkit.Copy(t, c.Dir))
 			report := everything(t)
-			for _, u := range report.Estate.Units {
-				if u.Kind == graph.Unit {
-					got.Units = append(got.Units, u.Dir)
-				}
-			}
-			for _, e := range report.Estate.Edges {
-				if e.Kind != graph.RemoteState {
-					got.Edges = append(got.Edges, []string{e.From, e.To})
-				}
-			}
-			slices.SortFunc(got.Edges, slices.Compare)
-			got.Edges = slices.CompactFunc(got.Edges, slices.Equal)
-			for _, cycle := range report.Estate.Cycles {
-				var members []string
-				for _, m := range cycle.Members {
-					members = append(members, m.Address)
-				}
-				if cycle.Certain {
-					got.Cycles = append(got.Cycles, members)
-				}
-			}
-			if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+			if diff := cmp.Diff(want, recordingOf(report), cmpopts.EquateEmpty()); diff != "" {
 				t.Fatal(diff)
 			}
 

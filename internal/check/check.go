@@ -52,6 +52,8 @@ type Options struct {
 	units *units.Reader
 	// surveyed is true for a root that a search has found.
 	surveyed bool
+	// spare has the absolute paths of the roots that are code for a unit, which none uses.
+	spare []string
 }
 
 func (o Options) progress(stage string) {
@@ -153,7 +155,7 @@ func (a *Analysis) fillEach(ctx context.Context) error {
 // analyze checks each root, and compares it with the base commit unless that is nil.
 func (found *selected) analyze(ctx context.Context, opts Options, base *snapshot) ([]*root, error) {
 	several, each := len(found.dirs) > 1, opts
-	each.surveyed = found.Recursive
+	each.surveyed, each.spare = found.Recursive, found.spare
 	if several {
 		each.Progress = nil // the stages of many at once would tell nothing
 	}

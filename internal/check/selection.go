@@ -34,6 +34,8 @@ type selected struct {
 	members, templates []units.Member
 	// searched are the absolute paths of the folders in which all roots were looked for.
 	searched []string
+	// spare are those of the roots that are code for a unit, which none uses.
+	spare []string
 	// stacks are the results of those that could not be followed in full.
 	stacks []*result.Root
 	// foreign are the files of other tools, spelled as dirs are.
@@ -78,6 +80,9 @@ func (sel Selection) find(opts Options) (*selected, error) {
 		found.searched, found.related = append(found.searched, abs), true
 		for _, dir := range survey.Roots {
 			add(filepath.Join(top, dir), filepath.Join(abs, dir), survey.Templates[dir])
+		}
+		for _, dir := range survey.Spare {
+			found.spare = append(found.spare, filepath.Join(abs, dir))
 		}
 		for _, stack := range survey.Stacks {
 			found.stacks = append(found.stacks, stackResult(filepath.Join(top, stack.Dir), stack, opts))

@@ -11,12 +11,21 @@ import (
 	"github.com/tfknot/tfknot/internal/units"
 )
 
+// spareGap is what code lacks that lies beside the sources of units, and that no unit uses.
+var spareGap = units.Gap{
+	Part: "generate", Cause: "a unit to generate its providers", Remedy: "No unit has this folder as its source. If it is not in use, --exclude skips it.",
+}
+
 // read loads the root in a folder, which Terragrunt may have to put together first.
 func (r *reading) read(dir string) (*config.Tree, error) {
 	reader := r.opts.reader()
 	path := reader.Locate(dir)
 	if r.unit = reader.Unit(path); r.unit == nil {
-		return config.Load(dir, r.opts.Options)
+		opts := r.opts.Options
+		if slices.Contains(r.opts.spare, path) {
+			opts.Unit = &config.Unit{Unread: []string{spareGap.Part}}
+		}
+		return config.Load(dir, opts)
 	}
 	if !r.opts.surveyed && reader.IsTop(path) { // a terragrunt.hcl that the units below include
 		return nil, &config.EmptyError{Dir: dir}
@@ -45,10 +54,13 @@ func (r *reading) hint(dir string) string {
 // noteUnit adds what is wrong with a unit's own files, and what could not be worked out from them.
 func (r *reading) noteUnit() {
 	if r.unit == nil {
+		if slices.Contains(r.opts.spare, r.root.Path) {
+			r.noteGaps([]units.Gap{spareGap})
+		}
 		return
 	}
+	r.root.Inputs = append(r.root.Inputs, r.unit.Inputs()...) // first, since it evaluates what nothing else has
 	r.diagnose(r.unit.Diagnostics())
-	r.root.Inputs = append(r.root.Inputs, r.unit.Inputs()...)
 	r.noteGaps(r.unit.Gaps())
 }
 
@@ -72,6 +84,8 @@ func unitRemedy(gap units.Gap) result.Prose {
 	switch {
 	case gap.Flag != "":
 		return grant(gap.Flag)
+	case gap.Remedy != "":
+		return result.Say("%s", gap.Remedy)
 	case gap.Cause[0] == '$':
 		return "Set that variable."
 	}
@@ -89,7 +103,7 @@ func stackResult(dir string, stack units.Stack, opts Options) *result.Root {
 	r.root.AddGap(result.Gap{
 		Reason: "a stack's source is remote or not known", Remedy: result.Say("Run `terragrunt stack generate` first."), Names: stack.Unread,
 	})
-	r.noteGaps(stack.Withheld)
+	r.noteGaps(stack.Gaps)
 	r.root.Verdict = verdict(&r.root.Common)
 	return r.root
 }

@@ -53,6 +53,9 @@ func (t *Tree) locate(s *Scope) string {
 		return t.installed(s, known)
 	}
 	dir := localDir(s.Parent.Module, source)
+	if folder, is := t.overlaid(dir); is && len(folder.generated) > 0 {
+		return dir // which may be empty or missing until then
+	}
 	resolved, err := t.files.Resolve(dir)
 	withheld := errors.Is(err, workspace.ErrWithheld)
 	if err != nil && !withheld && s.Parent == t.Root && t.Unit != nil { // a unit's own folders are copied too

@@ -218,7 +218,9 @@ func (t *Tree) nonEmpty(dir string) (*Tree, error) {
 // module starts loading a folder, and returns a function that waits for it.
 func (t *Tree) module(dir string) func() *Module {
 	wait := func() *Module { return t.editedModule(dir) }
-	if t.edits == nil && t.modules[dir] == nil {
+	if folder, is := t.overlaid(dir); is {
+		wait = func() *Module { return t.unitModule(folder) }
+	} else if t.edits == nil && t.modules[dir] == nil {
 		wait = t.opts.Cache.module(dir, t.Engine)
 	}
 	return func() *Module {

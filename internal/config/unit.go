@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -75,30 +76,64 @@ func (t *Tree) ownDir() string {
 
 // assemble lays the root's files over those of a unit's source, which is in the folder code unless that is empty.
 func (t *Tree) assemble(code string) rootFolder {
-	folder := rootFolder{dir: cmp.Or(code, t.ownDir()), generated: map[string]*Generated{}}
+	return t.layer(cmp.Or(code, t.ownDir()), t.ownDir(), ".")
+}
+
+// layer lays the files of own over those of dir, and over both those generated in a folder that starts at the root's.
+func (t *Tree) layer(dir, own, below string) rootFolder {
+	folder := rootFolder{dir: dir, generated: map[string]*Generated{}}
 	byName := map[string]workspace.Entry{}
-	for _, dir := range slices.Compact([]string{folder.dir, t.ownDir()}) {
-		entries, _ := t.files.List(dir)
+	for _, dir := range slices.Compact([]string{dir, own}) {
+		entries, err := t.files.List(dir)
+		if below != "." && errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
 		for _, e := range entries {
 			byName[e.Name] = e
 		}
 		listed := list(t.files, dir)
 		folder.problems, folder.withheld = append(folder.problems, listed.problems...), append(folder.withheld, listed.withheld...)
 	}
-	if t.Unit != nil && t.Unit.Generated != nil && t.Root.Unread == "" {
-		for _, g := range t.Unit.Generated() {
-			name := filepath.Clean(nativePath(g.Name))
-			if _, exists := byName[name]; (!exists || !g.Skip) && name == filepath.Base(name) {
-				path := g.path(name)
-				byName[name], folder.generated[path] = workspace.Entry{Name: name, At: path, Path: path}, &g
-			}
+	for _, g := range t.generatedIn(below) {
+		name := filepath.Base(nativePath(g.Name))
+		if _, exists := byName[name]; !exists || !g.Skip {
+			path := g.path(name)
+			byName[name], folder.generated[path] = workspace.Entry{Name: name, At: path, Path: path}, &g
 		}
 	}
 	folder.entries = slices.SortedFunc(maps.Values(byName), func(a, b workspace.Entry) int { return strings.Compare(a.Name, b.Name) })
 	return folder
 }
 
-// unitModule loads the root of a unit.
+// generatedIn returns the files that are generated in a folder that starts at the root's.
+func (t *Tree) generatedIn(below string) []Generated {
+	if t.Unit == nil || t.Unit.Generated == nil || t.Root.Unread != "" {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(t.Unit.Generated()), func(g Generated) bool { return filepath.Dir(nativePath(g.Name)) != below })
+}
+
+// overlaid returns the files of a called module's folder, if the unit generates some there or has its own to copy there.
+func (t *Tree) overlaid(dir string) (folder rootFolder, is bool) {
+	if t.Unit == nil || t.Root.Module == nil || dir == t.Root.Module.Dir || dir == t.Dir {
+		return rootFolder{}, false
+	}
+	from := t.Root.Module.Dir
+	if workspace.Within(t.ownDir(), dir) && !workspace.Within(from, dir) {
+		from = t.ownDir()
+	}
+	below, _ := filepath.Rel(from, dir) // on another drive it is empty, and nothing is generated there
+	own := dir
+	if copied := filepath.Join(t.ownDir(), below); filepath.IsLocal(below) && t.files.Exists(copied) {
+		own = copied
+	}
+	if own == dir && len(t.generatedIn(below)) == 0 {
+		return rootFolder{}, false
+	}
+	return t.layer(dir, own, below), true
+}
+
+// unitModule loads a folder that a unit puts together.
 func (t *Tree) unitModule(folder rootFolder) *Module {
 	l := listing{dir: folder.dir, problems: folder.problems, withheld: folder.withheld}
 	for _, e := range folder.entries {

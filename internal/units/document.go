@@ -27,6 +27,10 @@ type document struct {
 	locals   []*hclsyntax.Attribute
 	// uses gives each mention of a dependency.
 	uses func() []use
+	// fileCalls gives the calls of file and templatefile.
+	fileCalls func() []*hclsyntax.FunctionCallExpr
+	// inner has the autoinclude blocks, each as a document.
+	inner workspace.Once[*hclsyntax.Block, *document]
 	// places gives the one range of each expression that has made an edge, so that a shared line counts once in a cut.
 	places workspace.Once[hclsyntax.Expression, *graph.Range]
 }
@@ -37,7 +41,7 @@ func (r *Reader) document(path string) *document {
 		if err == nil {
 			return r.parses.Get(path, text, func() *document { return parse(path, text) })
 		}
-		unread := &document{File: &config.File{Path: path, Refused: true}, body: &hclsyntax.Body{}, uses: func() []use { return nil }}
+		unread := (&document{File: &config.File{Path: path, Refused: true}, body: &hclsyntax.Body{}}).indexed()
 		if unread.withheld = errors.Is(err, workspace.ErrWithheld); !unread.withheld {
 			unread.problems = hcl.Diagnostics{problem(hcl.Range{Filename: path}, "Cannot read this file: "+workspace.Cause(err), "")}
 		}
@@ -54,10 +58,24 @@ func parse(path string, text []byte) *document {
 		d.body = withBlocks(d.body)
 	}
 	d.body.Blocks = slices.DeleteFunc(d.body.Blocks, func(b *hclsyntax.Block) bool { return b.Body == nil })
+	return d.indexed()
+}
+
+// autoinclude returns the autoinclude of a unit or stack block as the file that Terragrunt writes from it, or nil.
+func (d *document) autoinclude(component *hclsyntax.Block) *document {
+	for _, block := range config.Nested(component.Body, "autoinclude") {
+		if block.Body != nil && !d.problems.HasErrors() {
+			return d.inner.Get(block, func() *document { return (&document{File: d.File, body: block.Body}).indexed() })
+		}
+	}
+	return nil
+}
+
+func (d *document) indexed() *document {
 	for _, block := range d.blocks("locals") {
 		d.locals = append(d.locals, config.Args(block.Body)...)
 	}
-	d.uses = sync.OnceValue(d.findUses)
+	d.uses, d.fileCalls = sync.OnceValue(d.findUses), sync.OnceValue(d.findFileCalls)
 	return d
 }
 

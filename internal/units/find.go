@@ -12,6 +12,7 @@ import (
 
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/knot"
+	"github.com/tfknot/tfknot/internal/workspace"
 )
 
 // Survey is what lies in and below a folder. Its paths start at that folder, have forward slashes, and are in order.
@@ -21,7 +22,9 @@ type Survey struct {
 	Roots []string
 	// Templates are the units among them that only serve others, as an include or as the source of a stack's unit.
 	Templates map[string]bool
-	// Stacks are those that could not be followed in full.
+	// Spare are the roots among them that are written for a unit to generate their providers, though no unit uses them.
+	Spare []string
+	// Stacks are those that could not be followed in full, and the units that Terragrunt's search passes over.
 	Stacks  []Stack
 	Foreign []Foreign
 }
@@ -29,9 +32,9 @@ type Survey struct {
 // Stack is a stack with something to report.
 type Stack struct {
 	Dir string
-	// Unread has the blocks whose source is remote or not known, and Withheld those that a guarded run may not follow.
+	// Unread has the blocks whose source is remote or not known, and Gaps the other parts that were not followed.
 	Unread      []string
-	Withheld    []Gap
+	Gaps        []Gap
 	Diagnostics hcl.Diagnostics
 	Files       []*config.File
 }
@@ -128,27 +131,46 @@ func (w *walk) survey() *Survey {
 				served[in.scope.Path] = true
 			}
 		}
-		sources[u.code()] = true
+		for _, dir := range append([]string{u.code()}, u.maybeCode...) {
+			sources[dir] = true
+		}
 	}
 	for _, u := range units {
 		for _, l := range u.links {
 			needed[l.to] = needed[l.to] || !served[u.own.Path]
 		}
 	}
+	pieces := map[string]bool{}
+	if len(w.code) > 0 {
+		for _, file := range slices.Concat(mapped(units, (*Unit).pieces)...) {
+			pieces[file] = true
+		}
+	}
 	for _, u := range units {
 		survey.Roots = append(survey.Roots, relative(w.top, u.Dir))
-		if copiedFrom[u.Dir] || (served[u.own.Path] && !needed[u.Dir] && (sources[u.Dir] || !w.hasCode(u.Dir))) {
+		if copiedFrom[u.Dir] || (served[u.own.Path] && !needed[u.Dir] && (sources[u.Dir] || w.holdsOnly(u.Dir, pieces))) {
 			survey.Templates[relative(w.top, u.Dir)] = true
 		}
+	}
+	delete(sources, "")
+	shelves := map[string]bool{}
+	for dir := range sources {
+		shelves[filepath.Dir(dir)] = true
 	}
 	for _, dir := range onDisk {
 		sources[dir] = true
 	}
-	delete(sources, "")
 	slices.Sort(w.code)
-	for _, dir := range w.withoutPieces(w.uncalled(slices.Compact(w.code), slices.Sorted(maps.Keys(sources))), units) {
-		if !w.has(dir, unitFile+".json") {
-			survey.Roots = append(survey.Roots, relative(w.top, dir))
+	for _, dir := range w.uncalled(slices.Compact(w.code), slices.Sorted(maps.Keys(sources))) {
+		switch name := relative(w.top, dir); {
+		case w.holdsOnly(dir, pieces): // root-dropped-as-pieces
+		case dir != w.top && w.has(dir, unitFile+".json"):
+			survey.Stacks = append(survey.Stacks, Stack{Dir: name, Gaps: []Gap{passedOver.gap(unitFile + ".json")}})
+		case shelves[filepath.Dir(dir)] && lacksProviders(w.opts.Cache.Module(dir)):
+			survey.Spare = append(survey.Spare, name)
+			fallthrough
+		default:
+			survey.Roots = append(survey.Roots, name)
 		}
 	}
 	survey.Roots = append(survey.Roots, w.unreadable...)
@@ -187,7 +209,7 @@ func (w *walk) expand(survey *Survey, filters filters) (copiedFrom map[string]bo
 				w.units = append(w.units, c.at)
 			}
 		}
-		if len(st.unread)+len(st.withheld)+len(st.diagnostics) > 0 {
+		if len(st.unread)+len(st.gaps)+len(st.diagnostics) > 0 {
 			survey.Stacks = append(survey.Stacks, st.summary(relative(w.top, dir)))
 		}
 	}
@@ -195,7 +217,7 @@ func (w *walk) expand(survey *Survey, filters filters) (copiedFrom map[string]bo
 }
 
 func (st *stack) summary(dir string) Stack {
-	return Stack{Dir: dir, Unread: st.unread, Withheld: st.withheld, Diagnostics: st.diagnostics, Files: st.files}
+	return Stack{Dir: dir, Unread: st.unread, Gaps: st.gaps, Diagnostics: st.diagnostics, Files: st.files}
 }
 
 // uncalled returns the folders that no local call names, whether in one of them or in the code of units.
@@ -234,18 +256,16 @@ func (r *Reader) reach(dir string, reached map[string]bool) {
 	}
 }
 
-// withoutPieces leaves out the folders whose code units only read, to generate files from.
-func (w *walk) withoutPieces(folders []string, units []*Unit) []string {
-	if len(folders) == 0 {
-		return nil
-	}
-	pieces := map[string]bool{}
-	for _, files := range mapped(units, func(u *Unit) []string { u.generated(); return u.Inputs() }) {
-		for _, file := range files {
-			if config.IsConfigFile(filepath.Base(file)) {
-				pieces[filepath.Dir(file)] = true
-			}
-		}
-	}
-	return slices.DeleteFunc(folders, func(dir string) bool { return pieces[dir] })
+// holdsOnly reports whether a folder has no code but some files.
+func (r *Reader) holdsOnly(dir string, files map[string]bool) bool {
+	entries, _ := r.files.List(dir)
+	return !slices.ContainsFunc(entries, func(e workspace.Entry) bool { return !e.IsDir && config.IsConfigFile(e.Name) && !files[e.Path] })
 }
+
+// lacksProviders reports whether a module asks for a provider by its alias, and configures none.
+func lacksProviders(m *config.Module) bool {
+	return len(m.Providers) == 0 && slices.ContainsFunc(m.Blocks, func(b *config.Block) bool { return b.Provider.Alias != "" })
+}
+
+// passedOver is the doubt about a unit that is written in JSON.
+var passedOver = doubt{cause: "a run of its own", remedy: "Terragrunt's search passes over a unit in JSON too. Name its folder to check it."}

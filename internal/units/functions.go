@@ -2,6 +2,7 @@ package units
 
 import (
 	"path/filepath"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -10,9 +11,10 @@ import (
 
 // call is the scope's eval.Calls: Terragrunt's own functions, and those that read files.
 func (s *scope) call(name string, args []cty.Value) (cty.Value, error) {
-	first, second := "", cty.NilVal
+	first, last, second := "", "", cty.NilVal
 	if len(args) > 0 {
 		first, _ = eval.Text(args[0])
+		last, _ = eval.Text(args[len(args)-1])
 	}
 	if len(args) > 1 {
 		second = args[1]
@@ -25,14 +27,29 @@ func (s *scope) call(name string, args []cty.Value) (cty.Value, error) {
 		return s.findAbove(first, second)
 	case "get_env":
 		return s.variable(first, second), nil
+	case "fileset":
+		return s.fileset(absolute(s.home, first), last)
+	case "mark_glob_as_read":
+		_, _, err := s.glob(s.dir, last)
+		return s.unknown(name), err
 	case "mark_as_read":
+		s.mention(s.dir, first)
 		return cty.StringVal(first), nil
 	case "read_terragrunt_config", "read_tfvars_file":
 		return s.callOnFile(name, s.dir, first, second)
 	case "file", "fileexists", "templatefile": // which start at the included file, unlike the others (data-file-cycle)
 		return s.callOnFile(name, s.home, first, second)
+	case "sops_decrypt_file":
+		s.mention(s.dir, first)
+	case "run_cmd":
+		s.mentionAmong(textsOf(args))
+	case "filebase64", "filebase64sha256", "filebase64sha512", "filemd5", "filesha1", "filesha256", "filesha512":
+		s.mention(s.home, first)
 	}
-	return s.unknown(name), nil
+	if name == "run_cmd" || name == "sops_decrypt_file" || strings.HasPrefix(name, "get_aws_") {
+		return s.unknown(name), nil
+	}
+	return s.doubted(doubt{cause: name, remedy: "tfknot cannot evaluate that function."}), nil
 }
 
 // variable is get_env. One that is set and withheld is unknown, never the default.
@@ -40,7 +57,7 @@ func (s *scope) variable(name string, fallback cty.Value) cty.Value {
 	switch variable := s.opts.Machine.Variable(name); {
 	case variable.Withheld:
 		return s.doubted(doubt{cause: "$" + name, flag: "--env " + name})
-	case variable.Value != "":
+	case variable.IsSet: // even to nothing (tg-get-env-empty)
 		return cty.StringVal(variable.Value)
 	case fallback != cty.NilVal:
 		return fallback.Mark(assumption("$" + name))
@@ -54,6 +71,9 @@ func (s *scope) folder(function, argument string) (path string, known bool) {
 	case "get_terragrunt_dir":
 		return s.dir, true
 	case "get_original_terragrunt_dir":
+		if s.stack != nil {
+			return s.dir, true
+		}
 		s.unitSpecific = true
 		return s.origin, true
 	case "get_parent_terragrunt_dir":

@@ -3,6 +3,7 @@ package units
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -37,6 +38,9 @@ func (s *scope) callOnFile(function, from, name string, second cty.Value) (cty.V
 		return s.readConfig(name, second)
 	case "read_tfvars_file":
 		doc := s.Reader.document(s.file(from, name))
+		if !s.files.Exists(doc.Path) {
+			return cty.NilVal, notThere{name: filepath.Base(name)}
+		}
 		if doc.problems.HasErrors() {
 			return cty.NilVal, errors.New(name + " cannot be read")
 		}
@@ -76,6 +80,9 @@ func (s *session) text(from, name string) ([]byte, error) {
 	if _, withheld := s.withholds(absolute(from, name)); !withheld {
 		text, err = s.files.Read(s.file(from, name))
 	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, notThere{name: filepath.Base(name)}
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %s", filepath.Base(name), workspace.Cause(err))
 	}
@@ -94,6 +101,9 @@ func (s *scope) findAbove(name string, fallback cty.Value) (cty.Value, error) {
 		name = unitFile
 	}
 	if path := s.above(s.dir, name); path != "" {
+		if !s.IsFolder(s.onDisk(path)) {
+			s.mention(s.dir, path)
+		}
 		return cty.StringVal(filepath.ToSlash(path)), nil
 	}
 	// A guarded run does not look above the repository. It assumes that a file which has a fallback is not there.
@@ -105,7 +115,21 @@ func (s *scope) findAbove(name string, fallback cty.Value) (cty.Value, error) {
 	case outsideUnseen:
 		return cty.NilVal, notInside{name}
 	}
-	return cty.NilVal, fmt.Errorf("no folder above holds %s", name)
+	return cty.NilVal, notThere{name: filepath.ToSlash(filepath.Clean(name)), above: true}
+}
+
+// notThere is how a function fails for want of a file.
+type notThere struct {
+	name string
+	// above is true if it was looked for in every folder above.
+	above bool
+}
+
+func (e notThere) Error() string {
+	if e.above {
+		return "no folder above holds " + e.name
+	}
+	return "there is no " + e.name
 }
 
 // notInside is how find_in_parent_folders fails in a guarded run. try takes it for an error, and all else for a gap.
@@ -198,8 +222,9 @@ type readConfig struct {
 func (s *scope) readConfig(name string, fallback cty.Value) (cty.Value, error) {
 	at := absolute(s.dir, name)
 	if !s.files.Exists(s.onDisk(at)) {
+		s.mention(s.dir, at)
 		if fallback == cty.NilVal {
-			return cty.NilVal, fmt.Errorf("there is no %s", filepath.Base(name))
+			return cty.NilVal, notThere{name: filepath.Base(name)}
 		}
 		return fallback, nil
 	}
@@ -238,6 +263,9 @@ func (s *scope) read(at string) *readConfig {
 	file.values = s.valuesIn(file.dir)
 	file.open()
 	value := file.whole()
+	if doc.withheld {
+		value = s.doubted(withheldFile("the target of a link"))
+	}
 	if doc.problems.HasErrors() {
 		value, s.diagnostics = cty.DynamicVal, append(s.diagnostics, doc.problems...)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/eval"
 	"github.com/tfknot/tfknot/internal/hcltext"
+	"github.com/tfknot/tfknot/internal/workspace"
 )
 
 // placeholder stands in generated code for a value that is not known. It names nothing, and is not known there either.
@@ -29,9 +30,14 @@ func (u *Unit) generate() []config.Generated {
 		part := "generate." + name
 		path, pathKnown := textOf(field(settings, "path"))
 		ifExists, ruleKnown := textOf(field(settings, "if_exists"))
+		if filepath.IsAbs(path) && workspace.Within(u.Dir, filepath.Clean(path)) {
+			path = relative(u.Dir, path) // the unit's files are copied to where the engine runs
+		}
 		disabled, switchKnown := eval.Bool(field(settings, "disable"))
 		switch {
-		case taken[name] || disabled || (pathKnown && !config.IsConfigFile(path) && !strings.Contains(path, ".tfvars")):
+		case taken[name] || disabled || (pathKnown && !config.IsConfigFile(filepath.Base(path)) && !strings.Contains(path, ".tfvars")):
+		case filepath.IsAbs(path):
+			u.missing(part, at, doubt{cause: "a file that is generated outside the unit", remedy: "tfknot follows those that land in the unit or its source."}, true)
 		case pathKnown && ruleKnown && (switchKnown || field(settings, "disable").IsNull()) && contents.usable(path):
 			made := config.Generated{Name: path, Text: contents.text, Skip: ifExists == "skip", At: config.Place(at), Line: contents.line}
 			if original := u.originalOf(contents.text); original != nil {
@@ -52,10 +58,12 @@ func (u *Unit) generate() []config.Generated {
 			if !all.IsKnown() {
 				u.missing("generate", arg.NameRange, all.doubt, true)
 			}
+			why := all.doubt
+			why.fault = ""
 			for _, name := range slices.Sorted(maps.Keys(fields(all.Value))) {
 				settings := field(all.Value, name)
 				text, known := textOf(field(settings, "contents"))
-				add(name, arg.NameRange, settings, rendering{text: []byte(text), known: known, doubt: doubt{cause: all.doubt.cause, flag: all.doubt.flag}})
+				add(name, arg.NameRange, settings, rendering{text: []byte(text), known: known, doubt: why})
 			}
 		}
 	}

@@ -26,43 +26,79 @@ type include struct {
 	block    *hclsyntax.Block
 	strategy strategy
 	exposed  bool
-	// scope is nil if the file is not known. path then says why.
+	// scope is nil if the file, or how it is merged, is not known. doubt then says why.
 	scope *scope
-	path  outcome
+	doubt doubt
 }
 
 // open finds the files that s includes. They cannot include others.
 func (s *scope) open() {
 	var found []*include
 	for _, block := range s.blocks("include") {
-		name, _ := textOf(s.evaluate(argument(block, "merge_strategy")).Value)
-		in := &include{
-			block: block, strategy: cmp.Or(strategy(name), shallow),
-			exposed: eval.IsTrue(s.evaluate(argument(block, "expose")).Value), path: s.evaluate(argument(block, "path")),
-		}
+		in := &include{block: block, exposed: eval.IsTrue(s.evaluate(argument(block, "expose")).Value)}
 		found = append(found, in)
-		path, known := textOf(in.path.Value)
-		if !known {
+		merging, path := s.evaluate(argument(block, "merge_strategy")), s.evaluate(argument(block, "path"))
+		name, _ := textOf(merging.Value)
+		switch in.strategy = cmp.Or(strategy(name), shallow); {
+		case !merging.IsKnown():
+			in.doubt = merging.doubt
+			continue
+		case !slices.Contains([]strategy{shallow, deep, noMerge}, in.strategy):
+			in.doubt = notUnderstood
 			continue
 		}
-		at := absolute(s.dir, path)
-		if why, withheld := s.withholds(at); withheld {
-			in.path.doubt = why
-			continue
+		var doc *document
+		if doc, in.doubt = s.included(path); doc != nil {
+			written, _ := textOf(path.Value)
+			in.scope = s.scopeOf(doc, s.dir, filepath.Dir(absolute(s.dir, written)))
+			in.scope.through = in
 		}
-		if !s.files.Exists(s.onDisk(at)) {
-			in.path.doubt = doubt{fault: "there is no " + relative(s.dir, at)}
-			continue
-		}
-		in.scope = s.scopeOf(s.Reader.document(s.files.Real(s.onDisk(at))), s.dir, filepath.Dir(at))
-		in.scope.through = in
 	}
 	// A path may have read a local before there was any include for that to read.
 	s.includes, s.known = found, nil
+
+	if c := s.copiedBy; c != nil && c.at == s.dir && c.auto != nil && !c.isStack {
+		s.auto = c.names.scopeIn(s.session, c.auto)
+	} else if doc := s.beside(autoFile); doc != nil && doc != s.document {
+		s.auto = s.scopeOf(doc, s.dir, s.dir)
+		s.auto.values = s.values
+	}
 }
 
-// layers returns the files that make up a unit: its own, and then each that is merged, the one that wins first.
+// included returns the file that an include's path names, or else why there is none.
+func (s *scope) included(path outcome) (*document, doubt) {
+	written, known := textOf(path.Value)
+	if !known {
+		return nil, path.doubt
+	}
+	at := absolute(s.dir, written)
+	if why, withheld := s.withholds(at); withheld {
+		return nil, why
+	}
+	if !s.files.Exists(s.file(s.dir, at)) {
+		return nil, doubt{fault: "there is no " + relative(s.dir, at)}
+	}
+	return s.Reader.document(s.files.Real(s.onDisk(at))), doubt{}
+}
+
+// beside returns a file that Terragrunt reads unasked if it is in the scope's folder, or nil.
+func (s *scope) beside(name string) *document {
+	if at := s.onDisk(filepath.Join(s.home, name)); s.has(filepath.Dir(at), name) {
+		return s.Reader.document(s.files.Real(at))
+	}
+	return nil
+}
+
+// layers returns the files that make up a unit, the one that wins first: its autoinclude, and then those that are written for it.
 func (s *scope) layers() []*scope {
+	if s.auto == nil {
+		return s.written()
+	}
+	return append([]*scope{s.auto}, s.written()...)
+}
+
+// written returns the unit's own file, and then each that is merged, the one that wins first.
+func (s *scope) written() []*scope {
 	layers := []*scope{s}
 	for _, in := range slices.Backward(s.includes) {
 		if in.scope != nil && in.strategy != noMerge {
@@ -74,11 +110,19 @@ func (s *scope) layers() []*scope {
 
 // inputs merges the inputs of all layers. It is unknown if even their names are.
 func (s *scope) inputs() cty.Value {
+	for _, in := range s.includes {
+		if in.scope == nil && in.strategy != noMerge {
+			return s.doubted(in.doubt)
+		}
+	}
 	merged := cty.EmptyObjectVal
-	for _, layer := range s.layers() {
+	for _, layer := range s.written() {
 		if arg := layer.body.Attributes["inputs"]; arg != nil {
 			merged = overlay(layer.remembered(arg).Value, merged, layer.through != nil && layer.through.strategy == deep)
 		}
+	}
+	if s.auto != nil {
+		return overlay(merged, s.auto.inputs(), false)
 	}
 	return merged
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
@@ -38,6 +39,8 @@ type link struct {
 	shadowed bool
 	// alone is true if only the run of a single unit follows it, and the queue of run --all does not.
 	alone bool
+	// ofStack is true if the line names a stack, and to is one of its units. The outputs are then those of all, by unit.
+	ofStack bool
 
 	// reader is the data source that reads remote state.
 	reader config.Decl
@@ -53,8 +56,11 @@ func (l *link) include() *include {
 
 // place returns the line to change. For a path that a stack gives its unit, that is in the stack, and not in the template.
 func (l *link) place() *graph.Range {
-	in, expr := l.in.document, l.expr
-	for c := l.in.copiedBy; c != nil; c = c.within {
+	in, expr, giver := l.in.document, l.expr, l.in.copiedBy
+	if l.in.stack != nil {
+		giver = l.in.stack.copiedBy
+	}
+	for c := giver; c != nil; c = c.names.copiedBy {
 		given := syntax.Traversals(expr, "values")
 		written, _ := argument(c.block, "values").(*hclsyntax.ObjectConsExpr)
 		if len(given) != 1 || written == nil || item(written, nameAt(given[0].Traversal, 1)) == nil {
@@ -92,8 +98,11 @@ func (d declared) named(name string) *link {
 
 func (u *Unit) readLinks() {
 	var merged declared
-	for _, layer := range u.own.layers() {
+	for _, layer := range u.own.written() {
 		merged = merged.over(u.declaredIn(layer, merged), layer.through != nil && layer.through.strategy == deep)
+	}
+	if u.own.auto != nil {
+		merged = merged.replacedBy(u.declaredIn(u.own.auto, declared{}))
 	}
 	u.links = merged.paths
 	for _, in := range u.own.includes {
@@ -105,7 +114,11 @@ func (u *Unit) readLinks() {
 			}
 		}
 	}
-	u.links = slices.DeleteFunc(u.links, func(l *link) bool { return !u.resolve(l) })
+	var resolved []*link
+	for _, l := range u.links {
+		resolved = append(resolved, u.resolve(l)...)
+	}
+	u.links = resolved
 	slices.SortStableFunc(u.links, func(a, b *link) int { return cmp.Compare(b.kind, a.kind) }) // which puts dependency before dependencies
 }
 
@@ -128,6 +141,19 @@ func (d declared) over(under declared, deeply bool) declared {
 	return d
 }
 
+// replacedBy lays an autoinclude over d. Unlike a unit over its include, it takes away the edge of a block that it replaces,
+// and any other that is spelled alike and is not that of a block which stays.
+func (d declared) replacedBy(auto declared) declared {
+	replaced := func(l *link) bool { return auto.named(label(l.block)) != nil }
+	d.paths = slices.DeleteFunc(d.paths, func(l *link) bool {
+		return (replaced(l) || l.disabled || !slices.Contains(d.blocks, l)) && slices.ContainsFunc(d.blocks, func(b *link) bool {
+			return replaced(b) && !b.disabled && (b == l || (b.known && b.written == l.written))
+		})
+	})
+	d.paths = append(d.paths, auto.paths...)
+	return d
+}
+
 func (u *Unit) declaredIn(s *scope, above declared) (d declared) {
 	for _, block := range s.body.Blocks {
 		switch block.Type {
@@ -145,11 +171,9 @@ func (u *Unit) declaredIn(s *scope, above declared) (d declared) {
 				u.unsure = true
 				u.missing(named("dependency", block)+".enabled", argument(block, "enabled").Range(), enabled.doubt, false)
 			}
-			if l.expr != nil {
-				l.path(s.evaluate(l.expr))
-				if !l.disabled {
-					d.paths = append(d.paths, l)
-				}
+			l.possible = l.possible || len(config.Nested(block.Body, "expansion")) > 0 // which may make none
+			if l.path(s.evaluate(l.expr)); !l.disabled {
+				d.paths = append(d.paths, l)
 			}
 		case "dependencies":
 			d.paths, d.any = append(d.paths, entries(s, block)...), true
@@ -173,7 +197,8 @@ func entries(s *scope, block *hclsyntax.Block) (links []*link) {
 		return links
 	}
 	value := s.evaluate(list)
-	if !value.IsKnown() {
+	if !value.IsKnown() || (elements(value.Value) == nil && !value.IsNull()) {
+		value.Value = cty.DynamicVal
 		add(list, value)
 	}
 	for _, path := range elements(value.Value) {
@@ -188,37 +213,53 @@ func (l *link) path(value outcome) {
 	l.assumed, l.doubt = append(l.assumed, assumed...), value.doubt
 }
 
-// resolve finds where a link leads, and reports whether that is known.
-func (u *Unit) resolve(l *link) bool {
-	if l.expr == nil {
-		return false
-	}
-	s, part := u.own, named(string(l.kind), l.block)
-	if !l.known {
+// resolve finds where a link leads. It gives none if that is not known, and for a stack one to each of its units (tg-depends-on-stack).
+func (u *Unit) resolve(l *link) []*link {
+	s, part, at := u.own, named(string(l.kind), l.block), rangeOf(l.expr, l.block)
+	unsure := func(why doubt) {
 		u.unsure = true
-		u.missing(part, l.expr.Range(), l.doubt, false)
-		return false
+		u.missing(part, at, why, false)
+	}
+	warn := func(summary, detail string) {
+		s.diagnostics = append(s.diagnostics, config.Warning(at, summary, detail))
+	}
+	switch {
+	case l.expr == nil && l.disabled:
+		return nil
+	case l.expr == nil:
+		unsure(doubt{cause: "a config_path", remedy: "Give the block one."})
+		return nil
+	case !l.known:
+		unsure(l.doubt)
+		return nil
 	}
 	u.assumed = append(u.assumed, l.assumed...)
 	// A relative path starts at the unit, even in an included file (same-names-acyclic).
 	l.to, l.at = s.files.Real(absolute(u.Dir, l.written)), l.place()
-	warn := func(summary, detail string) {
-		s.diagnostics = append(s.diagnostics, config.Warning(l.expr.Range(), summary, detail))
-	}
 	switch file, _ := s.unitFile(l.to); {
 	case l.written == "":
 		warn("A dependency's path is empty", "Terragrunt refuses it. To drop a dependency, set enabled = false.")
-		return false
+		return nil
 	case file != "":
 	case s.outside(l.to):
-		u.unsure = true
-		u.missing(part, l.expr.Range(), withheldFile(relative(u.Dir, l.to)), false)
-	case strings.HasPrefix(filepath.Base(l.to), unitFile):
-		warn("A dependency names a file", "Name the unit's folder, without "+filepath.Base(l.to)+", or terragrunt run --all fails.")
-	case s.has(l.to, stackFile):
-		warn("A dependency names a stack", "Before Terragrunt 1.1, that does not reach the stack's units. Name the unit that is meant.")
+		unsure(withheldFile(relative(u.Dir, l.to)))
+	case strings.HasPrefix(filepath.Base(l.to), unitFile) || filepath.Base(l.to) == stackFile:
+		warn("A dependency names a file", "Name the folder, without "+filepath.Base(l.to)+", or terragrunt run --all fails.")
+	case s.contentsOf(l.to) != nil:
+		units, complete := s.unitsOf(l.to)
+		if !complete {
+			unsure(notGenerated)
+		}
+		links := make([]*link, len(units))
+		for i, dir := range units {
+			links[i] = new(*l)
+			links[i].to, links[i].ofStack = s.files.Real(dir), true
+		}
+		return links
+	case s.mayGenerate(l.to):
+		unsure(notGenerated)
 	default:
 		warn("A dependency names no unit", "There is no "+unitFile+" in "+cmp.Or(relative(u.Dir, l.to), ".")+", so Terragrunt fails.")
 	}
-	return true
+	return []*link{l}
 }

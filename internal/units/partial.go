@@ -80,6 +80,47 @@ func spell(expr hclsyntax.Expression, value func(hclsyntax.Expression) cty.Value
 	return of(expr)
 }
 
+// choices returns the texts that an expression may give whichever way its conditions go, as far as they are known.
+func (s *scope) choices(expr hclsyntax.Expression) []string {
+	const most = 64
+	budget := 200 // which also ends a local that is made from itself
+	var of func(hclsyntax.Expression) []string
+	of = func(expr hclsyntax.Expression) (texts []string) {
+		if budget--; expr == nil || budget < 0 {
+			return nil
+		}
+		if text, known := textOf(s.evaluate(expr).Value); known {
+			return []string{text}
+		}
+		switch expr := expr.(type) {
+		case *hclsyntax.ParenthesesExpr:
+			return of(expr.Expression)
+		case *hclsyntax.TemplateWrapExpr:
+			return of(expr.Wrapped)
+		case *hclsyntax.ConditionalExpr:
+			return append(of(expr.TrueResult), of(expr.FalseResult)...)
+		case *hclsyntax.ScopeTraversalExpr:
+			if i := slices.IndexFunc(s.locals, func(l *hclsyntax.Attribute) bool { return l.Name == nameAt(expr.Traversal, 1) }); i >= 0 &&
+				len(expr.Traversal) == 2 && expr.Traversal.RootName() == "local" {
+				return of(s.locals[i].Expr)
+			}
+		case *hclsyntax.TemplateExpr:
+			texts = []string{""}
+			for _, part := range expr.Parts {
+				var longer []string
+				for _, end := range of(part) {
+					for _, start := range texts {
+						longer = append(longer, start+end)
+					}
+				}
+				texts = longer[:min(len(longer), most)]
+			}
+		}
+		return texts
+	}
+	return of(expr)
+}
+
 // item returns the expression of a key in an object that is written out, and otherwise one that picks the key from it.
 func item(object hclsyntax.Expression, key string) hclsyntax.Expression {
 	written, _ := object.(*hclsyntax.ObjectConsExpr)

@@ -1,7 +1,7 @@
 // Package units finds the roots of a repository, reads those that Terragrunt puts together, and builds and explains
 // the graph that they form. It runs nothing. What it cannot know spoils only what reads it.
 //
-// Its rules are those of Terragrunt 1.0.6, and comments name the cases that show them.
+// Its rules are those of Terragrunt 1.1, and comments name the cases that show them.
 package units
 
 import (
@@ -21,10 +21,12 @@ import (
 
 // The names that Terragrunt gives its files and folders.
 const (
-	unitFile    = "terragrunt.hcl"
-	stackFile   = "terragrunt.stack.hcl"
-	valuesFile  = "terragrunt.values.hcl"
-	stackFolder = ".terragrunt-stack"
+	unitFile      = "terragrunt.hcl"
+	stackFile     = "terragrunt.stack.hcl"
+	valuesFile    = "terragrunt.values.hcl"
+	autoFile      = "terragrunt.autoinclude.hcl"
+	autoStackFile = "terragrunt.autoinclude.stack.hcl"
+	stackFolder   = ".terragrunt-stack"
 )
 
 // Reader reads each file, unit and stack of one view of the disk a single time. It is safe for concurrent use.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -48,6 +49,10 @@ type doubt struct {
 	flag string
 	// fault is set where Terragrunt would fail. It quotes no value but a path.
 	fault string
+	// remedy is a sentence, where the cause does not imply one.
+	remedy string
+	// absent is true if the cause is a file of values that is not there.
+	absent bool
 }
 
 // assumption marks a value that rests on a default. It names what may override that.
@@ -64,8 +69,12 @@ type scope struct {
 	// through is the include that brought the file in, or nil.
 	through  *include
 	includes []*include
-	values   cty.Value
-	known    map[*hclsyntax.Attribute]outcome
+	// auto is the autoinclude that is laid over the file, or nil.
+	auto *scope
+	// stack is nil unless the file has the names of a stack file.
+	stack  *stackNames
+	values cty.Value
+	known  map[*hclsyntax.Attribute]outcome
 }
 
 // outcome is a value, and why it is unknown if it is.
@@ -95,8 +104,14 @@ func (s *scope) evaluateWith(expr hclsyntax.Expression, names eval.Names) outcom
 	s.doubt = doubt{}
 	s.depth++
 	value, fault := s.evaluator.ValueWith(expr, names, s.call)
-	s.depth--
 	found := s.doubt
+	if condition := conditionOf(expr); condition != nil && !value.IsKnown() {
+		// Both results have been evaluated first, and may have doubts that do not matter.
+		if decides := s.evaluateWith(condition, names); !decides.IsKnown() {
+			found = decides.doubt
+		}
+	}
+	s.depth--
 	s.doubt = outer
 	if fault != nil {
 		found = doubtOf(fault)
@@ -104,10 +119,28 @@ func (s *scope) evaluateWith(expr hclsyntax.Expression, names eval.Names) outcom
 	return outcome{value, found}
 }
 
+// conditionOf returns the condition of an expression that is one choice between two results, or nil.
+func conditionOf(expr hclsyntax.Expression) hclsyntax.Expression {
+	switch expr := expr.(type) {
+	case *hclsyntax.ParenthesesExpr:
+		return conditionOf(expr.Expression)
+	case *hclsyntax.TemplateWrapExpr:
+		return conditionOf(expr.Wrapped)
+	case *hclsyntax.ConditionalExpr:
+		return expr.Condition
+	}
+	return nil
+}
+
 func doubtOf(fault *hcl.Diagnostic) doubt {
 	switch failure := fault.Extra.(type) {
 	case notInside:
 		return withheldFile(failure.name)
+	case notThere:
+		if !strings.HasSuffix(failure.name, ".hcl") { // such files are often secret, and put there by a script
+			return doubt{cause: failure.name + ", which is not there", remedy: "Put that file in place.", absent: true}
+		}
+		return doubt{fault: fault.Summary + ": " + failure.Error()}
 	case error: // of one of Terragrunt's functions, which names only paths
 		return doubt{fault: fault.Summary + ": " + failure.Error()}
 	}
@@ -147,7 +180,11 @@ func (s *scope) settle() {
 
 // name is the scope's eval.Names.
 func (s *scope) name(reference hcl.Traversal) (cty.Value, hcl.Traversal) {
-	switch root := reference.RootName(); root {
+	root := reference.RootName()
+	if s.stack != nil && s.stack.named[root] != nil {
+		return s.stackName(s.stack.named[root], reference[1:])
+	}
+	switch root {
 	case "local":
 		return s.part("locals", reference[1:])
 	case "feature", "dependency":
@@ -174,7 +211,7 @@ func (s *scope) name(reference hcl.Traversal) (cty.Value, hcl.Traversal) {
 			}
 		}
 	}
-	return s.unknown(reference.RootName()), nil
+	return s.unknown(root), nil
 }
 
 // part returns one top-level part of the file, and the steps that remain. It works out only the local that they name.
@@ -237,7 +274,7 @@ func (s *scope) whole() cty.Value {
 	for _, name := range slices.Compact(names) {
 		parts[name], _ = s.part(name, nil)
 	}
-	if len(s.includes) > 0 {
+	if len(s.includes) > 0 || s.auto != nil {
 		parts["inputs"] = s.inputs()
 	}
 	return cty.ObjectVal(parts)

@@ -1,7 +1,6 @@
 package units
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -12,7 +11,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfknot/tfknot/internal/config"
-	"github.com/tfknot/tfknot/internal/eval"
 	"github.com/tfknot/tfknot/internal/workspace"
 )
 
@@ -32,8 +30,13 @@ type copied struct {
 	block      *hclsyntax.Block
 	declaredIn *document
 	by         *session
-	// within is the copy that holds that file, or nil.
+	// names are those that the block may use, and auto is its autoinclude, or nil.
+	names *stackNames
+	auto  *document
+	// within is the copy of the stack that generates it, or nil.
 	within *copied
+	// contents is nil for a unit.
+	contents *contents
 }
 
 // stack is all that a stack file on disk generates.
@@ -42,8 +45,9 @@ type stack struct {
 	diagnostics hcl.Diagnostics
 	// unread has the blocks whose source is remote or not known, and so could not be followed.
 	unread []string
-	// withheld has those that a guarded run may not follow.
-	withheld []Gap
+	// gaps has the other parts that were not followed.
+	gaps     []Gap
+	contents *contents
 	files    []*config.File
 	// blocks counts the unit and stack blocks that were evaluated.
 	blocks int
@@ -54,7 +58,7 @@ type stack struct {
 func (r *Reader) stack(dir string) *stack {
 	return r.stacks.Get(dir, func() *stack {
 		st := &stack{}
-		if st.expand(r, dir, nil); st.tooLarge {
+		if st.contents = st.expand(r, dir, nil); st.tooLarge {
 			return refusedStack(dir, fmt.Sprintf("a stack generates more than %d units", maxCopies))
 		}
 		return st
@@ -63,7 +67,7 @@ func (r *Reader) stack(dir string) *stack {
 
 func refusedStack(dir, limit string) *stack {
 	at := hcl.Range{Filename: filepath.Join(dir, stackFile)}
-	return &stack{tooLarge: true, diagnostics: hcl.Diagnostics{problem(at, "Past a limit: "+limit, "")}}
+	return &stack{tooLarge: true, contents: &contents{partial: true}, diagnostics: hcl.Diagnostics{problem(at, "Past a limit: "+limit, "")}}
 }
 
 // copiesAbove returns what the stacks in the folders above dir generate at or below it. The outermost stack's come first.
@@ -95,84 +99,103 @@ func (r *Reader) copiesFrom(dir string) map[string][]*copied {
 }
 
 // expand follows the stack file in dir, which lands there as a copy unless that is nil.
-func (st *stack) expand(r *Reader, dir string, copiedBy *copied) {
+func (st *stack) expand(r *Reader, dir string, copiedBy *copied) *contents {
 	run := &session{Reader: r, origin: dir, copiedBy: copiedBy}
 	doc := r.document(r.files.Real(run.onDisk(filepath.Join(dir, stackFile))))
 	run.reading = []string{doc.Path}
 	s := run.scopeOf(doc, dir, dir)
 	s.values = run.valuesIn(dir)
-	s.settle()
-	st.files = append(st.files, doc.File)
-	defer func() { st.diagnostics = append(append(st.diagnostics, doc.problems...), run.diagnostics...) }()
-	if doc.withheld {
-		st.withhold(stackFile, withheldFile("the target of a link"))
-	}
-	for _, block := range doc.body.Blocks {
-		if block.Type != "unit" && block.Type != "stack" {
-			continue
-		}
+	held, gaps := &contents{}, len(st.unread)+len(st.gaps)
+	for _, part := range st.components(s) {
 		if st.blocks++; st.blocks > maxCopies {
 			st.tooLarge = true
-			return
+			break
 		}
-		if c := st.copy(s, block); c != nil {
+		c, follow := st.copy(s, part)
+		switch {
+		case c == nil:
+			continue
+		case c.isStack:
+			held.stacks = append(held.stacks, c.at)
+		default:
+			held.units = append(held.units, c.at)
+		}
+		if follow {
 			if st.copies = append(st.copies, c); c.isStack {
-				st.expand(r, c.at, c)
+				c.contents = st.expand(r, c.at, c)
 			}
 		}
 	}
+	st.diagnostics = append(st.diagnostics, run.diagnostics...)
+	held.partial = len(st.unread)+len(st.gaps) > gaps || run.diagnostics.HasErrors()
+	return held
 }
 
-// copy reads a unit or stack block. It returns nil for one that cannot be followed.
-func (st *stack) copy(s *scope, block *hclsyntax.Block) *copied {
-	name := named(block.Type, block)
-	refuse := func(summary, detail string) *copied {
+// copy reads a unit or stack block of the stack file s. It returns nil for one that cannot be followed.
+// follow is false for one with a remote source that has been generated, and so is found on disk.
+func (st *stack) copy(s *scope, part component) (c *copied, follow bool) {
+	name, block := part.name(), part.block
+	refuse := func(summary, detail string) (*copied, bool) {
 		kind := strings.ReplaceAll(summary, name, "")
 		s.diagnostics = append(s.diagnostics, config.OfKind(kind, problem(block.DefRange(), summary, detail)))
-		return nil
+		return nil, false
 	}
-	source, path := s.evaluate(argument(block, "source")), s.evaluate(argument(block, "path"))
+	skip := func(why doubt) (*copied, bool) {
+		st.missing(s, name, block.DefRange(), why)
+		return nil, false
+	}
+	if len(config.Nested(block.Body, "expansion")) > 0 {
+		return nil, false // which is a gap already, and may make any number
+	}
+	source, path := part.value("source"), part.place(s.dir)
 	from, sourceKnown := textOf(source.Value)
 	to, pathKnown := textOf(path.Value)
-	c := &copied{
-		at: filepath.Join(s.dir, stackFolder, to), from: s.files.Real(s.onDisk(absolute(s.dir, from))), isStack: block.Type == "stack",
-		values: s.evaluate(argument(block, "values")).Value, block: block, declaredIn: s.document, by: s.session, within: s.copiedBy,
+	from = withoutQuery(from)
+	c = &copied{
+		at: filepath.FromSlash(to), from: s.files.Real(s.onDisk(absolute(s.dir, from))), isStack: block.Type == "stack",
+		values: part.value("values").Value, block: block, declaredIn: part.in.document, by: s.session, names: part.in.stack, within: s.copiedBy,
 	}
-	if eval.IsTrue(s.evaluate(argument(block, "no_dot_terragrunt_stack")).Value) {
-		c.at = filepath.Join(s.dir, to)
+	if !part.injected {
+		c.auto = part.in.autoinclude(block)
 	}
 	wanted := map[bool]string{false: unitFile, true: stackFile}[c.isStack]
-	switch fault := cmp.Or(source.doubt.fault, path.doubt.fault); {
-	case fault != "" && (!sourceKnown || !pathKnown):
-		return refuse("Cannot work out "+name, fault+".")
-	case sourceKnown && pathKnown && s.has(c.from, wanted):
+	switch {
+	case !sourceKnown && source.doubt.fault != "":
+		return skip(source.doubt)
+	case !pathKnown:
+		return skip(path.doubt)
+	case sourceKnown && s.has(c.from, wanted):
 	case !sourceKnown && source.doubt.flag != "":
-		return st.withhold(name, source.doubt)
-	case !pathKnown && path.doubt.flag != "":
-		return st.withhold(name, path.doubt)
+		return skip(source.doubt)
 	case sourceKnown && s.outside(c.from):
-		return st.withhold(name, withheldFile(relative(s.dir, c.from)))
-	case sourceKnown && (strings.HasPrefix(from, ".") || filepath.IsAbs(from)) && pathKnown:
+		return skip(withheldFile(relative(s.dir, c.from)))
+	case sourceKnown && isPath(from):
 		return refuse("Cannot read the source of "+name, "There is no "+wanted+" in "+relative(s.dir, c.from)+".")
+	case s.has(c.at, wanted):
+		return c, false
 	default:
-		if !pathKnown || !s.has(c.at, wanted) { // else it has been generated, and is found on disk
-			st.unread = append(st.unread, name)
-		}
-		return nil
+		st.unread = append(st.unread, name)
+		return nil, false
 	}
 	for outer := s.copiedBy; outer != nil; outer = outer.within {
 		if outer.from == c.from && c.isStack {
 			return refuse(name+" generates a stack that it is part of", "A stack cannot hold itself, directly or through others.")
 		}
 	}
-	return c
+	return c, true
 }
 
-// withhold records a part that a guarded run may not follow. It makes no copy.
-func (st *stack) withhold(part string, why doubt) *copied {
-	st.withheld = append(st.withheld, Gap{Part: part, Cause: why.cause, Flag: why.flag})
-	return nil
+// missing records a part that is not known: as an error where Terragrunt would fail on it, and otherwise as a gap.
+func (st *stack) missing(s *scope, part string, at hcl.Range, why doubt) {
+	if why.fault != "" {
+		s.diagnostics = append(s.diagnostics, why.failure(part, at))
+	} else {
+		st.gaps = append(st.gaps, why.gap(part))
+	}
 }
+
+// notGenerated is the doubt about what a stack generates, where that was not followed.
+var notGenerated = doubt{cause: "what a stack has yet to generate", remedy: "Run terragrunt stack generate first."}
 
 // onDisk returns where a path really lies, if it is in a folder that a stack has yet to copy.
 func (s *session) onDisk(path string) string {

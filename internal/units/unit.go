@@ -21,7 +21,9 @@ type Unit struct {
 
 	links  []*link
 	source string
-	engine config.Engine
+	// maybeCode are the folders that a source which is not known may name.
+	maybeCode []string
+	engine    config.Engine
 	// unsure is true if some of the unit's dependencies are not known.
 	unsure bool
 	// assumed names the defaults that decide what it depends on.
@@ -34,6 +36,7 @@ type Unit struct {
 	// originals are the files of which generated ones are plain copies, where their lines are shown.
 	originals []*config.File
 	generated func() []config.Generated
+	consulted func() []string
 }
 
 // Gap is a part of a unit that could not be worked out.
@@ -42,6 +45,8 @@ type Gap struct {
 	Part, Cause string
 	// Flag is the flag of tfknot's that closes the gap, if a guarded run has made it.
 	Flag string
+	// Remedy is a sentence, where the cause does not imply one.
+	Remedy string
 	// code is true if the part may hold some of the unit's code.
 	code bool
 }
@@ -53,13 +58,19 @@ func (r *Reader) Unit(dir string) *Unit {
 		if file == "" {
 			return nil
 		}
-		doc := r.document(r.files.Real(file))
-		s := &session{Reader: r, origin: dir, copiedBy: copiedBy, reading: []string{doc.Path}}
-		u := &Unit{Dir: dir, own: s.scopeOf(doc, dir, dir)}
-		u.generated = sync.OnceValue(u.generate)
+		u := &Unit{Dir: dir, own: r.unitScope(dir, r.document(r.files.Real(file)), copiedBy)}
+		u.generated, u.consulted = sync.OnceValue(u.generate), sync.OnceValue(u.consult)
 		u.read()
 		return u
 	})
+}
+
+// unitScope starts the evaluation of a unit, and opens its includes.
+func (r *Reader) unitScope(dir string, doc *document, copiedBy *copied) *scope {
+	s := (&session{Reader: r, origin: dir, copiedBy: copiedBy, reading: []string{doc.Path}}).scopeOf(doc, dir, dir)
+	s.values = s.valuesIn(dir)
+	s.open()
+	return s
 }
 
 // unitFile returns the file of the unit in a folder, if there is one, and the copy that a stack makes there, if any does.
@@ -79,12 +90,9 @@ func (r *Reader) unitFile(dir string) (string, *copied) {
 
 func (u *Unit) read() {
 	s := u.own
-	s.values = s.valuesIn(u.Dir)
-	s.open()
-	s.diagnostics = append(s.diagnostics, s.problems...)
-	if s.withheld {
-		u.unsure = true
-		u.missing(filepath.Base(s.Path), hcl.Range{}, withheldFile("the target of a link"), true)
+	u.admit(s, unitSyntax)
+	if s.auto != nil {
+		u.admit(s.auto, autoincludeSyntax)
 	}
 	if s.has(u.Dir, stackFile) {
 		s.diagnostics = append(s.diagnostics, problem(hcl.Range{Filename: s.Path}, "This folder is both a unit and a stack", "Terragrunt refuses "+stackFile+" beside "+unitFile+"."))
@@ -92,10 +100,14 @@ func (u *Unit) read() {
 	for _, in := range s.includes {
 		if in.scope == nil {
 			u.unsure = true
-			u.missing(named("include", in.block), rangeOf(argument(in.block, "path"), in.block), in.path.doubt, true)
+			u.missing(named("include", in.block), rangeOf(argument(in.block, "path"), in.block), in.doubt, true)
 			continue
 		}
-		s.diagnostics = append(s.diagnostics, in.scope.problems...)
+		u.admit(in.scope, unitSyntax)
+		if in.scope.home != u.Dir && in.scope.beside(autoFile) != nil { // which Terragrunt merges into the included file
+			u.unsure = true
+			u.missing(named("include", in.block)+"."+autoFile, in.block.DefRange(), notUnderstood, true)
+		}
 		if nested := in.scope.blocks("include"); len(nested) > 0 {
 			s.diagnostics = append(s.diagnostics, problem(nested[0].DefRange(), "An included file cannot include another",
 				"Terragrunt allows one level. Include both in the unit, or use read_terragrunt_config."))
@@ -108,18 +120,39 @@ func (u *Unit) read() {
 	u.readLinks()
 }
 
+// admit records what is wrong with one of the unit's files, and what is not understood in it.
+func (u *Unit) admit(file *scope, allowed *schema) {
+	file.diagnostics = append(file.diagnostics, file.problems...)
+	if file.withheld {
+		u.unsure = true
+		u.missing(filepath.Base(file.Path), hcl.Range{}, withheldFile("the target of a link"), true)
+	}
+	for _, part := range allowed.strangers(file.body) {
+		u.unsure = true
+		u.missing(part, hcl.Range{}, notUnderstood, strings.HasPrefix(part, "generate") || strings.HasPrefix(part, "include"))
+	}
+}
+
 // missing records a part that is not known: as an error where Terragrunt would fail on it, and otherwise as a gap.
 func (u *Unit) missing(part string, at hcl.Range, why doubt, code bool) {
-	gap := Gap{Part: part, code: code}
+	gap := Gap{Part: part}
 	switch s := u.own; {
 	case s.problems.HasErrors(): // which is the likelier cause, and has been reported
 	case why.fault != "":
-		s.diagnostics = append(s.diagnostics, config.OfKind("not worked out",
-			problem(at, "Cannot work out "+part, why.fault+".")))
+		s.diagnostics = append(s.diagnostics, why.failure(part, at))
 	default:
-		gap.Cause, gap.Flag = cmp.Or(why.cause, "a value that is not known"), why.flag
+		gap = why.gap(part)
 	}
+	gap.code = code
 	u.gaps = append(u.gaps, gap)
+}
+
+func (why doubt) gap(part string) Gap {
+	return Gap{Part: part, Cause: cmp.Or(why.cause, "a value that is not known"), Flag: why.flag, Remedy: why.remedy}
+}
+
+func (why doubt) failure(part string, at hcl.Range) *hcl.Diagnostic {
+	return config.OfKind("not worked out", problem(at, "Cannot work out "+part, why.fault+"."))
 }
 
 func named(kind string, b *hclsyntax.Block) string { return strings.TrimSuffix(kind+"."+label(b), ".") }
@@ -149,7 +182,13 @@ func (u *Unit) readSource() {
 		source, known := textOf(value.Value)
 		if !known {
 			u.missing("terraform.source", expr.Range(), value.doubt, true)
+			for _, choice := range layer.choices(expr) {
+				if dir := u.folderOf(withoutQuery(choice)); dir != "" {
+					u.maybeCode = append(u.maybeCode, dir)
+				}
+			}
 		}
+		source = withoutQuery(source)
 		if u.source = source; layer.copiedBy != nil && source != "" {
 			if at := absolute(u.Dir, source); layer.onDisk(at) != at {
 				u.source = layer.onDisk(at)
@@ -159,12 +198,27 @@ func (u *Unit) readSource() {
 	}
 }
 
+// isPath reports whether a source is surely on this machine.
+func isPath(source string) bool {
+	return strings.HasPrefix(source, ".") || filepath.IsAbs(source) || strings.HasPrefix(source, "file://")
+}
+
+// withoutQuery drops the ?ref= of a local source, which Terragrunt ignores (tg-local-source-ref).
+func withoutQuery(source string) string {
+	if isPath(source) {
+		source, _, _ = strings.Cut(source, "?")
+	}
+	return source
+}
+
 // code returns the folder that the unit's source names, or the empty string if that is not on disk.
-func (u *Unit) code() string {
-	if u.source == "" || strings.Contains(u.source, "::") || strings.Contains(u.source, "?") {
+func (u *Unit) code() string { return u.folderOf(u.source) }
+
+func (u *Unit) folderOf(source string) string {
+	if source == "" || strings.Contains(source, "::") || strings.Contains(source, "?") {
 		return ""
 	}
-	dir, err := u.own.files.Resolve(absolute(u.Dir, strings.TrimPrefix(u.source, "file://")))
+	dir, err := u.own.files.Resolve(u.own.onDisk(absolute(u.Dir, strings.TrimPrefix(source, "file://"))))
 	if err != nil {
 		return ""
 	}
@@ -212,6 +266,9 @@ func (u *Unit) quoted() []*config.File {
 		if in.scope != nil {
 			files = append(files, in.scope.File)
 		}
+	}
+	if u.own.auto != nil && u.own.auto.stack == nil {
+		files = append(files, u.own.auto.File)
 	}
 	for c := u.own.copiedBy; c != nil; c = c.within {
 		files = append(files, c.declaredIn.File)
@@ -262,18 +319,6 @@ func (u *Unit) Diagnostics() hcl.Diagnostics {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	return slices.Clone(u.own.diagnostics)
-}
-
-// Inputs returns the files other than code that the unit has been made from so far, in order.
-func (u *Unit) Inputs() []string {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	files := slices.Clone(u.own.consulted)
-	for c := u.own.copiedBy; c != nil; c = c.within {
-		files = append(files, c.by.consulted...)
-	}
-	slices.Sort(files)
-	return slices.Compact(files)
 }
 
 // excluded reports whether an exclude block may keep the unit out of a run.

@@ -42,7 +42,11 @@ func (m *member) uses(l *link) []use {
 	case graph.RemoteState:
 		return stateUses(l.reader)
 	case graph.Dependency:
-		return m.unit.uses(label(l.block))
+		found := m.unit.uses(label(l.block))
+		for i := 0; l.ofStack && i < len(found); i++ {
+			found[i].output = "" // the name is a unit's
+		}
+		return found
 	default:
 		return nil
 	}
@@ -50,6 +54,9 @@ func (m *member) uses(l *link) []use {
 
 func (u *Unit) uses(name string) (found []use) {
 	files := []*scope{u.own}
+	if u.own.auto != nil {
+		files = append(files, u.own.auto)
+	}
 	for _, in := range u.own.includes {
 		if in.scope == nil || in.scope.problems.HasErrors() {
 			found = append(found, use{}) // it may read anything
