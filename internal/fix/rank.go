@@ -57,12 +57,13 @@ func byMerit(a, b offer) int {
 	)
 }
 
-// maxVain is the most entries of depends_on that are added to an edit which loses an order all the same.
+// maxVain is the most entries of depends_on that are added to an edit which needs care all the same.
 const maxVain = 2
 
-// worthier chooses between an edit and the same with entries of depends_on. Many of those must end the loss of order.
+// worthier chooses between an edit and the same with entries of depends_on. Many of those must make it safe.
 func worthier(plain, waiting offer) offer {
-	if waiting.rank.weight == verify.LostOrder && len(plain.verdict.Lost) > maxVain {
+	if waiting.rank.weight != verify.Proved && len(plain.verdict.Lost) > maxVain {
+		plain.rank = waiting.rank // that the order could be kept still speaks for it
 		return plain
 	}
 	return waiting

@@ -47,7 +47,11 @@ func (l site) wildcard() []proposal.Fix {
 		if use.First() != "arn" || !isPolicyResource(use, ref) {
 			return nil
 		}
-		e.Replace(k.In, use.Expr.Range(), hcltext.Quote(catalog.Wildcard))
+		entry := use.Expr.Range()
+		if wrap, isWrapped := use.Parent().(*hclsyntax.TemplateWrapExpr); isWrapped {
+			entry = wrap.Range()
+		}
+		e.Replace(k.In, entry, hcltext.Quote(catalog.Wildcard))
 	}
 	return []proposal.Fix{propose(e, proposal.Fix{
 		Title:  say("write `\"*\"` for the key in its own policy"),

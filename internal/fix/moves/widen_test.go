@@ -42,3 +42,13 @@ resource "aws_cloudfront_distribution" "site" { comment = aws_kms_key.logs.key_i
 		})
 	}
 }
+
+func TestAKeyInItsOwnPolicyBecomesAPlainWildcard(t *testing.T) {
+	for _, entry := range []string{"aws_kms_key.logs.arn", `"${aws_kms_key.logs.arn}"`} {
+		fixes := offered(t, map[string]string{"main.tf": `
+resource "aws_kms_key" "logs" { policy = local.policy }
+locals { policy = jsonencode({ Statement = [{ Effect = "Allow", Resource = [` + entry + `] }] }) }
+`})
+		expectAdded(t, fixes, "in its own policy", `Resource = ["*"]`)
+	}
+}
