@@ -28,11 +28,15 @@ func (l site) rewordDescription() []proposal.Fix {
 	if !k.Only(graph.Reference) || k.Dependency.Kind != graph.Resource {
 		return nil
 	}
-	e, words := l.editor(), inWords(k.To.Block)
+	e := l.editor()
 	for _, ref := range k.Refs {
 		quote, found := interpolation(k.In, ref)
 		if !found || len(ref.Within) > 0 || !catalog.IsProse(ref.Arg.Name) {
 			return nil
+		}
+		words := inWords(k.To.Block, string(k.In.File.Text[quote.End.Byte:ref.Arg.SrcRange.End.Byte]))
+		if words == "" {
+			quote.End.Byte++ // the space after it
 		}
 		e.Replace(k.In, quote, words)
 	}
@@ -52,13 +56,18 @@ func (l site) rewordDescription() []proposal.Fix {
 	})}
 }
 
-// inWords returns what a sentence may call a resource: partners server.
-func inWords(b *config.Block) string {
+// inWords returns what a sentence may call a resource: partners server. It leaves out what the next two words say.
+func inWords(b *config.Block, rest string) string {
+	var next []string
+	if strings.HasPrefix(rest, " ") {
+		next = strings.Fields(strings.ToLower(rest))
+		next = next[:min(len(next), 2)]
+	}
 	words := strings.FieldsFunc(edit.Word(b), func(r rune) bool { return r == '_' || r == '-' })
 	if noun := edit.Noun(b.Type); !slices.Contains(words, noun) {
 		words = append(words, noun)
 	}
-	return strings.Join(words, " ")
+	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return slices.Contains(next, word) }), " ")
 }
 
 // interpolation returns the range of the ${...} that a reference fills, in an argument that is a template.

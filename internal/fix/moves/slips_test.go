@@ -231,6 +231,10 @@ output "combined" { value = data.aws_iam_policy_document.all.json }`, want: []st
 			name: "a late value in a description", files: slipRole(`description = "For ${aws_lambda_function.sign_up.version} alone"`),
 			want: []string{`+ description = "For sign up function alone"`},
 		},
+		{
+			name: "a description that has the noun", files: slipRole(`description = "For the ${aws_lambda_function.sign_up.version} Lambda function alone"`),
+			want: []string{`+ description = "For the sign up Lambda function alone"`},
+		},
 		{name: "a name in a description", files: slipRole(`description = "For ${aws_lambda_function.sign_up.function_name}"`), never: "reword"},
 		{name: "a late value in a tag", files: slipRole(`tags = { For = "v${aws_lambda_function.sign_up.version}" }`), never: "reword"},
 		{name: "a keeper made from the value", files: slipKeepers("image = var.image, app = aws_instance.app.id"), want: []string{"+ keepers = { image = var.image }"}},
