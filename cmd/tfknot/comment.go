@@ -14,6 +14,7 @@ import (
 	"github.com/tfknot/tfknot/internal/forge"
 	"github.com/tfknot/tfknot/internal/report"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 )
 
 type commentFlags struct {
@@ -92,9 +93,11 @@ func (a *app) comment(cmd *cobra.Command, dirs []string, f commentFlags) error {
 	if err := report.Write(os.Stdout, report.Text, found, report.Options{Terminal: a.terminal(os.Stdout)}); err != nil {
 		say("the report is missing from the log: " + err.Error())
 	}
-	c := forge.Comment{Key: f.key, Body: body, OnlyUpdate: quiet}
+	c := forge.Comment{Key: f.key, Body: body, OnlyUpdate: quiet, Unseen: story.Of(found).Unseen()}
 	if host.Resolved = quiet; quiet {
 		c.Body = markdown(found, host)
+		host.Unconfirmed = true
+		c.Unconfirmed = markdown(found, host)
 	}
 	outcome, err := forge.Post(cmd.Context(), target, target.Token(os.Getenv), c, f.timeout)
 	if err == nil {
@@ -129,7 +132,7 @@ func describeOutcome(outcome forge.Outcome, quiet bool, target forge.Target) str
 		return fmt.Sprintf("commented on %s", target)
 	case outcome == forge.Unchanged:
 		return fmt.Sprintf("the comment on %s is up to date", target)
-	case quiet:
+	case quiet && outcome != forge.Doubted:
 		return fmt.Sprintf("marked the comment on %s as resolved", target)
 	default:
 		return fmt.Sprintf("updated the comment on %s", target)

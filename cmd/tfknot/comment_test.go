@@ -40,6 +40,24 @@ func TestCommentIsCreatedUpdatedAndResolved(t *testing.T) {
 	})
 }
 
+func TestCommentIsResolvedOnlyByReadingAgain(t *testing.T) {
+	const far, other = `module "far" { source = "acme/far/aws" }`, `module "other" { source = "acme/other/aws" }`
+	inBothPipelines(t, func(_ *testing.T, p *pipeline) {
+		base := p.repo.Commit(map[string]string{"main.tf": straight})
+		p.repo.Commit(map[string]string{"main.tf": knotted, "far.tf": far})
+		p.comment(1, "--base", base)
+
+		p.repo.Commit(map[string]string{"main.tf": other})
+		p.expect(p.comment(0, "--base", base), "updated the comment")
+		p.expect(p.comment(0, "--base", base), "up to date")
+		p.expect(p.posted().Body, "❔ tfknot", "**Not confirmed.**")
+
+		p.repo.Commit(map[string]string{"main.tf": straight})
+		p.expect(p.comment(0, "--base", base), "as resolved")
+		p.expect(p.posted().Body, "**Resolved.**", "module.far")
+	})
+}
+
 func TestCommentIsNotStartedByOldCyclesOrUnreadModules(t *testing.T) {
 	inBothPipelines(t, func(_ *testing.T, p *pipeline) {
 		p.repo.Commit(map[string]string{"vpc.tf": `module "vpc" { source = "acme/vpc/aws" }`})

@@ -94,9 +94,14 @@ func (s *snapshot) review(ctx context.Context, r *root) {
 	if r.fixer != nil {
 		r.fixer.Base = &fix.Base{Commit: s.commit, Files: s.then.Files()}
 	}
-	before := s.earlier(ctx, r).result
-	s.mark(&now.Common, &before.Common, r.tree)
-	now.Untouched = s.untouched(originsOf(now), originsOf(before))
+	earlier := s.earlier(ctx, r)
+	before := earlier.result
+	stranding := r.addStranded(earlier)
+	sameGaps := len(newGaps(&now.Common, &before.Common)) == 0
+	s.mark(&now.Common, &before.Common, r.tree, append(stranding, r.silenced(before)...)...)
+	now.Untouched = sameGaps && s.untouched(originsOf(now), originsOf(before)) && !slices.ContainsFunc(r.opts.Vars, func(v config.Var) bool {
+		return v.File != "" && s.differs(absolute(v.File))
+	})
 }
 
 func originsOf(root *result.Root) units.Origins {

@@ -28,10 +28,28 @@ func (s *snapshot) reviewEstate(e *estate) {
 		return !slices.ContainsFunc(old.Members, isSelected)
 	})
 	s.mark(&now.Common, &before.Common, nil)
-	if len(now.Unread) > len(before.Unread) {
-		now.Fixed = nil // they may only be out of sight
+	now.OldGaps = hidesNothingNew(now, before)
+	for _, stack := range e.found.stacks {
+		if i := slices.IndexFunc(earlier.found.stacks, func(old *result.Root) bool { return old.Path == stack.Path }); i >= 0 {
+			s.markDiagnostics(&stack.Common, &earlier.found.stacks[i].Common)
+		}
 	}
-	now.Compared = true
+}
+
+// hidesNothingNew reports whether a change cannot have put a cycle into the gaps between roots. It must bring no gap,
+// touch no root whose dependencies are not known, and add no edge that one of those could close a loop with.
+func hidesNothingNew(now, before *result.Estate) bool {
+	untouched, had := map[string]bool{}, map[link]bool{}
+	for _, unit := range now.Units {
+		untouched[unit.Dir] = unit.Root != nil && unit.Root.Untouched
+	}
+	for _, edge := range before.Edges {
+		had[link{edge.From, edge.To}] = true
+	}
+	return len(newGaps(&now.Common, &before.Common)) == 0 &&
+		!slices.ContainsFunc(now.Unread, func(dir string) bool { return !untouched[dir] }) &&
+		!slices.ContainsFunc(now.Unmatched, func(read result.Unmatched) bool { return !untouched[read.From] }) &&
+		!slices.ContainsFunc(now.Edges, func(edge result.Edge) bool { return !had[link{edge.From, edge.To}] })
 }
 
 // holds reports whether the root at an absolute path would be selected, if it were there.

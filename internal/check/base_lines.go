@@ -28,10 +28,14 @@ func (s *snapshot) untouched(now, before units.Origins) bool {
 			}
 		}
 	}
-	return !slices.ContainsFunc(paths, func(path string) bool {
-		was, is := s.texts(path)
-		return !bytes.Equal(was, is) && len(changedLines(string(was), string(is)))+len(changedLines(string(is), string(was))) > 0
-	})
+	return !slices.ContainsFunc(paths, s.differs)
+}
+
+// differs reports whether a file has been added, removed or changed in more than its line ends.
+func (s *snapshot) differs(path string) bool {
+	was, is := s.texts(path)
+	plain := func(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
+	return s.now.Files().Exists(path) != s.then.Files().Exists(path) || (!bytes.Equal(was, is) && !bytes.Equal(plain(was), plain(is)))
 }
 
 // texts returns a file as it was and as it is. One that is missing is empty.

@@ -19,6 +19,10 @@ type Comment struct {
 	// OnlyUpdate is for a run with nothing to say: it corrects an earlier
 	// comment, and starts none.
 	OnlyUpdate bool
+	// Unseen names what the run could not read. If OnlyUpdate is set and the run that
+	// reported problems did read some of that, Unconfirmed is posted in place of Body.
+	Unseen      []string
+	Unconfirmed string
 }
 
 // maxKey keeps the marker, at three bytes for each of the key's, within the
@@ -40,7 +44,7 @@ func (c Comment) marker() string {
 
 // Text is the comment as it is stored, marker first.
 func (c Comment) Text() string {
-	return c.marker() + "\n" + c.Body
+	return c.marker() + "\n" + c.Body + unseenLine(c.Unseen)
 }
 
 // Outcome is what Post did.
@@ -52,6 +56,7 @@ const (
 	Unchanged
 	Created
 	Updated
+	Doubted // the earlier comment now says that its problems may only be out of sight
 )
 
 // note is a comment as a host lists it.
@@ -164,9 +169,10 @@ func (t *thread) find(ctx context.Context) ([]note, error) {
 // and would go on showing an old verdict.
 func (t *thread) revise(ctx context.Context, own []note) (Outcome, error) {
 	outcome := Unchanged
+	text, changed := t.comment.replacing(own[0].body)
 	// Hosts trim the space around a body.
-	if text := t.comment.Text(); strings.TrimSpace(own[0].body) != strings.TrimSpace(text) {
-		outcome = Updated
+	if strings.TrimSpace(own[0].body) != strings.TrimSpace(text) {
+		outcome = changed
 		if err := retry(ctx, func() error { return t.host.update(ctx, own[0].id, text) }); err != nil {
 			return outcome, err
 		}

@@ -77,6 +77,7 @@ func (l lineEnds) apply(path string, stored []byte) []byte {
 	if !converts || text == "unset" || (guessed && bytes.ContainsAny(stored, "\r\x00")) {
 		return stored
 	}
-	lf, crlf := []byte("\n"), []byte("\r\n")
-	return bytes.ReplaceAll(bytes.ReplaceAll(stored, crlf, lf), lf, crlf)
+	return bytes.ReplaceAll(withLF(stored), []byte("\n"), []byte("\r\n"))
 }
+
+func withLF(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }

@@ -2,10 +2,12 @@ package git
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 )
 
@@ -114,3 +116,10 @@ func (b *blobs) read(e entry, most int) ([]byte, error) {
 }
 
 func (b *blobs) close() { _, _ = b.in.Close(), b.cmd.Wait() }
+
+// Holds reports whether a commit has a text in the file at an absolute path, whatever the line ends.
+func (r Repo) Holds(commit, path string, text []byte) bool {
+	name, _ := filepath.Rel(r.Top, path) // no commit has a file without one
+	stored, err := r.command("cat-file", "blob", commit+":"+filepath.ToSlash(name)).Output()
+	return err == nil && bytes.Equal(withLF(stored), withLF(text))
+}

@@ -71,14 +71,19 @@ type finding struct {
 	edit Editing
 }
 
-// Findings applies every rule. It also returns by ID, how to edit the files for those findings that an edit may end.
-func Findings(root Root) ([]*result.Finding, map[string]Editing) {
+func newSurvey(root Root) *survey {
 	w := &survey{Root: root, uses: usesOf(root.Tree), users: map[config.Decl][]*use{}, providers: configurations(root.Tree), knotted: providerCycles(root.Cycles)}
 	for _, u := range w.uses {
 		if u.found {
 			w.users[u.provider()] = append(w.users[u.provider()], u)
 		}
 	}
+	return w
+}
+
+// Findings applies every rule. It also returns by ID, how to edit the files for those findings that an edit may end.
+func Findings(root Root) ([]*result.Finding, map[string]Editing) {
+	w := newSurvey(root)
 	var all []*result.Finding
 	edits := map[string]Editing{}
 	applied := rules
@@ -99,6 +104,22 @@ func Findings(root Root) ([]*result.Finding, map[string]Editing) {
 		all = append(all, slices.CompactFunc(reported, func(a, b *result.Finding) bool { return a.Address == b.Address })...)
 	}
 	return all, edits
+}
+
+// Silenced returns the IDs of the findings that comments silence.
+func Silenced(root Root) (ids []string) {
+	if root.Tree.Diagnostics.HasErrors() {
+		return nil
+	}
+	w := newSurvey(root)
+	for _, r := range rules {
+		for _, f := range r.find(w) {
+			if f.ignores(r.id) {
+				ids = append(ids, w.report(r, f).ID)
+			}
+		}
+	}
+	return ids
 }
 
 // ignores reports whether a comment silences the finding: on its block, or on a call above, since a module may be somebody else's.

@@ -22,7 +22,7 @@ func stranded(w *survey) []finding {
 		return nil
 	}
 	var findings []finding
-	a := aftermath{survey: w, keys: map[config.Decl]map[engineio.Key]bool{}, present: map[engineio.Provider]bool{}}
+	a := newAftermath(w)
 	repeats := w.hasInstances() && slices.ContainsFunc(w.providers, func(d config.Decl) bool { return d.Arg("for_each") != nil })
 	var strays []engineio.Address
 	var blocks []engineio.Block
@@ -55,6 +55,10 @@ type aftermath struct {
 	*survey
 	keys    map[config.Decl]map[engineio.Key]bool
 	present map[engineio.Provider]bool
+}
+
+func newAftermath(w *survey) aftermath {
+	return aftermath{survey: w, keys: map[config.Decl]map[engineio.Key]bool{}, present: map[engineio.Provider]bool{}}
 }
 
 // examine tells of an object whose provider is gone. The advice is how to destroy it, for keepingFirst to complete.

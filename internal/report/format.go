@@ -61,6 +61,8 @@ type Host struct {
 	OneDiagram bool
 	// Resolved marks a report that replaces one with problems in it.
 	Resolved bool
+	// Unconfirmed marks such a report if it has not read all that the earlier one did.
+	Unconfirmed bool
 }
 
 // path turns a file's name in a root into its name in the repository.

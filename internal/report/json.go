@@ -202,7 +202,8 @@ func diagnosticJSON(d result.Diagnostic) any {
 		Detail   string          `json:"detail"`
 		File     string          `json:"file,omitempty"`
 		Range    *rangeJSON      `json:"range"`
-	}{d.Severity, d.Summary, d.Detail, d.File, at(d.Range)}
+		Status   result.Status   `json:"status,omitempty"`
+	}{d.Severity, d.Summary, d.Detail, d.File, at(d.Range), d.Status}
 }
 
 func estateJSON(e *result.Estate) any {

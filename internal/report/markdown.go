@@ -106,6 +106,9 @@ func (m *markdown) head() string {
 		sign = "❔"
 	}
 	title := fmt.Sprintf("## %s tfknot: %s", sign, m.story.Headline())
+	if m.Unconfirmed {
+		return blocks(title, "**Not confirmed.** An earlier run reported problems here. The latest finds nothing new, but they may be in what it could not read.")
+	}
 	if m.Resolved {
 		return blocks(title, "**Resolved.** An earlier run reported problems here, and the latest has nothing new to report.")
 	}

@@ -18,7 +18,8 @@ func writeText(w io.Writer, s *story.Story, terminal Terminal) error {
 	var lesser []story.Problem
 	for _, problem := range s.FoldRepeats(func(story.Problem) bool { return false }) {
 		weighty := problem.Severity == result.Error || problem.Cycle != nil && !problem.Guess
-		if many && !weighty {
+		oldError := problem.Diagnostic != nil && problem.Status == result.Existing
+		if many && (!weighty || oldError) {
 			lesser = append(lesser, problem)
 		} else {
 			told[problem.Part] = append(told[problem.Part], problem)
@@ -183,6 +184,10 @@ var severityInk = map[result.Severity]ink{result.Error: alarm, result.Warning: y
 
 func (p *page) diagnostic(told story.Problem) {
 	d := told.Diagnostic
+	if d.Severity == result.Error && told.Status == result.Existing {
+		p.heading("", yellow, told.Label()+":", result.Say("%s%s", d.Where(), d.Summary))
+		return
+	}
 	p.heading("", severityInk[d.Severity], told.Kind+":", result.Say("%s%s", d.Where(), d.Summary))
 	if excerpt, found := told.Part.Sources.Excerpt(d.Range); found && !told.Brief {
 		p.quote(excerpt, "  ", "", true)

@@ -13,8 +13,8 @@ type Estate struct {
 	Edges []Edge
 	// Unmatched are the reads of remote state that make no edge.
 	Unmatched []Unmatched
-	// Compared is true when it was held against a base commit.
-	Compared bool
+	// OldGaps is true when its gaps hide nothing that they did not hide at the base commit.
+	OldGaps bool
 }
 
 // Unit is a Terragrunt unit or another root.

@@ -30,3 +30,13 @@ func (c *Common) AddGap(gap Gap) {
 
 // HasGaps reports whether something was not read or not understood.
 func (c *Common) HasGaps() bool { return len(c.Gaps)+len(c.Unread) > 0 }
+
+// GapNames returns all that the gaps name, in order.
+func (c *Common) GapNames() []string {
+	names := slices.Clone(c.Unread)
+	for _, gap := range c.Gaps {
+		names = append(names, gap.Names...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

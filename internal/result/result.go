@@ -2,6 +2,8 @@
 package result
 
 import (
+	"slices"
+
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 )
@@ -147,7 +149,8 @@ const (
 	ExitTrouble = 2
 )
 
-// ExitCode returns the code that the report calls for. With strict, an incomplete root is trouble.
+// ExitCode returns the code that the report calls for. An error that the base commit had too leaves its root
+// incomplete, which is trouble only with strict.
 func (r *Report) ExitCode(threshold Threshold, strict bool) int {
 	fails := func(severity Severity, status Status) bool {
 		return status != Existing && threshold != Never && (severity == Error || (severity == Warning && threshold == OnWarning))
@@ -155,7 +158,7 @@ func (r *Report) ExitCode(threshold Threshold, strict bool) int {
 	code := ExitClean
 	for _, part := range r.Parts() {
 		root := part.Shared()
-		if root.Verdict == Failed || (strict && root.Verdict == Incomplete) {
+		if root.HasNewErrors() || (strict && (root.Verdict == Incomplete || root.Verdict == Failed)) {
 			return ExitTrouble
 		}
 		for _, cycle := range root.Cycles {
@@ -170,6 +173,12 @@ func (r *Report) ExitCode(threshold Threshold, strict bool) int {
 		}
 	}
 	return code
+}
+
+// HasNewErrors reports whether the part could not be read, for a reason that no base commit is known to share.
+func (c *Common) HasNewErrors() bool {
+	isNew := func(d Diagnostic) bool { return d.Severity == Error && d.Status != Existing }
+	return slices.ContainsFunc(c.Diagnostics, isNew)
 }
 
 // Where returns a diagnostic's place as the start of a sentence, or nothing if it has none.

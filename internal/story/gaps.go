@@ -62,16 +62,6 @@ func countNames(names []string) string {
 	return counted(len(names), "module")
 }
 
-// gapNames returns all that a part's gaps name.
-func gapNames(part *result.Common) []string {
-	names := slices.Clone(part.Unread)
-	for _, gap := range part.Gaps {
-		names = append(names, gap.Names...)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
 // atMost keeps the first few remarks, and counts the rest.
 func atMost(all []result.Prose, noun string) []result.Prose {
 	const most = 2 * few

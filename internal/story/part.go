@@ -43,7 +43,7 @@ func PartOf(part result.Part) *Part {
 		}
 	case *result.Estate:
 		p = Part{
-			Name: "Between roots", Summary: estateSummary(part), Loaded: true, Old: part.Compared,
+			Name: "Between roots", Summary: estateSummary(part), Loaded: true, Old: part.OldGaps,
 			phrase: "the graph between roots", needsID: true,
 		}
 	}
@@ -53,7 +53,11 @@ func PartOf(part result.Part) *Part {
 		p.Summary = result.Say("%s %s.", p.Summary, result.CountFindings(findings))
 	}
 	if p.hasStatus(result.Existing) && !p.hasStatus(result.New) && p.Verdict != result.Failed {
-		p.Summary = result.Sentences(p.Summary, "Nothing is new since the base commit.")
+		nothing := result.Prose("Nothing is new since the base commit.")
+		if p.HasGaps() && !p.Old {
+			nothing = "Nothing that could be read is new since the base commit."
+		}
+		p.Summary = result.Sentences(p.Summary, nothing)
 	}
 	return &p
 }
@@ -86,13 +90,15 @@ func rootSummary(root *result.Root) result.Prose {
 		among = counted(root.Calls, "module") + " and " + among
 	}
 	switch {
+	case root.Verdict == result.Failed && found == "" && !root.HasNewErrors():
+		return result.Say("Not checked: it had these errors at the base commit too. Read as %s.", engine)
 	case root.Verdict == result.Failed && found == "":
 		return result.Say("Not checked: fix the errors first. Read as %s.", engine)
 	case root.Verdict == result.Failed:
 		return result.Say("%s so far; fix the errors to check the rest. Read as %s.", found, engine)
 	case root.Verdict == result.Incomplete && found == "":
 		return result.Say("Incomplete: %s could not be read, and the rest (%s) holds no cycle. Read as %s.",
-			countNames(gapNames(&root.Common)), counted(root.Resources, "resource"), engine)
+			countNames(root.GapNames()), counted(root.Resources, "resource"), engine)
 	case root.Verdict == result.Incomplete:
 		return result.Say("Incomplete: %s among %s, read as %s.", found, among, engine)
 	}

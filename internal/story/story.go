@@ -75,8 +75,8 @@ func (s *Story) Headline() string {
 	phrases, failed := found.phrases(), s.Failed()
 	if !newCycle && failed < len(s.roots) {
 		clean := "no cycles"
-		leftIncomplete := s.count(func(r *result.Root) bool { return r.Untouched && r.Verdict == result.Incomplete })
-		if anyCycle || existing+leftIncomplete > 0 {
+		oldGaps := slices.ContainsFunc(s.Parts, func(p *Part) bool { return p.Old && p.HasGaps() })
+		if anyCycle || existing > 0 || oldGaps {
 			clean = "no new cycles"
 		}
 		if failed > 0 || s.PartlyRead() {
@@ -89,6 +89,9 @@ func (s *Story) Headline() string {
 		phrases = append(phrases, "the configuration could not be checked")
 	case failed > 0:
 		phrases = append(phrases, counted(failed, "root")+" could not be checked")
+	}
+	if failed > 0 && s.count(func(r *result.Root) bool { return r.HasNewErrors() }) == 0 {
+		phrases[len(phrases)-1] += " (as at the base commit)"
 	}
 	if existing > 0 {
 		phrases = append(phrases, counted(existing, "existing problem"))
@@ -119,6 +122,18 @@ func (s *Story) Failed() int {
 // Nothing new can in a root that a change leaves alone.
 func (s *Story) PartlyRead() bool {
 	return slices.ContainsFunc(s.Parts, func(p *Part) bool { return !p.Old && p.HasGaps() })
+}
+
+// Unseen names all in which a problem of the change may hide, each with its root.
+func (s *Story) Unseen() (names []string) {
+	for _, p := range s.Parts {
+		if !p.Old {
+			for _, name := range p.GapNames() {
+				names = append(names, p.Name+": "+name)
+			}
+		}
+	}
+	return names
 }
 
 func (s *Story) count(matches func(*result.Root) bool) (count int) {
@@ -155,10 +170,12 @@ func (s *Story) NotLookedFor() result.Prose {
 
 // Background counts what a change did not bring: old problems, and unread modules in the roots that it leaves alone.
 func (s *Story) Background() result.Prose {
-	old := counter{[]string{"cycle", "provider finding", "warning", "possible cycle"}, make([]int, 4)}
+	old := counter{[]string{"cycle", "provider finding", "error", "warning", "possible cycle"}, make([]int, 5)}
 	for _, p := range s.Problems {
 		switch {
 		case p.Status != result.Existing:
+		case p.Diagnostic != nil && p.Severity == result.Error:
+			old.add("error", 1)
 		case p.Diagnostic != nil:
 			old.add("warning", 1)
 		case p.Cycle != nil && p.Guess:
@@ -170,8 +187,11 @@ func (s *Story) Background() result.Prose {
 		}
 	}
 	phrases := old.phrases()
-	if count := s.count(func(r *result.Root) bool { return r.Untouched && r.HasGaps() }); count > 0 {
+	if count := s.count(func(r *result.Root) bool { return r.Untouched && r.HasGaps() && r.Verdict != result.Failed }); count > 0 {
 		phrases = append(phrases, counted(count, "untouched root")+" with unread parts")
+	}
+	if slices.ContainsFunc(s.Parts, func(p *Part) bool { return p.dirs == nil && p.Old && p.HasGaps() }) {
+		phrases = append(phrases, "unknown dependencies between roots")
 	}
 	if len(phrases) == 0 {
 		return ""
