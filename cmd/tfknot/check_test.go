@@ -37,12 +37,13 @@ func TestBaseInAShallowClone(t *testing.T) {
 	p.expect(p.run(0, "tfknot", "check", "--base", base), "(existing)", "Nothing is new")
 }
 
-func TestBaseDoesNotExcuseARootThatCannotBeRead(t *testing.T) {
+func TestAnErrorThatTheBaseHadIsAGap(t *testing.T) {
 	t.Parallel()
 	p := &pipeline{t: t, repo: gittest.New(t)}
 	p.repo.Commit(map[string]string{"app/main.tf": straight, "snippets/main.tf": "resource {"})
-	p.expect(p.run(2, "tfknot", "check", "--recursive", "--base", "HEAD"), "app: No cycles", "errors at the base commit too")
-	p.run(0, "tfknot", "check", "--recursive", "--base", "HEAD", "--exclude", "snippets")
+	p.expect(p.run(0, "tfknot", "check", "--recursive", "--base", "HEAD"), "app: No cycles", "Existing error: main.tf:1", "snippets: Not checked")
+	p.run(2, "tfknot", "check", "--recursive", "--base", "HEAD", "--strict")
+	p.run(0, "tfknot", "check", "--recursive", "--base", "HEAD", "--strict", "--exclude", "snippets")
 }
 
 func TestRepeatedCommandHoldsNoValues(t *testing.T) {

@@ -42,6 +42,10 @@ func TestClaimsAboutAChange(t *testing.T) {
 	units := func(a, b, c string) tree {
 		return tree{"a/terragrunt.hcl": a, "b/terragrunt.hcl": b, "c/terragrunt.hcl": c, "a/main.tf": "", "b/main.tf": "", "c/main.tf": ""}
 	}
+	keeps := func(own, read string) string {
+		return fmt.Sprintf("terraform {\n  backend \"s3\" {\n    bucket = \"s\"\n    key = %q\n  }\n}\n"+
+			"data \"terraform_remote_state\" \"o\" {\n  backend = \"s3\"\n  config = { bucket = \"s\", key = %q }\n}\n", own, read)
+	}
 	loop := waits("a>b", "b>a")
 	for name, c := range map[string]struct {
 		before, after tree
@@ -71,6 +75,9 @@ func TestClaimsAboutAChange(t *testing.T) {
 		"one unknown unit for another":      {units(needs("b"), needs("a"), unknown), units(needs("b"), unknown, ""), 0, 0, "no cycles in what could be read"},
 		"an unknown unit that is untouched": {units("", "", unknown), tree{"a/main.tf": waits("a")}, 0, 0, "no new cycles"},
 		"an edge to an unknown unit":        {units("", "", unknown), units(needs("c"), "", unknown), 0, 0, "no new cycles in what could be read"},
+		"a read of state that matches no root any more": {
+			tree{"a/main.tf": keeps("a", "b"), "b/main.tf": keeps("b", "a")}, tree{"b/main.tf": keeps("b", "elsewhere")}, 0, 0, "no cycles in what could be read",
+		},
 		"a stack that has been generated since": {
 			tree{"s/terragrunt.stack.hcl": twoUnit, "units/a/terragrunt.hcl": needs("b"), "units/b/terragrunt.hcl": "", "units/a/main.tf": "", "units/b/main.tf": ""},
 			tree{

@@ -27,13 +27,30 @@ func (s *snapshot) reviewEstate(e *estate) {
 	before.Cycles = slices.DeleteFunc(before.Cycles, func(old *result.Cycle) bool {
 		return !slices.ContainsFunc(old.Members, isSelected)
 	})
-	s.mark(&now.Common, &before.Common, nil)
+	s.mark(&now.Common, &before.Common, nil, behindUnmatchedReads(now, before)...)
 	now.OldGaps = hidesNothingNew(now, before)
 	for _, stack := range e.found.stacks {
 		if i := slices.IndexFunc(earlier.found.stacks, func(old *result.Root) bool { return old.Path == stack.Path }); i >= 0 {
 			s.markDiagnostics(&stack.Common, &earlier.found.stacks[i].Common)
 		}
 	}
+}
+
+// behindUnmatchedReads returns the IDs of the base's cycles through a root that now has more reads which match no root.
+func behindUnmatchedReads(now, before *result.Estate) (ids []string) {
+	more := map[string]int{}
+	for _, read := range now.Unmatched {
+		more[read.From]++
+	}
+	for _, read := range before.Unmatched {
+		more[read.From]--
+	}
+	for _, old := range before.Cycles {
+		if slices.ContainsFunc(old.Members, func(m result.Member) bool { return more[m.Address] > 0 }) {
+			ids = append(ids, old.ID)
+		}
+	}
+	return ids
 }
 
 // hidesNothingNew reports whether a change cannot have put a cycle into the gaps between roots. It must bring no gap,

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/destroy"
 	"github.com/tfknot/tfknot/internal/providers"
 	"github.com/tfknot/tfknot/internal/result"
@@ -18,7 +19,7 @@ func listFixed(now, before *result.Common, lasting map[string]bool) {
 	for _, old := range before.Cycles {
 		unclear := func(m result.Member) bool {
 			// A guess that reading the module has put to rest was not fixed by the change.
-			return mayHide(lost, now, m.Address) || slices.Contains(now.Unread, m.Address) || (!old.Certain && inCall(found, m.Address))
+			return mayHide(lost, now, m) || (!old.Certain && inCall(found, m.Address))
 		}
 		if !lasting[old.ID] && !slices.ContainsFunc(old.Members, unclear) {
 			now.Fixed = append(now.Fixed, result.Ended{ID: old.ID, Title: old.Title})
@@ -41,11 +42,17 @@ func newGaps(one, other *result.Common) []string {
 	})
 }
 
-// mayHide reports whether gaps may hide what a member of an old cycle waits for. An unread call hides only what is
-// inside it, but a member that is gone may have moved there. Of any other gap, the reach is not known.
-func mayHide(gaps []string, now *result.Common, address string) bool {
+// mayHide reports whether new gaps may hide what a member of an old cycle waits for. A member that is gone may have moved
+// into any. An unread call or root hides only its own edges, but of another gap in a root the reach is not known.
+func mayHide(gaps []string, now *result.Common, m result.Member) bool {
 	isOther := func(name string) bool { return !strings.HasPrefix(name, "module.") }
-	return len(gaps) > 0 && (slices.ContainsFunc(gaps, isOther) || inCall(gaps, address) || now.Graph.Lookup(address) == nil)
+	switch {
+	case len(gaps) > 0 && now.Graph.Lookup(m.Address) == nil:
+		return true
+	case m.Kind == graph.Unit || m.Kind == graph.Root:
+		return slices.Contains(now.Unread, m.Address)
+	}
+	return inCall(gaps, m.Address) || slices.ContainsFunc(gaps, isOther)
 }
 
 func inCall(calls []string, address string) bool {
