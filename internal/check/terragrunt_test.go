@@ -124,6 +124,17 @@ func TestTerragruntEdges(t *testing.T) {
 	}
 }
 
+func TestNoEditDropsTheOrderOfAWholeStack(t *testing.T) {
+	inRepository(t, testkit.Write(t, t.TempDir(), map[string]string{
+		"a/terragrunt.hcl": depends("s"), "t/terragrunt.hcl": "",
+		"s/terragrunt.stack.hcl": stacked("v") + stacked("u", block("autoinclude", dependency("a", `"../../../a"`))),
+	}))
+	edits := slices.DeleteFunc(slices.Clone(everything(t).Estate.Cycles[0].Fixes), func(fix result.Fix) bool { return !fix.Checked })
+	if len(edits) != 1 || filepath.Base(edits[0].Patch.Changes()[0].Path) != "terragrunt.stack.hcl" {
+		t.Errorf("got %v, want only the edit of the autoinclude", edits)
+	}
+}
+
 // saidOf returns the gaps and notes of all roots, none of which may have a diagnostic or a finding.
 func saidOf(t *testing.T, report *result.Report) (said string) {
 	t.Helper()

@@ -44,7 +44,9 @@ func (a *Account) advise(w *wait, loop []*graph.Edge) proposal.Fix {
 		if w.cause == itself {
 			fix.Effects = say("If another unit was meant, correct the path instead.")
 		}
-		if l.include() != nil {
+		if w.from.sharesLine(l) {
+			fix.Detail = say("`%s` names a stack, and so waits for each of its units. Name only the units that `%s` needs.", name, from)
+		} else if l.include() != nil {
 			fix.Detail = say("It comes from `%s`, so move it to a file that only the units which need it include.", file)
 		} else if len(w.flows) > 0 && !w.undeclared() {
 			fix.Detail = "What reads its outputs must go too, along with any variable that only takes them."

@@ -140,7 +140,7 @@ func (a *Account) write(d *draft, w *wait) bool {
 		return l.kind == graph.Dependency && mocked(l, w.flows)
 	case itself, unused, ordering:
 		for _, l := range w.links {
-			if l.include() != nil || !d.remove(l) {
+			if l.include() != nil || w.from.sharesLine(l) || !d.remove(l) {
 				return false
 			}
 		}

@@ -129,7 +129,7 @@ func (u *Unit) pieces() []string {
 		return nil
 	}
 	// A session of its own works out only the locals that those files need.
-	s := u.own.Reader.unitScope(u.Dir, u.own.document, u.own.copiedBy)
+	s := u.own.unitScope(u.Dir, u.own.document, u.own.copiedBy)
 	for _, layer := range s.layers() {
 		for _, block := range layer.blocks("generate") {
 			layer.render(argument(block, "contents"))

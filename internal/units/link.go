@@ -74,6 +74,11 @@ func (l *link) place() *graph.Range {
 // same reports whether another link is the same line, and leads to the same place.
 func (l *link) same(other *link) bool { return l.at == other.at && l.to == other.to }
 
+// sharesLine reports whether a link names a stack, and so also makes the root wait for other units.
+func (m *member) sharesLine(l *link) bool {
+	return l.ofStack && slices.ContainsFunc(m.links, func(other *link) bool { return other.expr == l.expr && other.to != l.to })
+}
+
 // accepted reports whether a comment on the link's block says that a loop through it is known.
 func (l *link) accepted() bool {
 	return l.head().Ignores("possible-cycle")
