@@ -33,6 +33,7 @@ func compared(t *testing.T, before, after tree, dirs ...string) *result.Report {
 func TestClaimsAboutAChange(t *testing.T) {
 	const (
 		remote  = "module \"far\" { source = \"acme/m/aws\" }\n"
+		fed     = "module \"m\" {\n  source = \"acme/m/aws\"\n  in = module.m.out\n}\n"
 		unknown = `dependencies { paths = [run_cmd("which")] }`
 		inner   = "provider \"tls\" {\n  proxy {}\n}\nresource \"tls_private_key\" \"k\" {}\n"
 		oneUnit = "unit \"a\" {\n  source = \"../units/a\"\n  path = \"a\"\n}\n"
@@ -70,6 +71,9 @@ func TestClaimsAboutAChange(t *testing.T) {
 		},
 		"a finding that is silenced": {
 			tree{"main.tf": calling("m", "./m"), "m/main.tf": inner}, tree{"m/main.tf": "# tfknot:ignore provider-in-module old\n" + inner}, 0, 0, "no cycles",
+		},
+		"a possible cycle that is silenced": {
+			tree{"main.tf": fed}, tree{"main.tf": "# tfknot:ignore possible-cycle fine\n" + fed}, 0, 0, "no cycles in what could be read",
 		},
 		"a cycle of units that is cut":      {units(needs("b"), needs("a"), ""), units(needs("b"), "", ""), 0, 1, "no cycles"},
 		"one unknown unit for another":      {units(needs("b"), needs("a"), unknown), units(needs("b"), unknown, ""), 0, 0, "no cycles in what could be read"},

@@ -25,10 +25,11 @@ func (s *snapshot) mark(now, before *result.Common, tree *config.Tree, lasting .
 			c.ClosedBy, fresh = now.Sources.Locate(changed.closing(c, before.Graph)), true
 		}
 	}
+	fresh = fresh || slices.ContainsFunc(now.Findings, func(f *result.Finding) bool { return f.Status == result.New })
 	unexplained := func(c *result.Cycle) bool { return c.Status == result.New && c.ClosedBy == nil }
 	switch {
 	case fresh && before.Verdict == result.Failed && len(before.Folders) > 0:
-		now.Notes = append(now.Notes, "This root had errors at the base commit, so a cycle that is marked new may be older.")
+		now.Notes = append(now.Notes, "This root had errors at the base commit, so what is marked new may be older.")
 	case slices.ContainsFunc(now.Cycles, unexplained) && len(newGaps(before, now)) > 0:
 		now.Notes = append(now.Notes, "Not all could be read at the base commit, so a cycle that is marked new may be older.")
 	}
@@ -45,6 +46,15 @@ func markCycles(now, before *result.Common, lasting map[string]bool) {
 	for _, old := range before.Cycles {
 		for _, edge := range old.Set.Edges {
 			oldCycles[linkOf(edge)] = old
+		}
+	}
+	if len(oldCycles) > 0 {
+		for _, set := range now.Graph.Cycles() { // which has those that a comment silences too
+			for _, edge := range set.Edges {
+				if old := oldCycles[linkOf(edge)]; old != nil {
+					lasting[old.ID] = true
+				}
+			}
 		}
 	}
 	for _, c := range now.Cycles {

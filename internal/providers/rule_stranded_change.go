@@ -26,8 +26,11 @@ func StrandedSince(before *config.Tree, now Root) (findings []*result.Finding) {
 			continue
 		}
 		left := slices.DeleteFunc(managed(then.users[provider]), func(resource config.Decl) bool { return !a.leftBehind(resource) })
-		if len(left) > 0 {
-			findings = append(findings, a.report(warning, a.removedWith(provider, left)))
+		if len(left) == 0 {
+			continue
+		}
+		if f := a.removedWith(provider, left); !f.ignores(warning.id) {
+			findings = append(findings, a.report(warning, f))
 		}
 	}
 	return findings

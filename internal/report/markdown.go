@@ -233,7 +233,7 @@ func (m *markdown) finding(p story.Problem) string {
 		steps = blocks(m.where(p), m.source(p.Part, p.At))
 	}
 	rule := result.Say("Rule: `%s`", f.Rule)
-	if f.Severity != result.Error {
+	if f.Severity != result.Error && p.At != nil {
 		rule = result.Say("To accept this, write `# tfknot:ignore %s` and your reason above the block.", f.Rule)
 	}
 	remedy := blocks("**What to do.** "+paragraphs(f.Advice), sketchFence(f.Sketch))
