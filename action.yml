@@ -50,12 +50,22 @@ inputs:
   sarif-file:
     description: Write SARIF to this file in place of a comment. It has old problems too.
     default: ""
+  roots:
+    description: Add the roots that the change must plan to the comment (true or false).
+    default: "false"
   key:
     description: Names the comment. Give each job that uses this action its own.
     default: default
   token:
     description: A token that may write pull request comments.
     default: ${{ github.token }}
+
+outputs:
+  roots:
+    description: >-
+      The folders of the roots that the change must plan, in order, as a JSON
+      list for a job matrix. With no base, it has every root.
+    value: ${{ steps.check.outputs.roots }}
 
 runs:
   using: composite
@@ -88,7 +98,8 @@ runs:
           echo "GOTOOLCHAIN=$EARLIER_TOOLCHAIN" >> "$GITHUB_ENV"
           if [[ $EARLIER_GO ]]; then dirname "$EARLIER_GO" >> "$GITHUB_PATH"; fi
         fi
-    - name: Check and comment
+    - id: check
+      name: Check and comment
       shell: bash
       env:
         INPUT_DIRECTORIES: ${{ inputs.directories }}
@@ -103,6 +114,7 @@ runs:
         INPUT_ENV: ${{ inputs.env }}
         INPUT_ALLOW_PATHS: ${{ inputs.allow-paths }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
+        INPUT_ROOTS: ${{ inputs.roots }}
         INPUT_KEY: ${{ inputs.key }}
         INPUT_TOKEN: ${{ inputs.token }}
       run: bash "$GITHUB_ACTION_PATH/scripts/action.sh"

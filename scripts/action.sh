@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The last step of action.yml: turns the action's inputs into one `tfknot comment`.
+# The last step of action.yml: turns the action's inputs into its output and one `tfknot comment`.
 set -euo pipefail
 
 # Only tfknot gets the token; the engine that fetches modules does not.
@@ -22,13 +22,13 @@ while read -r dir; do
   if [[ -n $dir ]]; then scope+=("$dir"); fi
 done <<<"$INPUT_DIRECTORIES"
 
-flags=("--fail-on=$INPUT_FAIL_ON" "--strict=$INPUT_STRICT")
+fetch=()
 case $INPUT_FETCH_MODULES in
   none | false | "") ;;
   tfknot)
-    flags+=(--fetch)
+    fetch+=(--fetch)
     while read -r host; do
-      if [[ -n $host ]]; then flags+=("--fetch-host=$host"); fi
+      if [[ -n $host ]]; then fetch+=("--fetch-host=$host"); fi
     done <<<"${INPUT_FETCH_HOSTS-}"
     ;;
   tofu | terraform)
@@ -45,11 +45,7 @@ case $INPUT_FETCH_MODULES in
     exit 2
     ;;
 esac
-
-# Code scanning compares with the target by itself, and knows an alert by its line, which a base could move.
-if [[ -n ${INPUT_SARIF_FILE-} ]]; then
-  exec tfknot check --format=sarif "${flags[@]}" "${scope[@]}" >"$INPUT_SARIF_FILE"
-fi
+flags=("--fail-on=$INPUT_FAIL_ON" "--strict=$INPUT_STRICT" ${fetch[@]+"${fetch[@]}"})
 
 shallow() { [[ $(git rev-parse --is-shallow-repository) == true ]]; }
 
@@ -80,7 +76,7 @@ fork_point() {
 base=$INPUT_BASE
 if [[ $base == auto ]]; then
   base=none
-  if [[ $GITHUB_EVENT_NAME == pull_request && $(git rev-parse HEAD) == "$GITHUB_SHA" ]]; then
+  if [[ $GITHUB_EVENT_NAME == pull_request && $(git rev-parse HEAD) == "${GITHUB_SHA-}" ]]; then
     # A pull request is checked out merged into its target, which is then the first
     # parent. The commit object names that parent even in a clone of depth 1.
     base=$(git cat-file commit HEAD | sed -n '2s/^parent //p')
@@ -96,4 +92,19 @@ if [[ $base == auto ]]; then
 fi
 if [[ $base == none ]]; then base=; fi
 
+# If this fails, the output stays unset. An empty list would say that nothing needs a plan.
+if [[ -n ${GITHUB_OUTPUT-} ]]; then
+  if roots=$(tfknot roots --format=json "--base=$base" ${fetch[@]+"${fetch[@]}"} "${scope[@]}" | jq -ce '[.roots[].dir]'); then
+    echo "roots=$roots" >>"$GITHUB_OUTPUT"
+  else
+    echo "::warning title=tfknot::Cannot list the roots to plan, so the roots output is not set"
+  fi
+fi
+
+# Code scanning compares with the target by itself, and knows an alert by its line, which a base could move.
+if [[ -n ${INPUT_SARIF_FILE-} ]]; then
+  exec tfknot check --format=sarif "${flags[@]}" "${scope[@]}" >"$INPUT_SARIF_FILE"
+fi
+
+if [[ ${INPUT_ROOTS-} == true && -n $base ]]; then flags+=(--roots); fi
 GITHUB_TOKEN=$token exec tfknot comment "--key=$INPUT_KEY" "--base=$base" "${flags[@]}" "${scope[@]}"

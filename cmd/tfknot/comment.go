@@ -11,6 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/forge"
 	"github.com/tfknot/tfknot/internal/report"
 	"github.com/tfknot/tfknot/internal/result"
@@ -22,6 +24,7 @@ type commentFlags struct {
 	target  forge.Target
 	key     string
 	dryRun  bool
+	roots   bool
 	timeout time.Duration
 }
 
@@ -44,6 +47,7 @@ GITHUB_TOKEN (or GH_TOKEN), or GITLAB_TOKEN.`,
 	f.addSelection(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.key, "key", "default", "`NAME` of the comment, so that several jobs can each keep their own")
+	flags.BoolVar(&f.roots, "roots", false, "add the roots that the change must plan; needs --base")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "print the comment, and use no network")
 	flags.DurationVar(&f.timeout, "timeout", 4*time.Minute, "give up posting after this long, waits for rate limits included")
 	addChoice(cmd, flags, &f.target.Kind, "forge", "where the repository is hosted, outside CI", forge.GitHub, forge.GitLab)
@@ -63,10 +67,15 @@ func (a *app) comment(cmd *cobra.Command, dirs []string, f commentFlags) error {
 	if f.timeout <= 0 {
 		return errors.New("--timeout must be more than 0")
 	}
+	if f.roots && f.base == "" {
+		return errors.New("--roots needs --base, to know what has changed")
+	}
 	if err := target.Validate(); err != nil && !f.dryRun && !errors.Is(err, forge.ErrNoRequest) {
 		return err
 	}
-	found, sel, err := checkRoots(cmd, dirs, a.options(dirs...), f.reportFlags)
+	opts := a.options(dirs...)
+	opts.Cache = config.NewCache(opts.Machine)
+	found, sel, err := checkRoots(cmd, dirs, opts, f.reportFlags)
 	if err != nil {
 		return err
 	}
@@ -74,6 +83,12 @@ func (a *app) comment(cmd *cobra.Command, dirs []string, f commentFlags) error {
 	// A comment is worth what would fail the strictest threshold, whichever one is in force.
 	quiet := found.ExitCode(result.OnWarning, f.strict) == result.ExitClean
 	host := a.host(cmd, sel, target)
+	if f.roots {
+		if host.Roots, err = check.Rollout(cmd.Context(), sel, opts); err != nil {
+			return err
+		}
+		quiet = quiet && len(host.Roots.Roots)+len(host.Roots.Deleted) == 0
+	}
 	body := markdown(found, host)
 	if os.Getenv("GITHUB_EVENT_NAME") == "pull_request_target" {
 		say("on pull_request_target the default checkout is the target branch, not the pull request; check that this is the tree you mean")
@@ -93,8 +108,11 @@ func (a *app) comment(cmd *cobra.Command, dirs []string, f commentFlags) error {
 	if err := report.Write(os.Stdout, report.Text, found, report.Options{Terminal: a.terminal(os.Stdout)}); err != nil {
 		say("the report is missing from the log: " + err.Error())
 	}
-	c := forge.Comment{Key: f.key, Body: body, OnlyUpdate: quiet, Unseen: story.Of(found).Unseen()}
-	if host.Resolved = quiet; quiet {
+	if f.roots {
+		_ = report.Roots(os.Stdout, report.Text, host.Roots, a.terminal(os.Stdout)) // a broken log has been told of
+	}
+	c := forge.Comment{Key: f.key, Body: body, OnlyUpdate: quiet, Unconfirmed: body, Unseen: story.Of(found).Unseen()}
+	if host.Resolved = quiet && !f.roots; host.Resolved {
 		c.Body = markdown(found, host)
 		host.Unconfirmed = true
 		c.Unconfirmed = markdown(found, host)

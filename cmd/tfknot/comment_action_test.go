@@ -74,6 +74,21 @@ func TestActionOnTheHeadComparesWithTheForkPoint(t *testing.T) {
 	p.postedNothing()
 }
 
+func TestActionGivesTheRootsToPlan(t *testing.T) {
+	p := newAction(t)
+	base := p.repo.Commit(map[string]string{"same/main.tf": straight, "my env/main.tf": straight})
+	p.repo.Commit(map[string]string{"my env/more.tf": `resource "terraform_data" "more" {}`})
+	output := filepath.Join(t.TempDir(), "output")
+	p.env["INPUT_BASE"], p.env["INPUT_ROOTS"], p.env["GITHUB_OUTPUT"] = base, "true", output
+	p.act(0)
+	p.expect(testkit.Read(t, output), `roots=["my env"]`)
+	p.expect(p.posted().Body, "Plan 1 of 2 roots", "my%20env/more.tf")
+
+	p.env["INPUT_BASE"] = "none"
+	p.act(0)
+	p.expect(testkit.Read(t, output), `roots=["my env","same"]`)
+}
+
 func TestActionWritesSARIF(t *testing.T) {
 	p := newAction(t)
 	p.repo.Commit(map[string]string{"main.tf": knotted})

@@ -26,7 +26,7 @@ func newImpactCommand(a *app) *cobra.Command {
 value from what only waits. A module stands for its call and everything in it.
 
 With --base there is no ADDRESS, and the answer covers everything that changed.
-In a folder that only holds roots, the addresses are their folders.`,
+In a folder that only holds roots, the addresses are their folders, or a module's.`,
 		Example: `  tfknot impact var.cidr
   tfknot impact --upstream module.app envs/prod
   tfknot impact --base origin/main envs/prod --format markdown`,
@@ -37,7 +37,7 @@ In a folder that only holds roots, the addresses are their folders.`,
 				return errors.New("impact needs an ADDRESS, or --base REF for all that has changed")
 			case f.base == "":
 				return a.impact(cmd, folder(args, 1), f, func(root *check.Analysis) (*query.Impact, error) {
-					return query.Reach(*root.Subject(), args[0], f.upstream)
+					return root.Reach(args[0], f.upstream)
 				})
 			case len(args) == 2:
 				return errors.New("impact takes an ADDRESS or --base, not both")

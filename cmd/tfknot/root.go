@@ -18,6 +18,7 @@ func newRootCommand() *cobra.Command {
 		newExplainCommand(a),
 		newWhyCommand(a),
 		newImpactCommand(a),
+		newRootsCommand(a),
 		newProvidersCommand(a),
 		newCommentCommand(a),
 	)

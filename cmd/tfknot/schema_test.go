@@ -19,7 +19,7 @@ import (
 )
 
 // schemaNames are those of the files in docs/schema.
-var schemaNames = []string{"report", "providers", "providers-all", "why", "impact"}
+var schemaNames = []string{"report", "providers", "providers-all", "why", "impact", "roots"}
 
 func parseJSON(t *testing.T, text string) any {
 	t.Helper()
@@ -127,6 +127,16 @@ func TestImpactFitsItsSchema(t *testing.T) {
 	repo.Commit(map[string]string{"main.tf": "locals {\n  a = 1\n  b = local.a\n  c = 3\n}\n"})
 	repo.Write(map[string]string{"main.tf": "locals {\n  a = 2\n  b = local.a\n  d = 4\n}\n"})
 	holdToSchema(t, schema, "impact", "--base", "HEAD", repo.Dir)
+}
+
+func TestRootsFitTheirSchema(t *testing.T) {
+	schema := closedSchema(t, "roots")
+	holdToSchema(t, schema, "roots", "../../testdata/cases/units/firewall-pair-cycle")
+	repo := gittest.New(t)
+	repo.Commit(map[string]string{"a/main.tf": straight, "b/main.tf": straight})
+	repo.Git("rm", "--quiet", "b/main.tf")
+	repo.Write(map[string]string{"a/main.tf": knotted, "other.tfvars": "x = 1"})
+	holdToSchema(t, schema, "roots", "--base", "HEAD", repo.Dir)
 }
 
 // fieldsOf lists the fields below a schema's node, each with its types and the words that it may hold.

@@ -91,8 +91,20 @@ func compare(dir string, runs int) error {
 		t.err = errors.Join(t.err, synth.WriteFiles(folder, synth.Estate(units, 5)))
 		t.add(name, folder, 1, tfknot, "check", "--recursive")
 	}
+	t.addRoots(filepath.Join(scratch, "changed-units"), tfknot)
 	t.addPeers(filepath.Join(dir, shapes[0].name), tfknot)
 	return errors.Join(t.err, t.judge())
+}
+
+// addRoots measures roots --base against check, on 1,000 units in which a change to a module reaches nearly all.
+func (t *table) addRoots(folder, tfknot string) {
+	t.err = errors.Join(t.err, synth.WriteFiles(folder, synth.Estate(1_000, 5)))
+	for _, args := range [][]string{{"init"}, {"add", "."}, {"-c", "user.name=bench", "-c", "user.email=bench@example.com", "commit", "-m", "base"}} {
+		_, err := measure(folder, 0, append([]string{"git"}, args...)...)
+		t.err = errors.Join(t.err, err)
+	}
+	t.err = errors.Join(t.err, synth.WriteFiles(folder, map[string]string{"modules/m1/override.tf": `output "id" { value = "other" }`}))
+	t.roots = t.inTurns(folder, 0, []string{tfknot, "roots", "--base", "HEAD"}, []string{tfknot, "check", "--recursive"})
 }
 
 // addPeers measures the floor and each engine that is on the PATH.
@@ -109,7 +121,7 @@ func (t *table) addPeers(folder, tfknot string) {
 		t.err = errors.Join(t.err, err)
 		t.add(engine+" validate", folder, 1, engine, "validate")
 		if engine == "tofu" {
-			t.share = t.inTurns(folder, []string{tfknot, "check"}, []string{engine, "validate"})
+			t.share = t.inTurns(folder, 1, []string{tfknot, "check"}, []string{engine, "validate"})
 		}
 	}
 }
@@ -127,6 +139,7 @@ func (t *table) judge() error {
 	if t.share > 0 {
 		hold("CPU, realistic-5000 against tofu validate", t.share, 0.111)
 	}
+	hold("CPU, roots --base against check, on 1,000 units", t.roots, 2)
 	hold("Memory of realistic-50000, in GB", t.rows["realistic-50000"].megabytes/1000, 1)
 	for _, shape := range []string{"one-file-1000", "on-all-500", "shared-pairs-60", "destroy-450x1", "destroy-450x2"} {
 		hold("Seconds for "+shape, t.rows[shape].wall, 3)

@@ -28,6 +28,8 @@ type table struct {
 	rows map[string]cost
 	// share is the CPU of tfknot against that of tofu validate, or 0 if that is not on the PATH.
 	share float64
+	// roots is the CPU of roots --base against that of check --recursive.
+	roots float64
 	err   error
 }
 
@@ -46,11 +48,12 @@ func (t *table) add(name, folder string, exitCode int, command ...string) {
 	fmt.Printf("%-20s %7.2f s %7.2f s of CPU %6.0f MB\n", name, median.wall, median.cpu, median.megabytes)
 }
 
-// inTurns returns the median ratio of the CPU of two commands that both find a cycle. They run in turns, since a machine's speed drifts.
-func (t *table) inTurns(folder string, first, second []string) float64 {
+// inTurns returns the median ratio of the CPU of two commands. The first exits with a code, and the second finds a cycle.
+// They run in turns, since a machine's speed drifts.
+func (t *table) inTurns(folder string, exitCode int, first, second []string) float64 {
 	ratios := make([]float64, 2*t.runs-1)
 	for i := range ratios {
-		a, errFirst := measure(folder, 1, first...)
+		a, errFirst := measure(folder, exitCode, first...)
 		b, errSecond := measure(folder, 1, second...)
 		ratios[i], t.err = a.cpu/b.cpu, errors.Join(t.err, errFirst, errSecond)
 	}

@@ -153,8 +153,8 @@ func (a *Analysis) Impact(ctx context.Context, base *Base, upstream bool) (*quer
 		return nil, err
 	}
 	if a.IsEstate() {
-		impact := s.estateImpact(a.estate, upstream)
-		return impact, s.close()
+		impact, err := s.estateImpact(a.estate, upstream)
+		return impact, errors.Join(err, s.close())
 	}
 	before := s.earlier(ctx, a.roots[0])
 	for _, d := range before.result.Diagnostics {

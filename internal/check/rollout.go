@@ -1,14 +1,171 @@
 package check
 
 import (
-	"github.com/tfknot/tfknot/graph"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/git"
 	"github.com/tfknot/tfknot/internal/query"
+	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/workspace"
 )
 
-// estateImpact works out which roots have changed since the base commit, and what waits for them.
-func (s *snapshot) estateImpact(now *estate, upstream bool) *query.Impact {
-	before := s.earlierEstate(now)
-	return query.ChangedRoots(*now.subject(), *before.subject(), upstream, func(n *graph.Node) bool {
-		return !s.untouched(now.roots.Made(n), before.roots.Made(n))
+// Rollout puts the selected roots in order. With a base, it keeps those that the change must plan, and checks none.
+func Rollout(ctx context.Context, sel Selection, opts Options) (*result.Rollout, error) {
+	if opts.Cache == nil {
+		opts.Cache = config.NewCache(opts.Machine)
+	}
+	opts.VarsShared, opts.Stateful = true, Stateful{}
+	opts.units = opts.reader()
+	found, err := sel.find(opts)
+	if err != nil {
+		return nil, err
+	}
+	for i, m := range found.members {
+		if !opts.units.IsFolder(m.Dir) && opts.units.Unit(m.Dir) == nil {
+			_, err := opts.Cache.Files().Folder(found.dirs[i])
+			return nil, err
+		}
+	}
+	if sel.Base == nil {
+		return found.table(ctx, opts)
+	}
+	s, err := sel.Base.open(opts)
+	if err != nil {
+		return nil, err
+	}
+	rollout, err := s.rollout(found.estate(opts, nil, everyCycle))
+	if err == nil && rollout.Total+len(rollout.Deleted)+len(found.stacks) == 0 {
+		err = noRoots(sel)
+	}
+	return rollout, errors.Join(err, s.close(), context.Cause(ctx))
+}
+
+func noRoots(sel Selection) error {
+	return fmt.Errorf("no root module or Terragrunt unit is in %s", strings.Join(sel.Dirs, ", "))
+}
+
+// table checks every root, and puts them all in order.
+func (found *selected) table(ctx context.Context, opts Options) (*result.Rollout, error) {
+	analyzed, err := found.analyze(ctx, opts, nil)
+	if err != nil {
+		return nil, err
+	}
+	e := found.estate(opts, analyzed, everyCycle)
+	rollout := e.asked().All()
+	if rollout.Total+len(found.stacks) == 0 {
+		return nil, noRoots(found.Selection)
+	}
+	byName, roots := map[string]*root{}, e.roots.Roots()
+	for i, r := range analyzed {
+		byName[found.members[i].Name] = r
+	}
+	inParallel(len(rollout.Roots), func(i int) {
+		stage := &rollout.Roots[i]
+		r, member := byName[stage.Dir], roots[e.roots.Graph.Lookup(stage.Dir).ID()]
+		stage.Root, stage.Wiring, stage.Backend = r.result, r.wiring(), member.Backend()
+		if _, read := member.Outputs(); read && stage.Backend == "" {
+			stage.Backend = "local"
+		}
 	})
+	rollout.Gaps = e.gaps()
+	return rollout, nil
+}
+
+// asked returns the estate for questions about a rollout.
+func (e *estate) asked() query.Estate {
+	asked := query.Estate{Result: e.result, Roots: e.roots.Roots(), Selected: map[string]bool{}}
+	for _, m := range e.found.members {
+		asked.Selected[m.Dir] = true
+	}
+	for _, r := range asked.Roots {
+		if _, err := e.opts.Cache.Files().List(r.Dir); r.Tree == nil && !r.IsUnit() && (err == nil || !e.opts.reader().IsFolder(r.Dir)) {
+			delete(asked.Selected, r.Dir) // a folder with nothing in it
+		}
+	}
+	return asked
+}
+
+// gaps returns those of the graph between roots, and the roots with modules in which a read of another's state could hide.
+func (e *estate) gaps() []result.Gap {
+	all := result.Common{Gaps: slices.Clone(e.result.Gaps)}
+	var partly []string
+	for _, r := range e.roots.Roots() {
+		if !r.Template && r.Tree != nil && slices.ContainsFunc(r.Tree.Scopes, func(s *config.Scope) bool { return s.Unread != "" }) {
+			partly = append(partly, r.Name)
+		}
+	}
+	all.AddGap(result.Gap{
+		Reason: "some modules of these roots", Names: partly, Fetchable: true,
+		Remedy: result.Say("If such a module reads remote state, that edge is missing. `--fetch` downloads modules."),
+	})
+	return all.Gaps
+}
+
+// rollout works out which roots must be planned for what differs from the base commit.
+func (s *snapshot) rollout(now *estate) (*result.Rollout, error) {
+	paths, err := s.changedPaths()
+	if err != nil {
+		return nil, err
+	}
+	rollout := now.asked().Since(query.Commit{
+		Before: s.earlierEstate(now).asked(), Now: s.now.Files(), Then: s.then.Files(),
+		Top: s.top, Paths: paths, Searched: now.found.searched,
+	})
+	if len(paths) == 0 {
+		return rollout, nil
+	}
+	rollout.Gaps = append(rollout.Gaps, now.gaps()...)
+	// The units of a stack that was not followed have no names, so the stack stands for them.
+	for _, stack := range now.found.stacks {
+		rollout.Total++
+		touched := slices.ContainsFunc(paths, func(path string) bool { return workspace.Within(stack.Path, path) || filepath.Ext(path) == ".hcl" })
+		if wave := 1; touched || len(rollout.Roots) > 0 {
+			if len(rollout.Roots) > 0 {
+				wave += rollout.Roots[len(rollout.Roots)-1].Wave
+			}
+			rollout.Roots = append(rollout.Roots, result.Planned{Dir: stack.Dir, Wave: wave, Why: result.Changed, Assumed: true})
+		}
+	}
+	return rollout, nil
+}
+
+// changedPaths lists what differs from the base commit, without what tools have fetched or a CI job has left.
+func (s *snapshot) changedPaths() ([]string, error) {
+	tracked, untracked, err := git.Repo{Top: s.top}.Changed(s.commit)
+	if err != nil {
+		return nil, fmt.Errorf("cannot list the changed files: %w", err)
+	}
+	untracked = slices.DeleteFunc(untracked, func(path string) bool {
+		name, steps := filepath.Base(path), strings.Split(path[len(s.top):], string(filepath.Separator))
+		unasked := config.IsConfigFile(name) || strings.Contains(name, ".tfvars") || strings.HasPrefix(name, "terragrunt.")
+		return slices.Contains(steps, ".terraform") || slices.Contains(steps, ".terragrunt-cache") || slices.Contains(steps, ".terragrunt-stack") ||
+			(!unasked && s.now.Files().AdmitNamed(path) != nil)
+	})
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(tracked, untracked)))), nil
+}
+
+// estateImpact works out which roots have changed since the base commit, and which that reaches.
+func (s *snapshot) estateImpact(now *estate, upstream bool) (*query.Impact, error) {
+	rollout, err := s.rollout(now)
+	if err != nil {
+		return nil, err
+	}
+	return query.RootsImpact(*now.subject(), rollout, upstream), nil
+}
+
+// Reach works out the impact of an address. Between roots, that may be the folder of a module.
+func (a *Analysis) Reach(name string, upstream bool) (*query.Impact, error) {
+	subject := *a.Subject()
+	if reader := a.request.reader(); a.IsEstate() && !upstream && subject.Graph.Lookup(displayDir(name)) == nil && reader.IsFolder(reader.Locate(name)) {
+		if rollout := a.estate.asked().Using(reader.Locate(name)); len(rollout.Roots) > 0 {
+			return query.FolderImpact(subject, displayDir(name), rollout), nil
+		}
+	}
+	return query.Reach(subject, name, upstream)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -11,6 +12,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/address"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/result"
 )
 
 // Status says what a change did to a block.
@@ -39,11 +41,20 @@ type Difference struct {
 	Changes []Change
 	// Uncompared counts the blocks that read files whose names are not written out.
 	Uncompared int
+	// Gaps are those of the comparison between roots.
+	Gaps []result.Gap
 }
 
 // Changed compares a root with itself at a base commit, and returns the impact of what differs.
 // Layout, comments and descriptions do not count. A module that is new, removed or unread is one change.
 func Changed(now, before Subject, upstream bool) *Impact {
+	difference, origins := differences(now, before)
+	impact := reach(now, origins, upstream)
+	impact.Difference = difference
+	return impact
+}
+
+func differences(now, before Subject) (*Difference, []origin) {
 	difference := &Difference{Changes: []Change{}}
 	var origins []origin
 	for _, n := range now.Graph.All() {
@@ -75,9 +86,7 @@ func Changed(now, before Subject, upstream bool) *Impact {
 	}
 	slices.SortFunc(difference.Changes, func(a, b Change) int { return cmp.Compare(a.Address, b.Address) })
 	slices.SortFunc(origins, func(a, b origin) int { return cmp.Compare(a.name, b.name) })
-	impact := reach(now, origins, upstream)
-	impact.Difference = difference
-	return impact
+	return difference, origins
 }
 
 // declared reports whether n is the one node of a block in the files.
@@ -165,7 +174,7 @@ func (d *declaration) add(body *hclsyntax.Body, wanted func(name string) bool) {
 	}
 	for _, block := range body.Blocks {
 		if wanted(block.Type) {
-			d.settings = append(d.settings, []byte(block.Type), []byte(config.NestedType(block)))
+			d.settings = append(d.settings, []byte(block.Type), []byte(strings.Join(block.Labels, " ")))
 			d.add(block.Body, func(string) bool { return true })
 			d.settings = append(d.settings, nil)
 		}

@@ -8,31 +8,56 @@ import (
 	"github.com/tfknot/tfknot/internal/result"
 )
 
-// ChangedRoots is Changed for the graph between roots. differs reports whether a root that both sides have has changed.
-func ChangedRoots(now, before Subject, upstream bool, differs func(*graph.Node) bool) *Impact {
-	changes := []Change{}
-	for _, n := range now.Graph.All() {
-		if before.Graph.Lookup(n.Address) == nil {
-			changes = append(changes, Change{n.Address, Added, n.Range})
-		} else if differs(n) {
-			changes = append(changes, Change{n.Address, Edited, n.Range})
+// RootsImpact tells a rollout of a change as an impact on the graph between roots.
+func RootsImpact(now Subject, rollout *result.Rollout, upstream bool) *Impact {
+	changes, reached := []Change{}, []*Affected{}
+	for _, stage := range rollout.Roots {
+		switch {
+		case stage.Why == result.Reached:
+			reached = append(reached, affectedRoot(now, stage))
+		case stage.New:
+			changes = append(changes, Change{stage.Dir, Added, placeOf(stage.Range)})
+		default:
+			changes = append(changes, Change{stage.Dir, Edited, placeOf(stage.Range)})
 		}
 	}
-	for _, old := range before.Graph.All() {
-		if now.Graph.Lookup(old.Address) == nil {
-			changes = append(changes, Change{old.Address, Removed, nil})
-		}
+	for _, dir := range rollout.Deleted {
+		changes = append(changes, Change{dir, Removed, nil})
 	}
 	slices.SortFunc(changes, func(a, b Change) int { return cmp.Compare(a.Address, b.Address) })
 	origins := make([]origin, len(changes))
 	for i, c := range changes {
-		if origins[i].name = c.Address; c.Status != Removed {
+		if origins[i].name = c.Address; now.Graph.Lookup(c.Address) != nil {
 			origins[i].nodes = []*graph.Node{now.Graph.Lookup(c.Address)}
 		}
 	}
 	impact := reach(now, origins, upstream)
-	impact.Difference = &Difference{Changes: changes}
+	if !upstream {
+		impact.Affected = reached
+	}
+	impact.Difference = &Difference{Changes: changes, Gaps: rollout.Gaps}
 	return impact
+}
+
+// FolderImpact tells the rollout of a module's folder as an impact on the graph between roots.
+func FolderImpact(now Subject, folder string, rollout *result.Rollout) *Impact {
+	impact := &Impact{From: []string{folder}, subject: now}
+	for _, stage := range rollout.Roots {
+		stage.From = cmp.Or(stage.From, folder)
+		impact.Affected = append(impact.Affected, affectedRoot(now, stage))
+	}
+	return impact
+}
+
+func affectedRoot(now Subject, stage result.Planned) *Affected {
+	return &Affected{Node: now.Graph.Lookup(stage.Dir), How: Value, Via: stage.From, Reference: graph.Evidence{Kind: graph.Reference, Range: placeOf(stage.Range)}}
+}
+
+func placeOf(r *result.Range) *graph.Range {
+	if r == nil {
+		return nil
+	}
+	return r.Place
 }
 
 // ordering returns the lines by which one root waits for another and no root reads anything.

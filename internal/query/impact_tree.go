@@ -164,6 +164,8 @@ func (t *Tree) Summary() result.Prose {
 	}
 	var summary result.Prose
 	switch {
+	case t.Difference != nil && len(t.From) == 0 && len(t.Difference.Gaps) > 0:
+		return result.Say("No root is known to read what has changed since the base commit.")
 	case t.Difference != nil && len(t.From) == 0:
 		return result.Say("No %s has changed since the base commit.", pick(t.subject.IsEstate(), "root", "block"))
 	case total == 0:

@@ -59,6 +59,8 @@ type Host struct {
 	MaxBytes int
 	// OneDiagram is for a host that hides drawings once they add up to a few.
 	OneDiagram bool
+	// Roots, if set, adds the roots that a change must plan.
+	Roots *result.Rollout
 	// Resolved marks a report that replaces one with problems in it.
 	Resolved bool
 	// Unconfirmed marks such a report if it has not read all that the earlier one did.

@@ -31,6 +31,10 @@ const (
 
 // Impact writes what something reaches, as Text, Markdown or JSON.
 func Impact(w io.Writer, format Format, root *result.Common, impact *query.Impact, opts ImpactOptions) error {
+	if impact.Difference != nil && len(impact.Difference.Gaps) > 0 {
+		root = new(*root)
+		root.Gaps = impact.Difference.Gaps
+	}
 	if format == JSON {
 		return impactJSON(w, root, impact)
 	}

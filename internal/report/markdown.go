@@ -69,6 +69,9 @@ func writeMarkdown(w io.Writer, s *story.Story, host Host) error {
 	}
 
 	head, foot := m.head(), blocks(inline(result.Sentences(s.Background(), s.NotLookedFor())), m.foot())
+	if host.Roots != nil {
+		foot = blocks(rootsSection(host.Roots, host, cmp.Or(host.MaxBytes, math.MaxInt32)/3), foot)
+	}
 	sections := []section{pressing, fixed, warnings, unread}
 	frame := len(head) + len(foot) + maxApology
 	for _, section := range sections {

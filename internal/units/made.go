@@ -4,16 +4,12 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/workspace"
 )
 
 // Origins is what a root is made from: the folders of its code, and other files. Both are in order.
 type Origins struct{ Folders, Files []string }
-
-// Made returns what the root with a node's address is made from.
-func (e *Estate) Made(n *graph.Node) Origins { return e.member(n).origins() }
 
 func (m *member) origins() Origins {
 	o := Origins{Folders: []string{m.Dir}}

@@ -1,0 +1,177 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
+)
+
+// List is only the folders of some roots, one a line.
+const List Format = "list"
+
+// Roots writes a rollout as Text, a List or JSON. A List leaves the rest to RootNotes.
+func Roots(w io.Writer, format Format, r *result.Rollout, t Terminal) error {
+	p := newPage(t)
+	switch {
+	case format == JSON:
+		return rootsJSON(w, r)
+	case format == List:
+		for _, stage := range r.Roots {
+			if result.Clean(stage.Dir) != stage.Dir {
+				return fmt.Errorf("the folder %q cannot be written on a line; use --format json", stage.Dir)
+			}
+		}
+		_, err := io.WriteString(w, strings.Join(list(r.Roots, func(s result.Planned) string { return s.Dir + "\n" }), ""))
+		return err
+	case r.Compared:
+		p.plan(r)
+	default:
+		p.rootTable(story.TableOf(r), t.Width)
+	}
+	p.rootNotes(r)
+	return p.flush(w)
+}
+
+// RootNotes writes what a List leaves out.
+func RootNotes(w io.Writer, r *result.Rollout, t Terminal) error {
+	p := newPage(t)
+	p.rootNotes(r)
+	return p.flush(w)
+}
+
+func (p *page) rootNotes(r *result.Rollout) {
+	for _, note := range story.RolloutNotes(r) {
+		p.gap()
+		p.paragraph("", plain, note)
+	}
+}
+
+func rootsJSON(w io.Writer, r *result.Rollout) error {
+	type root struct {
+		Dir     string      `json:"dir"`
+		Wave    int         `json:"wave"`
+		Why     *result.Why `json:"why"`
+		Assumed bool        `json:"assumed"`
+		Range   *rangeJSON  `json:"range"`
+		Needs   []string    `json:"needs"`
+	}
+	return encode(w, struct {
+		FormatVersion string     `json:"format_version"`
+		Gaps          []any      `json:"gaps"`
+		Roots         []root     `json:"roots"`
+		Deleted       []string   `json:"deleted"`
+		Cycles        [][]string `json:"cycles"`
+	}{formatVersion, list(r.Gaps, gapJSON), list(r.Roots, func(s result.Planned) root {
+		entry := root{Dir: s.Dir, Wave: s.Wave, Assumed: s.Assumed, Range: at(s.Range), Needs: names(s.Needs)}
+		if s.Why != "" {
+			entry.Why = &s.Why
+		}
+		return entry
+	}), names(r.Deleted), list(r.Cycles, names)})
+}
+
+func (p *page) plan(r *result.Rollout) {
+	p.paragraph("", bold, story.PlanHeadline(r))
+	rows := list(r.Roots, func(s result.Planned) []string {
+		words, place := story.PlanReason(r, s)
+		reason := words.Plain()
+		if place != nil {
+			reason += place.String()
+		}
+		return []string{strconv.Itoa(s.Wave), result.Clean(s.Dir), reason}
+	})
+	for i, line := range aligned(rows, "rll") {
+		if i == 0 {
+			p.gap()
+		}
+		p.line(line)
+	}
+}
+
+func (p *page) rootTable(t story.RootTable, width int) {
+	const providers, leastRoom = 4, 16
+	signs := map[result.Verdict]string{
+		result.Acyclic: p.glyph("✓", " "), result.Cyclic: p.glyph("✗", "x"), result.Incomplete: "?", result.Failed: "!",
+	}
+	rows := [][]string{{" ", "WAVE", "ROOT", "RESOURCES", "PROVIDERS", "STATE", "NEEDS", "NEEDED BY"}}
+	for _, r := range t.Rows {
+		rows = append(rows, []string{
+			signs[r.Verdict], strconv.Itoa(r.Wave), result.Clean(r.Name), strconv.Itoa(r.Resources), result.Clean(strings.Join(r.Providers, ", ")),
+			result.Clean(cmp.Or(r.State, "?")), strconv.Itoa(len(r.Needs)), strconv.Itoa(len(r.NeededBy)),
+		})
+	}
+	const sides = "lrlrllrr"
+	if over := ansi.StringWidth(aligned(rows, sides)[0]) - width; width > 0 && over > 0 {
+		room := max(widest(rows, providers)-over, leastRoom)
+		for _, row := range rows {
+			row[providers] = ansi.Truncate(row[providers], room, p.glyph("…", "..."))
+		}
+	}
+	p.paragraph("", bold, t.Headline())
+	p.gap()
+	for i, line := range aligned(rows, sides) {
+		if i == 0 {
+			line = p.paint(faint, line)
+		}
+		p.line(line)
+	}
+	if t.Cycles+t.Incomplete+t.Failed > 0 {
+		p.gap()
+		p.paragraph("", faint, result.Say("%s has a cycle, ? is incomplete, and ! has errors. `%s` says more.", signs[result.Cyclic], story.Command("check", "--recursive")))
+	}
+}
+
+func widest(rows [][]string, column int) (width int) {
+	for _, row := range rows {
+		width = max(width, ansi.StringWidth(row[column]))
+	}
+	return width
+}
+
+// aligned lays rows out in columns. sides has an l or an r for each, for the side that its cells keep to.
+func aligned(rows [][]string, sides string) []string {
+	lines := make([]string, len(rows))
+	for column, side := range sides {
+		width := widest(rows, column)
+		for i, row := range rows {
+			if pad := strings.Repeat(" ", width-ansi.StringWidth(row[column])); side == 'r' {
+				lines[i] += pad + row[column] + "  "
+			} else {
+				lines[i] += row[column] + pad + "  "
+			}
+		}
+	}
+	return list(lines, func(line string) string { return strings.TrimRight(line, " ") })
+}
+
+// rootsSection returns a rollout as a section of a comment, in at most some bytes.
+func rootsSection(r *result.Rollout, host Host, most int) string {
+	const reserved = 200
+	head, notes := blocks("### Roots to plan", inline(story.PlanHeadline(r))), ""
+	for _, note := range story.RolloutNotes(r) {
+		if longer := blocks(notes, inline(note)); len(longer) < most/2 {
+			notes = longer
+		}
+	}
+	room, lines := most-len(head)-len(notes)-reserved, []string(nil)
+	for i, s := range r.Roots {
+		words, place := story.PlanReason(r, s)
+		line := fmt.Sprintf("- **%d** %s %s", s.Wave, codeSpan(result.Clean(s.Dir)), inline(words))
+		if place != nil {
+			line += " " + (&markdown{Host: host}).place(r.Estate, place)
+		}
+		if room -= len(line) + 1; room < 0 {
+			lines = append(lines, fmt.Sprintf("- and %d more, which the job's log lists", len(r.Roots)-i))
+			break
+		}
+		lines = append(lines, line)
+	}
+	return blocks(head, strings.Join(lines, "\n"), notes)
+}

@@ -1,0 +1,167 @@
+package story
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tfknot/tfknot/internal/result"
+)
+
+// RootTable is the roots of a repository, a row for each, in an order in which they can be applied.
+type RootTable struct {
+	// Prefix is the folder that all rows lie in, or empty.
+	Prefix string
+	Rows   []RootRow
+	// Cycles counts those inside roots and between them. Incomplete and Failed count rows.
+	Cycles, Incomplete, Failed int
+}
+
+// RootRow is one root. Its strings are the user's, and must be cleaned for display.
+type RootRow struct {
+	// Name is Dir without the table's Prefix.
+	Dir, Name string
+	// Verdict is Cyclic also for a root that is in a certain cycle with others.
+	Verdict   result.Verdict
+	Resources int
+	// Providers are in order, each with the regions that are known: "aws eu-west-1".
+	Providers []string
+	// State is the kind of backend, or empty if that is not known.
+	State           string
+	Needs, NeededBy []string
+	Wave            int
+}
+
+// TableOf returns the table of a rollout whose roots have been checked.
+func TableOf(rollout *result.Rollout) RootTable {
+	t, looped := RootTable{Cycles: len(rollout.Estate.Cycles)}, map[string]bool{}
+	for _, cycle := range rollout.Estate.Cycles {
+		for _, m := range cycle.Members {
+			looped[m.Address] = looped[m.Address] || cycle.Certain
+		}
+	}
+	for i, stage := range rollout.Roots {
+		row := RootRow{
+			Dir: stage.Dir, Verdict: stage.Root.Verdict, Resources: stage.Root.Resources, Providers: providersOf(stage.Wiring),
+			State: stage.Backend, Needs: stage.Needs, NeededBy: stage.NeededBy, Wave: stage.Wave,
+		}
+		switch t.Cycles += len(stage.Root.Cycles); {
+		case row.Verdict == result.Failed:
+			t.Failed++
+		case looped[row.Dir]:
+			row.Verdict = result.Cyclic
+		case row.Verdict == result.Incomplete:
+			t.Incomplete++
+		}
+		if t.Rows = append(t.Rows, row); i == 0 {
+			t.Prefix = path.Dir(row.Dir)
+		}
+		for !strings.HasPrefix(row.Dir, t.Prefix+"/") && t.Prefix != path.Dir(t.Prefix) {
+			t.Prefix = path.Dir(t.Prefix)
+		}
+	}
+	if t.Prefix == "." || t.Prefix == "/" {
+		t.Prefix = ""
+	}
+	for i, row := range t.Rows {
+		if t.Rows[i].Name = row.Dir; t.Prefix != "" {
+			t.Rows[i].Name = strings.TrimPrefix(row.Dir, t.Prefix+"/")
+		}
+	}
+	return t
+}
+
+func providersOf(wiring *result.Wiring) (all []string) {
+	regions := map[string][]string{}
+	for _, p := range wiring.Providers {
+		name := path.Base(p.Source)
+		for _, user := range p.Users {
+			if regions[name] = append(regions[name], ""); user.Region != nil {
+				regions[name] = append(regions[name], *user.Region)
+			}
+		}
+	}
+	delete(regions, "terraform") // which is built in
+	for name, used := range regions {
+		slices.Sort(used)
+		all = append(all, name+strings.Join(slices.Compact(used), " "))
+	}
+	slices.Sort(all)
+	return all
+}
+
+// Headline counts the roots and what is wrong with them.
+func (t RootTable) Headline() result.Prose {
+	line := result.Say("%s", counted(len(t.Rows), "root"))
+	if t.Prefix != "" {
+		line = result.Say("%s in `%s`", line, t.Prefix)
+	}
+	if t.Cycles > 0 {
+		line = result.Say("%s, %s", line, counted(t.Cycles, "cycle"))
+	}
+	if t.Failed > 0 {
+		line = result.Say("%s, %d with errors", line, t.Failed)
+	}
+	if t.Incomplete > 0 {
+		line = result.Say("%s, %d incomplete", line, t.Incomplete)
+	}
+	return line + "."
+}
+
+// PlanHeadline says how many roots a change must plan.
+func PlanHeadline(r *result.Rollout) result.Prose {
+	all := fmt.Sprint(counted(r.Total, "root"))
+	switch {
+	case len(r.Roots) == 0 && len(r.Gaps) > 0:
+		return result.Say("Nothing to plan in what was read of %s.", all)
+	case len(r.Roots) == 0:
+		return result.Say("Nothing to plan in %s.", all)
+	case r.Roots[len(r.Roots)-1].Wave == 1:
+		return result.Say("Plan %d of %s.", len(r.Roots), all)
+	}
+	return result.Say("Plan %d of %s, in this order.", len(r.Roots), all)
+}
+
+// PlanReason says why a root must be planned. The line, if it is not nil, goes after the words.
+func PlanReason(r *result.Rollout, s result.Planned) (result.Prose, *result.Range) {
+	what, end := result.Say("outputs"), result.Say("which the change reaches")
+	if len(s.Outputs) > 0 {
+		what = result.Names(s.Outputs, few)
+	}
+	if slices.Contains(r.Deleted, s.From) {
+		end = "which is deleted"
+	}
+	switch {
+	case s.New:
+		return "new", nil
+	case s.Why == result.Reached && s.Assumed:
+		return result.Say("may read %s from `%s`, %s", what, s.From, end), nil
+	case s.Why == result.Reached:
+		return result.Say("reads %s from `%s`, %s", what, s.From, end), nil
+	case s.Range == nil:
+		return "may have changed", nil
+	case s.Gone && s.Assumed:
+		return result.Say("may have read `%s`, which is deleted", s.Range.File), nil
+	case s.Gone:
+		return result.Say("changed: `%s` is deleted", s.Range.File), nil
+	case s.Assumed:
+		return "may read: ", s.Range
+	}
+	return "changed: ", s.Range
+}
+
+// RolloutNotes tells what a list of roots does not: those that are deleted, cycles, and gaps.
+func RolloutNotes(r *result.Rollout) (notes []result.Prose) {
+	if len(r.Deleted) > 0 {
+		notes = append(notes, result.Say("No longer a root: %s. No plan will destroy what is in such a state, so destroy or move it from the base commit.",
+			result.Names(r.Deleted, len(r.Deleted))))
+	}
+	for _, cycle := range r.Cycles {
+		notes = append(notes, result.Say("%s wait for each other, so they have no order. `%s` shows why.", result.Names(cycle, few), Command("check", "--recursive")))
+	}
+	for _, gap := range r.Gaps {
+		notes = append(notes, tellGap(gap, result.Names(gap.Names, few)))
+	}
+	return notes
+}
