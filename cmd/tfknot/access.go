@@ -30,7 +30,9 @@ func (a *app) access(dirs []string, fetch bool) access {
 	if granted.guarded {
 		granted.machine = granted.machine.Guarded(a.policy(dirs, granted.machine))
 	}
-	granted.modules = modules.New(modules.Options{Environ: environ, Fetch: fetch, Hosts: a.fetchHosts, Allows: granted.machine.Grants})
+	granted.modules = modules.New(modules.Options{
+		Environ: environ, Fetch: fetch, Hosts: a.fetchHosts, Allows: granted.machine.Grants, Attended: !a.comments && !inCI(),
+	})
 	return granted
 }
 

@@ -11,6 +11,10 @@ workflow:
     - when: always
 
 tfknot:
+  # .post exists whatever stages the project names, and with no needs the job starts at once.
+  # GitLab makes no pipeline of .post jobs alone: if this is a merge request's only job, name another stage.
+  stage: .post
+  needs: []
   image: golang:1.26
   interruptible: true
   rules:

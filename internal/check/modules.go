@@ -43,7 +43,7 @@ func (r *reading) noteUnread() {
 		r.root.Unread = append(r.root.Unread, r.tree.Unit.Unread...)
 	}
 	slices.Sort(r.root.Unread)
-	r.diagnose(notFetched(r.tree))
+	r.diagnose(append(notFetched(r.tree), outages(r.tree)...))
 	install := result.Say("`%s get` installs it.", r.tree.Engine)
 	if r.tree.Root.Unread != "" {
 		install = "Only Terragrunt can get that source."
@@ -81,17 +81,36 @@ func notFetched(tree *config.Tree) hcl.Diagnostics {
 		}
 		detail := fmt.Sprintf("%s: %s.", modules.Mask(s.Source), strings.TrimSuffix(s.Failure.Error(), "."))
 		if calls[detail] = append(calls[detail], callName(s)); len(calls[detail]) == 1 {
-			at := hcl.Range{}
-			if s.Call != nil {
-				at = s.Call.Arg("source").Expr.Range()
-			}
-			diags = append(diags, config.OfKind("not fetched", config.Warning(at, "", detail)))
+			diags = append(diags, config.OfKind("not fetched", config.Warning(sourceRange(s), "", detail)))
 		}
 	}
 	for _, d := range diags {
 		d.Summary = "Cannot fetch " + result.Names(calls[d.Detail], 2).Plain()
 	}
 	return diags
+}
+
+// outages gives one warning for each failure of a registry that the cache made up for.
+func outages(tree *config.Tree) hcl.Diagnostics {
+	var diags hcl.Diagnostics
+	for _, s := range tree.Scopes {
+		if s.Package == nil || s.Package.Outage == nil {
+			continue
+		}
+		detail := s.Package.Outage.Error() + ". A newer version may fit."
+		if !slices.ContainsFunc(diags, func(d *hcl.Diagnostic) bool { return d.Detail == detail }) {
+			diags = append(diags, config.Warning(sourceRange(s), "The registry is down, so the versions that it last listed are used", detail))
+		}
+	}
+	return diags
+}
+
+// sourceRange returns the place of a call's source. That of a unit has none.
+func sourceRange(s *config.Scope) hcl.Range {
+	if s.Call == nil {
+		return hcl.Range{}
+	}
+	return s.Call.Arg("source").Expr.Range()
 }
 
 // noteFetched says whose code it is, when a loop shows lines from the cache.

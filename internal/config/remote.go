@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/tfknot/tfknot/internal/eval"
 	"github.com/tfknot/tfknot/internal/modules"
@@ -36,7 +37,12 @@ func (s *Scope) Origin() Origin {
 // seek starts to look in the cache for a source that the engine has not installed, and to fetch it if that is allowed.
 // The function that it returns waits, and gives the folder or else the empty string.
 func (t *Tree) seek(s *Scope) func() string {
-	request := modules.Request{Source: s.Source, Registry: t.Engine.Dialect().host, Fetched: s.Parent != nil && s.Parent.Installed}
+	request := modules.Request{Source: s.Source, Registry: t.Engine.Dialect().host, Fetched: s.Parent != nil && s.Parent.Installed, From: t.Dir}
+	if s.Call == nil {
+		request.Source = modules.FromTerragrunt(s.Source, t.Dir)
+	} else if strings.HasPrefix(strings.ToLower(s.Source), "localterraform.com/") {
+		request.RemoteHost, request.Remote = t.Root.Module.remoteHost()
+	}
 	if s.Call != nil && s.Call.Arg("version") != nil {
 		value := s.Parent.Value(s.Call.Arg("version").Expr)
 		var known bool
@@ -59,6 +65,21 @@ func (t *Tree) seek(s *Scope) func() string {
 		}
 		return ""
 	}
+}
+
+// remoteHost reports whether m has a cloud or remote backend, and returns the hostname that is written there.
+func (m *Module) remoteHost() (host string, found bool) {
+	for _, settings := range m.OfKind(Settings) {
+		for _, b := range settings.Body.Blocks {
+			if b.Type != "cloud" && (b.Type != "backend" || len(b.Labels) != 1 || b.Labels[0] != "remote") {
+				continue
+			}
+			if host, found = "", true; b.Body != nil && b.Body.Attributes["hostname"] != nil {
+				host, _ = eval.String(eval.Constant(b.Body.Attributes["hostname"].Expr))
+			}
+		}
+	}
+	return host, found
 }
 
 func (t *Tree) enter(s *Scope, found modules.Package) string {

@@ -5,11 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
 
+	getter "github.com/hashicorp/go-getter/v2"
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -190,16 +193,33 @@ func sameSource(written, recorded string) bool {
 	if strings.Contains(written, "amazonaws.com") || strings.Contains(written, "googleapis.com") {
 		return true // the engines rewrite bucket addresses beyond comparison
 	}
-	return sourceNoise.ReplaceAllString(written, "") == sourceNoise.ReplaceAllString(recorded, "")
+	return plainSource(written) == plainSource(recorded)
+}
+
+// plainSource is the same for a source and the engines' record of it, in which the query is sorted and encoded anew, and the folder cleaned.
+func plainSource(source string) string {
+	source, subdir := getter.SourceDirSubdir(source)
+	address, query, _ := strings.Cut(source, "?")
+	for range 2 { // the path of user@host:path is recorded with its escapes escaped
+		if plain, err := url.PathUnescape(address); err == nil {
+			address = plain
+		}
+	}
+	if arguments, err := url.ParseQuery(query); err == nil {
+		query = arguments.Encode()
+	}
+	return sourceNoise.ReplaceAllString(address+path.Clean("/"+subdir), "") + "?" + query
 }
 
 // registryAddress returns a registry module's address without either engine's own host, which serve the same modules,
 // or nothing for any other source.
 func registryAddress(source string) string {
-	if _, err := tfaddr.ParseModuleSource(source); err != nil {
+	module, err := tfaddr.ParseModuleSource(source)
+	if err != nil {
 		return ""
 	}
-	return strings.TrimPrefix(strings.TrimPrefix(source, dialects[Tofu].host+"/"), dialects[Terraform].host+"/")
+	address := path.Join(module.Package.String(), module.Subdir)
+	return strings.TrimPrefix(strings.TrimPrefix(address, dialects[Tofu].host+"/"), dialects[Terraform].host+"/")
 }
 
 // TargetSystem returns the provider that a registry module is written for, such as aws, if the call names one.

@@ -26,6 +26,24 @@ var (
 	hashes = map[int]func() hash.Hash{32: md5.New, 40: sha1.New, 64: sha256.New, 128: sha512.New}
 )
 
+// anyFormat is that of an archive whose first bytes must tell.
+const anyFormat = "any"
+
+// sniff returns the kind of archive in a file. A plain tar has no mark at its start.
+func sniff(file string) string {
+	start := make([]byte, 8)
+	if f, err := os.Open(file); err == nil { // if it cannot be read, unpacking says so
+		_, _ = io.ReadFull(f, start)
+		_ = f.Close()
+	}
+	for mark, format := range map[string]string{"PK": "zip", "\x1f\x8b": "tar.gz", "BZh": "tar.bz2", "\xfd7zXZ": "tar.xz", "\x28\xb5\x2f\xfd": "tar.zst"} {
+		if strings.HasPrefix(string(start), mark) {
+			return format
+		}
+	}
+	return "tar"
+}
+
 // formatOf returns the kind of archive that a path's extension names, if any.
 func formatOf(path string) string {
 	for _, format := range formats {
@@ -38,13 +56,16 @@ func formatOf(path string) string {
 
 // download puts an archive's configuration files in the cache.
 func (s *Store) download(src source, by *registry) (e entry, err error) {
-	if !slices.Contains(formats, src.format) {
+	if !slices.Contains(formats, src.format) && src.format != anyFormat {
 		return e, fmt.Errorf("%q is not a kind of archive", src.format)
 	}
 	err = s.cache.work(func(scratch string) error {
 		packed := filepath.Join(scratch, "archive")
 		if e.Package, err = s.save(src, by, packed); err != nil {
 			return err
+		}
+		if src.format == anyFormat {
+			src.format = sniff(packed)
 		}
 		e.Final = src.checksum != ""
 		return s.cache.add(e, scratch, func(put func(string, io.Reader) error) error { return s.unpack(src, packed, put) })

@@ -85,11 +85,17 @@ func cliFiles(environ []string, tofu bool) (files, folders []string) {
 	if xdg := getenv(environ, "XDG_CONFIG_HOME"); xdg != "" {
 		files, folders = append(files, filepath.Join(xdg, "opentofu", "tofurc")), append(folders, filepath.Join(xdg, "opentofu"))
 	}
-	patterns := []string{"*.tfrc", "*.tfrc.json"}
 	if named := cmp.Or(getenv(environ, "TF_CLI_CONFIG_FILE"), getenv(environ, "TERRAFORM_CONFIG")); named != "" {
-		files, patterns = []string{named}, []string{"credentials.tfrc.json"}
+		return append([]string{named}, matches(folders, "credentials.tfrc.json")...), folders
 	}
-	return append(files, matches(folders, patterns...)...), folders
+	// The engines read a folder's files after the main one, in order of name, and the last to speak wins.
+	var later []string
+	for _, dir := range folders {
+		found := slices.Sorted(slices.Values(matches([]string{dir}, "*.tfrc", "*.tfrc.json")))
+		slices.Reverse(found)
+		later = append(later, found...)
+	}
+	return append(later, files...), folders
 }
 
 func matches(folders []string, patterns ...string) (paths []string) {
@@ -142,7 +148,7 @@ func (c *cliConfig) addresses() (found []*url.URL) {
 	return found
 }
 
-// token returns a host's token, or nothing if it has none.
+// token returns a host's token, or nothing if it has none. After an error the host can still be asked without one.
 func (c *cliConfig) token(host svchost.Hostname) (string, error) {
 	program := "terraform-credentials-" + c.helper
 	if token, found := c.tokens[host]; found || c.helper == "" {
@@ -163,15 +169,16 @@ func (c *cliConfig) token(host svchost.Hostname) (string, error) {
 	}
 }
 
-// netrcLogin returns a host's entry in the user's .netrc. A default entry would go to any host, so it does not count.
-func netrcLogin(environ []string, host string) (login, password string, found bool) {
+// netrcLogin returns a host's entry in the user's .netrc, one with the port first. A default entry would go to any host, so it does not count.
+func netrcLogin(environ []string, u *url.URL) (login, password string, found bool) {
 	path := getenv(environ, "NETRC")
 	if home := getenv(environ, "HOME"); path == "" && home != "" {
 		path = filepath.Join(home, ".netrc")
 	}
-	machine, err := netrc.FindMachine(path, host)
-	if err != nil || machine == nil || machine.IsDefault() {
-		return "", "", false
+	for _, host := range []string{u.Host, u.Hostname()} {
+		if machine, err := netrc.FindMachine(path, host); err == nil && machine != nil && !machine.IsDefault() {
+			return machine.Login, machine.Password, true
+		}
 	}
-	return machine.Login, machine.Password, true
+	return "", "", false
 }

@@ -25,8 +25,8 @@ var (
 	commitName = regexp.MustCompile(`^[0-9a-f]{4,64}$`)
 	// badRef is what would make a ref an option, a pattern or a place to write to.
 	badRef = regexp.MustCompile(`^[-+^]|[\s:*]`)
-	// progressLine is one that Git writes while all is well.
-	progressLine = regexp.MustCompile(`^(remote: )?(\w+ (objects|deltas)|Total \d|From |[Ww]arning:|hint:|\* )`)
+	// remoteBranch is how a clone names a branch of its origin.
+	remoteBranch = regexp.MustCompile(`^(?:(?:refs/)?remotes/)?origin/(.+)`)
 )
 
 // repository is a scratch clone. It has no work tree, so no hook, filter or link of the package's takes effect.
@@ -71,7 +71,7 @@ func (s *Store) newRepository(src source, scratch string) (*repository, error) {
 		name, _, _ := strings.Cut(pair, "=")
 		return slices.Contains(own, name)
 	})
-	r.environ = append(r.environ, "GIT_DIR="+r.dir, "LC_ALL=C", "GIT_NO_LAZY_FETCH=1",
+	r.environ = append(r.environ, "GIT_DIR="+byWayOf(src.from, r.dir), "LC_ALL=C", "GIT_NO_LAZY_FETCH=1",
 		"GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never")
 	if src.sshKey != "" {
 		key, err := base64.StdEncoding.DecodeString(strings.ReplaceAll(src.sshKey, " ", "+"))
@@ -91,10 +91,32 @@ func (s *Store) newRepository(src source, scratch string) (*repository, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := r.git(nil, "init", "--quiet", "--bare", "--template="); err != nil {
+	if err := r.create("sha1"); err != nil {
 		return nil, err
 	}
 	return r, r.aim(remote)
+}
+
+// create makes the repository anew, for one kind of hash. The user's default need not be the remote's.
+func (r *repository) create(hash string) error {
+	discard(r.dir)
+	r.environ = append(r.environ, "GIT_DEFAULT_HASH="+hash)
+	_, err := r.git(nil, "init", "--quiet", "--bare", "--template=")
+	return err
+}
+
+// byWayOf spells a folder's path as one that starts in the root. The engines clone inside the root, so the user's
+// includeIf "gitdir:" sections for it apply, and Git matches those against this spelling too.
+func byWayOf(root, dir string) string {
+	for root != filepath.Dir(root) { // the folder of a generated unit need not exist
+		if resolved, err := filepath.EvalSymlinks(root); err == nil {
+			if relative, err := filepath.Rel(resolved, dir); err == nil {
+				return resolved + string(filepath.Separator) + relative
+			}
+		}
+		root = filepath.Dir(root)
+	}
+	return dir
 }
 
 // stillAt reports whether a branch has not moved from a commit.
@@ -114,10 +136,16 @@ func (r *repository) fetch() (entry, error) {
 		return err
 	}
 	missing := fmt.Errorf("%s has no tag, branch or commit %q", r.src.address(), ref)
-	says := func(err error, signs ...string) bool {
-		return err != nil && slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(err.Error(), sign) })
-	}
 	err := fetch([]string{"--depth=1"}, ref)
+	if says(err, "mismatched algorithms") {
+		if err = r.create("sha256"); err == nil {
+			err = fetch([]string{"--depth=1"}, ref)
+		}
+	}
+	if m := remoteBranch.FindStringSubmatch(ref); m != nil && !badRef.MatchString(m[1]) && says(err, "couldn't find remote ref") {
+		ref = m[1]
+		err = fetch([]string{"--depth=1"}, ref)
+	}
 	if says(err, "does not support shallow") {
 		err = fetch(nil, ref)
 	}
@@ -148,6 +176,9 @@ func (r *repository) git(stdin io.Reader, args ...string) ([]byte, error) {
 		"http.lowSpeedLimit=1", "http.lowSpeedTime=" + strconv.Itoa(int(r.total.Seconds())),
 		"http.followRedirects=false",
 	}
+	if r.remote != nil { // for includeIf "hasconfig:remote.*.url:"
+		settings = append(settings, "remote.origin.url="+r.address())
+	}
 	if r.pin != "" {
 		settings = append(settings, r.pin)
 	}
@@ -169,26 +200,8 @@ func (r *repository) git(stdin io.Reader, args ...string) ([]byte, error) {
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, errors.New("fetching from " + host + " needs git, which is not installed")
 	default:
-		return nil, dog.explain(fmt.Errorf("git cannot fetch from %s: %s", host, cmp.Or(r.complaint(string(stderr.text)), err.Error())))
+		return nil, dog.explain(gitError{host: host, cause: cmp.Or(r.complaint(string(stderr.text)), err.Error()), stderr: string(stderr.text)})
 	}
-}
-
-// complaint returns the first thing that Git or SSH said was wrong, without credentials.
-func (r *repository) complaint(stderr string) string {
-	lines := slices.DeleteFunc(strings.FieldsFunc(stderr, func(c rune) bool { return c == '\r' || c == '\n' }), func(line string) bool {
-		return progressLine.MatchString(strings.TrimSpace(line)) || strings.TrimSpace(line) == ""
-	})
-	switch {
-	case len(lines) == 0:
-		return ""
-	case strings.Contains(stderr, "terminal prompts disabled"):
-		return "it asks for a login, so the repository is private or does not exist"
-	}
-	text := Mask(strings.TrimPrefix(strings.TrimSpace(lines[0]), "fatal: "))
-	if password, _ := r.src.url.User.Password(); password != "" {
-		text = strings.ReplaceAll(text, password, "***")
-	}
-	return text
 }
 
 // output collects what a command writes, as a sign of life.

@@ -16,7 +16,7 @@ import (
 // Git makes its own connections, so where it goes is settled here, before it is run.
 
 var (
-	movedAnswer = regexp.MustCompile(`returned error: 30[12378]`)
+	movedAnswers = []string{"returned error: 301", "returned error: 302", "returned error: 303", "returned error: 307", "returned error: 308"}
 	// locationLine is in Git's trace of its HTTP traffic.
 	locationLine = regexp.MustCompile(`(?i)<= Recv header: location: (\S+)`)
 )
@@ -41,6 +41,14 @@ func (r *repository) aim(u *url.URL) error {
 	return nil
 }
 
+// address returns the remote as Git is given it.
+func (r *repository) address() string {
+	if r.src.alias != "" && r.remote == r.src.url {
+		return r.src.alias
+	}
+	return r.remote.String()
+}
+
 // pin returns the setting that holds Git's HTTP to the addresses that were judged.
 func pin(u *url.URL, addresses []netip.Addr) string {
 	if _, err := netip.ParseAddr(u.Hostname()); err == nil || len(addresses) == 0 {
@@ -57,8 +65,8 @@ func pin(u *url.URL, addresses []netip.Addr) string {
 
 // isRewritten reports whether the user's insteadOf sends the remote to another host, which is then the user's choice.
 func (r *repository) isRewritten() bool {
-	text, err := r.git(nil, "ls-remote", "--get-url", "--", r.remote.String())
-	if err != nil {
+	text, err := r.git(nil, "ls-remote", "--get-url", "--", r.address())
+	if err != nil || strings.TrimSpace(string(text)) == r.address() {
 		return false
 	}
 	u, err := url.Parse(strings.TrimSpace(string(text)))
@@ -79,8 +87,8 @@ func (r *repository) ask(command []string, refs ...string) ([]byte, error) {
 		command = append(slices.Clone(command), "--upload-pack=git-upload-pack --strict")
 	}
 	for redirects := 0; ; redirects++ {
-		out, err := r.git(nil, slices.Concat(command, []string{"--", r.remote.String()}, refs)...)
-		if err == nil || !movedAnswer.MatchString(err.Error()) || redirects == maxRedirects {
+		out, err := r.git(nil, slices.Concat(command, []string{"--", r.address()}, refs)...)
+		if !says(err, movedAnswers...) || redirects == maxRedirects {
 			return out, err
 		}
 		next, err := r.redirect()

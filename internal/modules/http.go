@@ -41,7 +41,7 @@ func (g guard) RoundTrip(request *http.Request) (*http.Response, error) {
 		request.SetBasicAuth(u.User.Username(), password)
 	} else if g.by.trusts(u) {
 		request.Header.Set("Authorization", "Bearer "+g.by.token)
-	} else if login, password, found := netrcLogin(g.opts.Environ, u.Hostname()); found && u.Scheme == "https" {
+	} else if login, password, found := netrcLogin(g.opts.Environ, u); found && u.Scheme == "https" {
 		request.SetBasicAuth(login, password)
 	}
 	response, err := g.network.transport.RoundTrip(request)
@@ -53,13 +53,18 @@ func (g guard) RoundTrip(request *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
+// unknownHost is the error of a name that could not be looked up.
+type unknownHost string
+
+func (u unknownHost) Error() string { return string(u) }
+
 // unreachable words an error without the numbers that differ from run to run.
 func unreachable(host string, err error) error {
 	if refused, ok := errors.AsType[refusal](err); ok {
 		return refused
 	}
 	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
-		return refusal(fmt.Sprintf("cannot look up %s: %s", host, lookup.Err))
+		return unknownHost(fmt.Sprintf("cannot look up %s: %s", host, lookup.Err))
 	}
 	if op, ok := errors.AsType[*net.OpError](err); ok {
 		if op.Timeout() {
@@ -112,8 +117,9 @@ func (g guard) get(u *url.URL) (*http.Response, error) {
 		ErrorHandler: retryablehttp.PassthroughErrorHandler,
 		CheckRetry: func(ctx context.Context, response *http.Response, err error) (bool, error) {
 			_, stalled := errors.AsType[stall](err)
+			_, unknown := errors.AsType[unknownHost](err)
 			again, _ := retryablehttp.DefaultRetryPolicy(ctx, response, err)
-			return again && !isRefusal(err) && !stalled, nil
+			return again && !isRefusal(err) && !stalled && !unknown, nil
 		},
 		Backoff: func(least, most time.Duration, attempt int, response *http.Response) time.Duration {
 			return min(retryablehttp.DefaultBackoff(least, most, attempt, response), most) // whatever Retry-After asks for
@@ -140,6 +146,8 @@ type page struct {
 	at     *url.URL
 	header http.Header
 	body   []byte
+	// namesPackage is true if the address that the page gives is that of an archive, whatever it looks like.
+	namesPackage bool
 }
 
 func (g guard) read(u *url.URL, name string) (p page, err error) {

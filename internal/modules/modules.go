@@ -14,6 +14,7 @@ import (
 	"time"
 
 	getter "github.com/hashicorp/go-getter/v2"
+	svchost "github.com/hashicorp/terraform-svchost"
 
 	"github.com/tfknot/tfknot/internal/workspace"
 )
@@ -28,6 +29,8 @@ type Options struct {
 	Hosts []string
 	// Allows says whether a repository on this machine may be read, by its absolute path. Nil allows all.
 	Allows func(path string) bool
+	// Attended is true on the user's own terminal, where the files are not taken for a stranger's.
+	Attended bool
 }
 
 // Request is what a call asks for.
@@ -38,6 +41,13 @@ type Request struct {
 	Registry string
 	// Fetched is true if the call is itself in fetched code.
 	Fetched bool
+	// From is the root's folder, without symbolic links. Git's settings for that folder apply. It may be empty.
+	From string
+	// Remote is true if the root has a cloud or remote backend, and RemoteHost is the host that it names, if any.
+	Remote     bool
+	RemoteHost string
+	// Folder, unless empty, is wanted instead of the folder that Source names. It starts at the top of the package.
+	Folder string
 }
 
 // Package is the configuration files of a repository or an archive, in the cache.
@@ -48,6 +58,8 @@ type Package struct {
 	Name string
 	// Version is empty unless a registry chose it.
 	Version string
+	// Outage is why the registry could not be asked, if Version is from the list that it gave earlier.
+	Outage error
 }
 
 var (
@@ -126,6 +138,9 @@ func (s *Store) Find(r Request) (wait func() (Package, error)) {
 	if s == nil {
 		return func() (Package, error) { return Package{}, ErrNotCached }
 	}
+	if !s.opts.Fetch {
+		r.From = "" // so that all roots share the answer
+	}
 	found := s.packages.Start(r, func() workspace.Answer[Package] {
 		p, err := s.find(r)
 		return workspace.Answer[Package]{Value: p, Err: err}
@@ -134,7 +149,7 @@ func (s *Store) Find(r Request) (wait func() (Package, error)) {
 }
 
 func (s *Store) find(r Request) (Package, error) {
-	src, err := parseSource(r.Source, r.Registry)
+	src, err := s.sourceOf(r)
 	if err == nil {
 		err = s.admit(src, r)
 	}
@@ -144,7 +159,10 @@ func (s *Store) find(r Request) (Package, error) {
 	p := Package{Name: src.name()}
 	var e entry
 	if src.kind == fromRegistry {
-		p.Version, e, err = s.release(src, cmp.Or(src.ref, r.Version), r.Registry)
+		if p.Version, p.Outage, err = s.choose(src, cmp.Or(src.ref, r.Version), r.Registry); err == nil {
+			e, err = s.release(src, p.Version, r.Registry)
+		}
+		p.Version = plainVersion(p.Version)
 		p.Name += " " + p.Version
 	} else {
 		e, err = s.direct(src, nil, 0)
@@ -153,8 +171,25 @@ func (s *Store) find(r Request) (Package, error) {
 		return Package{}, err
 	}
 	p.Root = s.cache.folder(e)
-	p.Dir, err = subfolder(p.Root, path.Join(e.Subdir, src.subdir))
+	p.Dir, err = subfolder(p.Root, cmp.Or(r.Folder, path.Join(e.Subdir, src.subdir)))
 	return p, err
+}
+
+// sourceOf reads a request's source, and puts in the hosts that are named elsewhere.
+func (s *Store) sourceOf(r Request) (source, error) {
+	registry := r.Registry
+	if strings.HasPrefix(r.Source, terragruntScheme) {
+		registry = cmp.Or(getenv(s.opts.Environ, terragruntHost), registry)
+	}
+	src, err := parseSource(r.Source, registry)
+	src.from = r.From
+	if err == nil && r.Remote && src.module.Host == "localterraform.com" {
+		host := cmp.Or(r.RemoteHost, getenv(s.opts.Environ, "TF_CLOUD_HOSTNAME"), "app.terraform.io")
+		if src.module.Host, err = svchost.ForComparison(host); err != nil {
+			err = errors.New("localterraform.com stands for the backend's hostname, which is not valid")
+		}
+	}
+	return src, err
 }
 
 // subfolder expands a wildcard, by which a source names the one folder at the top of an archive.

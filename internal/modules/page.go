@@ -22,7 +22,7 @@ func (s *Store) followPage(src source, hops int) (entry, error) {
 	if err != nil {
 		return entry{}, err
 	}
-	e, err := s.follow(p, cmp.Or(p.header.Get("X-Terraform-Get"), metaSource(p.body)), nil, hops)
+	e, err := s.follow(src, p, cmp.Or(p.header.Get("X-Terraform-Get"), metaSource(p.body)), nil, hops)
 	e.Final = false
 	return e, err
 }
@@ -40,13 +40,16 @@ func metaSource(body []byte) string {
 }
 
 // follow finds the source that a server has named, which may be relative to the page that names it.
-func (s *Store) follow(p page, location string, by *registry, hops int) (entry, error) {
+func (s *Store) follow(asked source, p page, location string, by *registry, hops int) (entry, error) {
 	const maxHops = 5
 	if location == "" {
 		return entry{}, errors.New(p.at.Host + " answered with neither an archive nor a module's address")
 	}
 	if hops == maxHops {
 		return entry{}, fmt.Errorf("%s points to yet another source, and %d in a row are too many", p.at.Host, maxHops+1)
+	}
+	if u, err := url.Parse(location); err == nil && p.namesPackage && u.Scheme == "" && !strings.HasPrefix(location, "/") {
+		location = "./" + location
 	}
 	subdir := ""
 	if strings.HasPrefix(location, "/") || strings.HasPrefix(location, "./") || strings.HasPrefix(location, "../") {
@@ -66,6 +69,9 @@ func (s *Store) follow(p page, location string, by *registry, hops int) (entry, 
 		return entry{}, fmt.Errorf("%s names another source, but %w", p.at.Host, err)
 	case src.url.Scheme == "file":
 		return entry{}, errors.New(p.at.Host + " names a repository on this machine")
+	}
+	if src.from = asked.from; p.namesPackage && src.kind == fromPage {
+		src.kind, src.format = fromArchive, anyFormat
 	}
 	e, err := s.direct(src, by, hops+1)
 	e.Subdir = path.Join(e.Subdir, src.subdir)

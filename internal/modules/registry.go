@@ -22,6 +22,8 @@ const modulesService = "modules.v1"
 type registry struct {
 	host  svchost.Hostname
 	token string
+	// tokenless may say why there is no token.
+	tokenless error
 	// service is nil until it has been discovered. configured is true if the user's CLI configuration gave it.
 	service    *url.URL
 	configured bool
@@ -54,8 +56,9 @@ func (r *registry) nameFor(u *url.URL) string {
 }
 
 // connect finds a registry's token and service. home is the engine's own registry, and so tells which engine is meant.
-func (s *Store) connect(host svchost.Hostname, home string) (*registry, error) {
-	return workspace.Ask(&s.registries, host.String()+" "+home, func(string) (*registry, error) {
+func (s *Store) connect(src source, home string) (*registry, error) {
+	host := src.module.Host
+	return workspace.Ask(&s.registries, fmt.Sprintln(host, home, src.terragrunt), func(string) (*registry, error) {
 		own := &url.URL{Scheme: "https", Host: host.String()}
 		if err := s.network.allow(own); err != nil {
 			return nil, err
@@ -66,8 +69,8 @@ func (s *Store) connect(host svchost.Hostname, home string) (*registry, error) {
 			return nil, err
 		}
 		r := &registry{host: host}
-		if r.token, err = settings.token(host); err != nil {
-			return nil, err
+		if r.token, r.tokenless = settings.token(host); r.token == "" && r.tokenless == nil && src.terragrunt {
+			r.token, r.tokenless = s.terragruntToken(own)
 		}
 		services, attempts := disco.New(), &discovery{guard: guard{s, r}}
 		services.Transport = attempts
@@ -108,6 +111,8 @@ func (r *registry) advise(err error) error {
 	status, _ := errors.AsType[statusError](err)
 	variable := "TF_TOKEN_" + strings.NewReplacer(".", "_", "-", "__").Replace(r.host.String())
 	switch refused := status.code == http.StatusUnauthorized || status.code == http.StatusForbidden; {
+	case r.tokenless != nil && (refused || status.code == http.StatusNotFound):
+		return fmt.Errorf("%w; %w", err, r.tokenless)
 	case refused && r.token == "":
 		return fmt.Errorf("%w; give it a token in %s", err, variable)
 	case refused:
@@ -121,7 +126,7 @@ func (r *registry) advise(err error) error {
 
 // askRegistry reads one of a module's addresses in its registry.
 func (s *Store) askRegistry(src source, home string, steps ...string) (*registry, page, error) {
-	r, err := s.connect(src.module.Host, home)
+	r, err := s.connect(src, home)
 	if err != nil {
 		return nil, page{}, err
 	}
@@ -129,29 +134,49 @@ func (s *Store) askRegistry(src source, home string, steps ...string) (*registry
 	return r, p, r.advise(err)
 }
 
-// release chooses a version of a registry's module, and finds its package.
-func (s *Store) release(src source, constraint, home string) (string, entry, error) {
+// moduleKey is the same for every spelling of a registry's module.
+func (src source) moduleKey() string { return strings.ToLower(src.module.String()) }
+
+// choose returns the version of a registry's module that a constraint asks for, as the registry lists it.
+// The versions that the registry last listed stand for it, unless it may be asked and could have a better one.
+// They also do if it is down, and outage then says how.
+func (s *Store) choose(src source, constraint, home string) (chosen string, outage, err error) {
 	wanted, err := parseConstraint(constraint)
 	if err != nil {
-		return "", entry{}, err
+		return "", nil, err
 	}
-	module := strings.ToLower(src.module.String())
-	// The versions that the registry last listed stand for it, unless it may be asked and could have a better one.
-	listed, _ := read[[]string](s.cache, module)
-	chosen := wanted.choose(listed)
-	if s.opts.Fetch && (chosen == "" || !wanted.exact()) {
-		list := func(key string) ([]string, error) { return s.listVersions(src, key, home) }
-		if listed, err = workspace.Ask(&s.lists, module, list); err != nil {
-			return "", entry{}, err
-		}
-		if chosen = wanted.choose(listed); chosen == "" {
-			return "", entry{}, fmt.Errorf("%s has %s", src.module.Host.ForDisplay(), wanted.missing(listed))
-		}
+	listed, _ := read[[]string](s.cache, src.moduleKey())
+	if chosen = wanted.choose(listed); !s.opts.Fetch || (chosen != "" && wanted.exact()) {
+		return chosen, nil, nil
 	}
-	e, err := workspace.Ask(&s.entries, module+"\n"+chosen, func(key string) (entry, error) {
-		return s.remember(key, func(entry) (entry, error) { return s.locate(src, chosen, home) })
+	listed, err = workspace.Ask(&s.lists, fmt.Sprintln(src.moduleKey(), src.terragrunt), func(string) ([]string, error) {
+		return s.listVersions(src, src.moduleKey(), home)
 	})
-	return chosen, e, err
+	switch {
+	case err != nil && chosen != "" && isOutage(err):
+		return chosen, err, nil
+	case err != nil:
+		return "", nil, err
+	}
+	if chosen = wanted.choose(listed); chosen == "" {
+		return "", nil, fmt.Errorf("%s has %s", src.module.Host.ForDisplay(), wanted.missing(listed))
+	}
+	return chosen, nil, nil
+}
+
+// isOutage reports whether a registry gave no answer, as against saying no or not being allowed.
+func isOutage(err error) bool {
+	if status, answered := errors.AsType[statusError](err); answered {
+		return status.code >= http.StatusInternalServerError || status.code == http.StatusTooManyRequests || status.code == http.StatusRequestTimeout
+	}
+	return !isRefusal(err)
+}
+
+// release finds the package of one version of a registry's module.
+func (s *Store) release(src source, version, home string) (entry, error) {
+	return workspace.Ask(&s.entries, src.moduleKey()+"\n"+version, func(key string) (entry, error) {
+		return s.remember(key, func(entry) (entry, error) { return s.locate(src, version, home) })
+	})
 }
 
 func (s *Store) listVersions(src source, key, home string) (versions []string, err error) {
@@ -173,21 +198,25 @@ func (s *Store) listVersions(src source, key, home string) (versions []string, e
 
 // locate asks a registry where a version is, and fetches it from there.
 func (s *Store) locate(src source, version, home string) (entry, error) {
-	r, p, err := s.askRegistry(src, home, version, "download")
+	r, p, err := s.askRegistry(src, home, plainVersion(version), "download")
+	if status, _ := errors.AsType[statusError](err); status.code == http.StatusNotFound && plainVersion(version) != version {
+		r, p, err = s.askRegistry(src, home, version, "download") // as Terragrunt asks
+	}
 	if err != nil {
 		return entry{}, err
 	}
 	var body struct {
 		Location string `json:"location"`
-		// Private is true if the download needs the registry's token too.
-		Private bool `json:"use_registry_credentials"`
+		// Private is true if the download needs the registry's token too. If it is given at all, the location is the package itself.
+		Private *bool `json:"use_registry_credentials"`
 	}
 	_ = json.Unmarshal(p.body, &body) // Terraform's registry sends a header instead
-	if !body.Private {
+	if body.Private == nil || !*body.Private {
 		anonymous := *r
 		anonymous.token, r = "", &anonymous
 	}
-	e, err := s.follow(p, cmp.Or(body.Location, p.header.Get("X-Terraform-Get")), r, 0)
+	p.namesPackage = body.Private != nil
+	e, err := s.follow(src, p, cmp.Or(body.Location, p.header.Get("X-Terraform-Get")), r, 0)
 	e.Final = true
 	return e, err
 }

@@ -37,13 +37,21 @@ type source struct {
 	// ref is a tag, branch or commit, or the version in an address of Terragrunt's.
 	ref                      string
 	format, checksum, sshKey string
+	// alias is an address of the form host:path. Git is given it as it is, since the user's settings may know it by that spelling.
+	alias string
+	// terragrunt is true for a registry address in Terragrunt's spelling.
+	terragrunt bool
+	// from is as in a Request.
+	from string
 }
 
 var (
 	forcedKind = regexp.MustCompile(`^([A-Za-z0-9]+)::(.*)$`)
 	// scpForm is user@host:path.
-	scpForm = regexp.MustCompile(`^([^@/:]+@[^@/:]+):/?(.+)$`)
-	bucket  = regexp.MustCompile(`^[^/]*\.(amazonaws|googleapis)\.com/`)
+	scpForm = regexp.MustCompile(`^([^@/:]+)@([^@/:]+):/?(.+)$`)
+	// aliasForm is host:path. One letter would be a drive.
+	aliasForm = regexp.MustCompile(`^([A-Za-z][\w.-]+):(/?[\w~.][^:]*)$`)
+	bucket    = regexp.MustCompile(`^[^/]*\.(amazonaws|googleapis)\.com/`)
 
 	// errAddress does not quote the address, which may hold a password.
 	errAddress = errors.New("its source is not a valid address")
@@ -51,14 +59,14 @@ var (
 
 // parseSource reads a source as the engines do. registry is the host of a registry address that names none.
 func parseSource(text, registry string) (source, error) {
-	if rest, found := strings.CutPrefix(text, "tfr://"); found { // Terragrunt's spelling
+	if rest, found := strings.CutPrefix(text, terragruntScheme); found {
 		address, query, _ := strings.Cut(strings.TrimPrefix(rest, "/"), "?")
 		arguments, _ := url.ParseQuery(query) // what cannot be read names no version
 		src, ok := parseRegistry(address, registry)
 		if !ok {
 			return source{}, errAddress
 		}
-		src.ref = arguments.Get("version")
+		src.ref, src.terragrunt = arguments.Get("version"), true
 		return src, nil
 	}
 	if src, ok := parseRegistry(text, registry); ok {
@@ -94,11 +102,15 @@ func parseDirect(text string) (source, error) {
 		address, inner = getter.SourceDirSubdir(long)
 		forced, subdir = "git", path.Join(inner, subdir)
 	}
+	alias := ""
+	if m := aliasForm.FindStringSubmatch(address); m != nil && forced == "git" && m[1] != "file" && defaultPorts[m[1]] == "" {
+		alias, address = address, sshAddress(nil, m[1], m[2])
+	}
 	u, err := url.Parse(address)
 	if err != nil || strings.HasPrefix(u.Host, "-") || strings.HasPrefix(u.User.Username(), "-") {
 		return source{}, errAddress
 	}
-	src := source{url: u, subdir: path.Clean("./" + subdir)}
+	src := source{url: u, alias: alias, subdir: path.Clean("./" + subdir)}
 	if !filepath.IsLocal(src.subdir) {
 		return source{}, errors.New("the folder after // lies outside the package")
 	}
@@ -148,13 +160,18 @@ func isPlain(u *url.URL) bool {
 // expandShorthand returns the URL of a repository that is written as github.com/OWNER/REPO, the like for Bitbucket, or user@host:path.
 func expandShorthand(address string) (string, bool) {
 	if m := scpForm.FindStringSubmatch(address); m != nil {
-		return "ssh://" + m[1] + "/" + m[2], true
+		return sshAddress(url.User(m[1]), m[2], m[3]), true
 	}
 	if strings.HasPrefix(address, "bitbucket.org/") {
 		return "https://" + strings.TrimSuffix(address, ".git") + ".git", true
 	}
 	long, found, _ := new(getter.GitHubDetector).Detect(address, "") // with no repository in it, it is no shorthand
 	return strings.TrimPrefix(long, "git::"), found
+}
+
+// sshAddress escapes the path, so that the server gets it as it was written.
+func sshAddress(user *url.Userinfo, host, path string) string {
+	return (&url.URL{Scheme: "ssh", User: user, Host: host, Path: "/" + strings.TrimPrefix(path, "/")}).String()
 }
 
 // take removes an argument from a query, and returns its value. The rest stays as it is, since it may be signed.

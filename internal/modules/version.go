@@ -45,6 +45,14 @@ func (c constraint) choose(listed []string) string {
 	return best.Original()
 }
 
+// plainVersion returns a listed version as the engines spell it, which is without a v.
+func plainVersion(listed string) string {
+	if v, err := version.NewVersion(listed); err == nil {
+		return v.String()
+	}
+	return listed
+}
+
 // missing says what a list lacks that has nothing to choose.
 func (c constraint) missing(listed []string) string {
 	if newest := (constraint{}).choose(listed); newest != "" {
