@@ -76,7 +76,7 @@ func undeclared(dangling []config.Dangling) hcl.Diagnostics {
 	var diags hcl.Diagnostics
 	seen := map[graph.Range]bool{}
 	for _, d := range dangling {
-		if seen[*d.Range] {
+		if seen[*d.Range] || d.In.Scope.Tree.Awaits(d.Module, d.Name) {
 			continue
 		}
 		seen[*d.Range] = true

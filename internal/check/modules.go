@@ -38,6 +38,12 @@ func (r *reading) noteUnread() {
 			r.root.Unread = append(r.root.Unread, name)
 			calls[config.Withheld] = append(calls[config.Withheld], name)
 		}
+		for _, skip := range m.Skipped {
+			calls[skip.Reason] = append(calls[skip.Reason], r.placeName(skip.At))
+		}
+	}
+	for _, lack := range r.tree.Lacks() {
+		calls[lacking] = append(calls[lacking], lack.Names()...)
 	}
 	if r.tree.Unit != nil {
 		r.root.Unread = append(r.root.Unread, r.tree.Unit.Unread...)
@@ -58,6 +64,10 @@ func (r *reading) noteUnread() {
 		{config.NotFetched, result.Say("A warning gives the cause.")},
 		{config.EngineOnly, result.Sentences(install, "tfknot cannot fetch from buckets, Mercurial or OCI, nor Git submodules or links to folders.")},
 		{config.Empty, result.Say("Its folder holds no configuration file. If that is a Git submodule, run `git submodule update --init`.")},
+		{config.Absent, result.Say("If a script, `init` or a Git submodule supplies it, run that first. Otherwise correct the `source`.")},
+		{config.DeadLink, result.Say("If a script or a Git submodule supplies it, run that first.")},
+		{config.NotUnderstood, result.Say("If your engine accepts it, it is newer than this tfknot, and a cycle through it may be missed.")},
+		{lacking, result.Say("If a script copies or renders files into the folder, run that first.")},
 		{config.UnknownSource, result.Sentences(result.Say("Give its variables a value with `--var` or `--var-file`."), r.withheldVariables())},
 		{config.Withheld, grant("--allow-path")},
 	} {
@@ -66,6 +76,16 @@ func (r *reading) noteUnread() {
 			Fetchable: kind.remedy == fetch || kind.reason == config.NotFetched,
 		})
 	}
+}
+
+const lacking config.Reason = "declared in files that are not there"
+
+// placeName names a line, or a whole file.
+func (r *reading) placeName(at hcl.Range) string {
+	if at.Start.Line == 0 {
+		return r.root.Sources.Relative(at.Filename)
+	}
+	return fmt.Sprint(r.root.Sources.Locate(new(config.Place(at))))
 }
 
 // callName also names the source of a Terragrunt unit.

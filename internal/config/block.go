@@ -145,7 +145,7 @@ func (f *File) declareAll(body *hclsyntax.Body) {
 		f.declare(syntax)
 	}
 	if syntaxErrors.HasErrors() {
-		f.diagnostics = syntaxErrors
+		f.diagnostics, f.skipped = syntaxErrors, nil
 	}
 }
 
@@ -155,8 +155,7 @@ func (f *File) declare(syntax *hclsyntax.Block) *Block {
 	case syntax.Body == nil:
 		return nil // a syntax error, which has been reported
 	case !known:
-		f.report(OfKind("unknown block type",
-			problem(syntax.TypeRange, fmt.Sprintf("Unknown block type %q", syntax.Type), "tfknot cannot tell what this block waits for.")))
+		f.unknownBlock(syntax)
 		return nil
 	case len(syntax.Labels) != spec.labels:
 		f.report(problem(syntax.DefRange(), fmt.Sprintf("A %s block takes %d labels, not %d", syntax.Type, spec.labels, len(syntax.Labels)), ""))
@@ -190,7 +189,20 @@ func (f *File) declare(syntax *hclsyntax.Block) *Block {
 		}
 	}
 	f.noteOldSyntax(b)
+	f.noteUnknownParts(b)
 	return b
+}
+
+// unknownBlock tells a misspelt type from one that a later engine may know.
+func (f *File) unknownBlock(syntax *hclsyntax.Block) {
+	for _, name := range slices.Sorted(maps.Keys(blockTypes)) {
+		if isSlip(syntax.Type, name) {
+			f.report(OfKind("unknown block type",
+				problem(syntax.TypeRange, fmt.Sprintf("Unknown block type %q", syntax.Type), fmt.Sprintf("Did you mean %q?", name))))
+			return
+		}
+	}
+	f.skip(syntax.TypeRange)
 }
 
 func (f *File) declareLocals(syntax *hclsyntax.Block) {

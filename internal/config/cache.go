@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"io/fs"
 	"runtime"
 	"strings"
 	"sync"
@@ -22,6 +23,8 @@ type Cache struct {
 	pins    workspace.Once[string, []pins]
 	// generated holds the files that Terragrunt writes, by path.
 	generated workspace.Once[string, *File]
+	// awaited holds the names that each module expects from files that are not there yet.
+	awaited workspace.Once[*Module, map[string]bool]
 	// parsedBefore is how many parses the cache took over.
 	parsedBefore int
 }
@@ -92,10 +95,12 @@ func (e entry) isJSON() bool { return strings.HasSuffix(e.name, ".json") }
 type listing struct {
 	dir     string
 	entries []entry
-	// problems holds the links that lead nowhere, and why the folder could not be listed.
+	// problems holds the links that cannot be followed, and why the folder could not be listed.
 	problems hcl.Diagnostics
 	// withheld has the paths of the links that a guarded run does not follow.
 	withheld []string
+	// skipped has the links to files that are not there.
+	skipped []Skip
 }
 
 func list(files *workspace.Snapshot, dir string) listing {
@@ -106,6 +111,8 @@ func list(files *workspace.Snapshot, dir string) listing {
 		case e.IsDir || !IsConfigFile(e.Name):
 		case errors.Is(e.Err, workspace.ErrWithheld):
 			l.withheld = append(l.withheld, e.At)
+		case errors.Is(e.Err, fs.ErrNotExist) && !files.Edited(e.At):
+			l.skipped = append(l.skipped, Skip{DeadLink, hcl.Range{Filename: e.At}})
 		case e.Err != nil:
 			l.problems = append(l.problems, problem(hcl.Range{Filename: e.Path}, "Cannot follow this symbolic link: "+workspace.Cause(e.Err), ""))
 		default:
@@ -118,4 +125,6 @@ func list(files *workspace.Snapshot, dir string) listing {
 	return l
 }
 
-func (l listing) empty() bool { return len(l.entries)+len(l.problems)+len(l.withheld) == 0 }
+func (l listing) empty() bool {
+	return len(l.entries)+len(l.problems)+len(l.withheld)+len(l.skipped) == 0
+}

@@ -108,7 +108,7 @@ func (t *Tree) editedFile(e entry) *File {
 	}
 	switch {
 	case f.Text != nil && bytes.Equal(f.Content(), text):
-	case t.edits.draft && !f.JSON && len(f.diagnostics) == 0:
+	case t.edits.draft && !f.JSON && len(f.diagnostics)+len(f.skipped) == 0:
 		f = f.drafted(text)
 	default:
 		f = parseFile(e.path, text, e.isJSON(), f)

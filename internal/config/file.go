@@ -27,6 +27,7 @@ type File struct {
 	Blocks    []*Block
 
 	diagnostics hcl.Diagnostics
+	skipped     []Skip
 	// syntax holds the top-level blocks of a native file.
 	syntax hclsyntax.Blocks
 	// escaped lists the JSON strings that hold an escape, in order. A range inside one is off, so it stands for them.

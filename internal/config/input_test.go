@@ -68,11 +68,11 @@ func TestBadFoldersNameTheirCause(t *testing.T) {
 		doubling[fmt.Sprintf("m%d/main.tf", i)] = call("a", next) + call("b", next)
 	}
 	for want, files := range map[string]map[string]string{
-		"more than 500000 nodes":             doubling,
-		"calls a module that it is part of":  {"main.tf": call("a", "./")},
-		"Cannot read the folder of module.a": {"main.tf": call("a", "./gone")},
-		"is declared twice":                  {"a.tf": "locals {\n  a = 1\n}\n", "b.tf": "locals {\n  a = 2\n}\n"},
-		"list of installed modules":          {"main.tf": call("a", "acme/net/aws"), ".terraform/modules/modules.json": `{"Modules": [{`},
+		"more than 500000 nodes":            doubling,
+		"calls a module that it is part of": {"main.tf": call("a", "./")},
+		"folder of module.a is not there":   {"main.tf": call("a", "./netwrk"), "network/main.tf": ""},
+		"is declared twice":                 {"a.tf": "locals {\n  a = 1\n}\n", "b.tf": "locals {\n  a = 2\n}\n"},
+		"list of installed modules":         {"main.tf": call("a", "acme/net/aws"), ".terraform/modules/modules.json": `{"Modules": [{`},
 	} {
 		if got := firstProblem(t, testkit.Write(t, t.TempDir(), files)); !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)

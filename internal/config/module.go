@@ -28,6 +28,7 @@ type Module struct {
 	RequiredVersions []string
 	// Withheld has the paths of the linked files that a guarded run has not read.
 	Withheld []string
+	Skipped  []Skip
 
 	// entries go with Files.
 	entries []entry
@@ -87,7 +88,9 @@ func (m *Module) Text(r hcl.Range) string {
 }
 
 // Broken reports whether a part of the module could not be read.
-func (m *Module) Broken() bool { return m.partial || len(m.Withheld) > 0 || m.diagnostics.HasErrors() }
+func (m *Module) Broken() bool {
+	return m.partial || len(m.Withheld)+len(m.Skipped) > 0 || m.diagnostics.HasErrors()
+}
 
 // IsConfigFile reports whether either engine would read a file of this name.
 func IsConfigFile(name string) bool { return workspace.IsConfigFile(name) }
@@ -117,12 +120,12 @@ func visible(entries []entry, engine Engine) []entry {
 
 // fill puts a folder's files together in an empty module, and returns that. read parses those that the engine sees.
 func (l listing) fill(m *Module, read func([]entry) []*File) *Module {
-	m.diagnostics, m.Withheld = slices.Clone(l.problems), l.withheld
+	m.diagnostics, m.Withheld, m.Skipped = slices.Clone(l.problems), l.withheld, slices.Clone(l.skipped)
 	entries := visible(l.entries, m.Engine)
 	m.entries, m.Files = entries, read(entries)
 	count := 0
 	for _, f := range m.Files {
-		m.diagnostics = append(m.diagnostics, f.diagnostics...)
+		m.diagnostics, m.Skipped = append(m.diagnostics, f.diagnostics...), append(m.Skipped, f.skipped...)
 		count += len(f.Blocks)
 	}
 	m.Blocks, m.names = make([]*Block, 0, count), &names{make(map[string]*Block, count)}

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -37,14 +38,17 @@ func (s *Scope) Origin() Origin {
 // seek starts to look in the cache for a source that the engine has not installed, and to fetch it if that is allowed.
 // The function that it returns waits, and gives the folder or else the empty string.
 func (t *Tree) seek(s *Scope) func() string {
-	request := modules.Request{Source: s.Source, Registry: t.Engine.Dialect().host, Fetched: s.Parent != nil && s.Parent.Installed, From: t.Dir}
+	asker := cmp.Or(s.holder, s)
+	request := modules.Request{
+		Source: asker.Source, Folder: s.folder, Registry: t.Engine.Dialect().host, Fetched: s.Parent != nil && s.Parent.Installed, From: t.Dir,
+	}
 	if s.Call == nil {
 		request.Source = modules.FromTerragrunt(s.Source, t.Dir)
-	} else if strings.HasPrefix(strings.ToLower(s.Source), "localterraform.com/") {
+	} else if strings.HasPrefix(strings.ToLower(request.Source), "localterraform.com/") {
 		request.RemoteHost, request.Remote = t.Root.Module.remoteHost()
 	}
-	if s.Call != nil && s.Call.Arg("version") != nil {
-		value := s.Parent.Value(s.Call.Arg("version").Expr)
+	if s.Call != nil && asker.Call.Arg("version") != nil {
+		value := asker.Parent.Value(asker.Call.Arg("version").Expr)
 		var known bool
 		if request.Version, known = eval.String(value); !known && !value.IsNull() {
 			s.Unread = UnknownSource

@@ -32,6 +32,7 @@ const (
 	NotFetched    Reason = "the fetch failed"
 	EngineOnly    Reason = "only an engine can fetch it"
 	Empty         Reason = "empty"
+	Absent        Reason = "folder not there"
 	UnknownSource Reason = "source not known"
 	Withheld      Reason = "outside what a guarded run reads"
 	Unusable      Reason = "unusable"
@@ -79,7 +80,11 @@ func (t *Tree) locate(s *Scope) string {
 	case err == nil && list(t.files, resolved).empty():
 		s.Unread = Empty // as a Git submodule is until it is checked out
 		return ""
+	case errors.Is(err, fs.ErrNotExist):
+		s.Unread = t.absent(s, dir)
+		return ""
 	case err == nil:
+		s.Installed = s.Installed || workspace.Within(t.installFolder(), dir)
 		if t.edits == nil && len(arg.Expr.Variables()) == 0 && s.Installed == s.Parent.Installed {
 			t.located[s.Call] = location{s.Parent.Module.Dir, source, resolved}
 		}

@@ -80,6 +80,7 @@ type setting struct {
 	located  map[*Block]location
 	locked   func() map[string]string
 	samples  func() samples
+	lacks    func() []Lack
 	releases releases
 }
 
@@ -106,6 +107,9 @@ type Scope struct {
 	// Children are in the order of Module.Calls.
 	Children []*Scope
 
+	// holder is set for a call of a folder in another call's package, and folder is its path there.
+	holder *Scope
+	folder string
 	values values
 }
 
@@ -203,6 +207,7 @@ func load(dir string, engine Engine, opts Options, installed *manifest) *Tree {
 	t := &Tree{Dir: dir, Engine: engine, Unit: opts.Unit, files: opts.Cache.files, modules: map[string]*Module{}}
 	t.setting = &setting{opts: opts, manifest: installed, located: map[*Block]location{}, locked: sync.OnceValue(t.readLock)}
 	t.samples = sync.OnceValue(t.readSamples)
+	t.lacks = sync.OnceValue(t.findLacks)
 	t.build()
 	t.releases = t.findReleases()
 	return t

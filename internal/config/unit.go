@@ -61,9 +61,10 @@ type rootFolder struct {
 	// entries are in order of name.
 	entries   []workspace.Entry
 	generated map[string]*Generated // by path
-	// problems and withheld are as in a listing.
+	// problems, withheld and skipped are as in a listing.
 	problems hcl.Diagnostics
 	withheld []string
+	skipped  []Skip
 }
 
 // ownDir returns the folder of the root's own files.
@@ -93,6 +94,7 @@ func (t *Tree) layer(dir, own, below string) rootFolder {
 		}
 		listed := list(t.files, dir)
 		folder.problems, folder.withheld = append(folder.problems, listed.problems...), append(folder.withheld, listed.withheld...)
+		folder.skipped = append(folder.skipped, listed.skipped...)
 	}
 	for _, g := range t.generatedIn(below) {
 		name := filepath.Base(nativePath(g.Name))
@@ -135,7 +137,7 @@ func (t *Tree) overlaid(dir string) (folder rootFolder, is bool) {
 
 // unitModule loads a folder that a unit puts together.
 func (t *Tree) unitModule(folder rootFolder) *Module {
-	l := listing{dir: folder.dir, problems: folder.problems, withheld: folder.withheld}
+	l := listing{dir: folder.dir, problems: folder.problems, withheld: folder.withheld, skipped: folder.skipped}
 	for _, e := range folder.entries {
 		if !e.IsDir && e.Err == nil && IsConfigFile(e.Name) {
 			l.entries = append(l.entries, entry{e.Name, e.Path})

@@ -55,6 +55,8 @@ func (w *survey) badReference(d config.Decl, ref config.ProviderRef, at *graph.R
 		return f, false
 	case !found && d.Scope.Module.Broken(): // a Terragrunt unit may generate it from what is not known
 		return f, false
+	case !found && d.Scope.Tree.Awaits(d.Scope.Module, "provider."+ref.String()):
+		return f, false
 	case !slices.Contains(aliasesIn(d.Scope, d.Scope.Module.Source(ref.Name)), ref.Alias):
 		f = w.noSuchAlias(d, ref)
 	case !keyFits(d.Scope, ref):

@@ -66,6 +66,8 @@ func (r *Repository) Judge(t *Trial) *Verdict {
 	}
 	if slices.ContainsFunc(t.Tree.Modules(), func(m *config.Module) bool { return len(m.Withheld) > 0 }) {
 		v.add(Unproved, say("A linked file was not read, and may override or read what the edit changes."))
+	} else if !t.Tree.IsWhole() {
+		v.add(Unproved, say("A part of the configuration is not there or not understood, and may read what the edit changes."))
 	}
 	v.checkComments(t.Changes)
 	r.checkTestsElsewhere(t, v)
