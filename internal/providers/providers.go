@@ -90,7 +90,7 @@ func Findings(root Root) ([]*result.Finding, map[string]Editing) {
 	if root.Tree.Diagnostics.HasErrors() {
 		applied = rules[:1] // to the others, whatever could not be read would look absent
 	} else if !root.Tree.IsWhole() {
-		applied = slices.DeleteFunc(slices.Clone(rules), func(r rule) bool { return r.id == passedUnusedRule.id })
+		applied = slices.DeleteFunc(slices.Clone(rules), func(r rule) bool { return r.id == passedUnusedRule.id || r.id == strandedRule.id })
 	}
 	for _, r := range applied {
 		var reported []*result.Finding

@@ -2,6 +2,7 @@ package units
 
 import (
 	"cmp"
+	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -193,6 +194,28 @@ func (u *Unit) readSource() {
 			if at := absolute(u.Dir, source); layer.onDisk(at) != at {
 				u.source = layer.onDisk(at)
 			}
+		}
+		u.readVersion(layers)
+		return
+	}
+}
+
+// readVersion adds the terraform block's version to a registry source that names none.
+func (u *Unit) readVersion(layers []*scope) {
+	if !strings.HasPrefix(u.source, "tfr://") || strings.Contains(u.source, "?") {
+		return
+	}
+	for _, layer := range layers {
+		expr := argument(layer.block("terraform", ""), "version")
+		value := layer.evaluate(expr)
+		if value.IsNull() {
+			continue
+		}
+		if constraint, known := textOf(value.Value); known {
+			u.source += "?version=" + url.QueryEscape(constraint)
+		} else {
+			u.source = ""
+			u.missing("terraform.source", expr.Range(), value.doubt, true)
 		}
 		return
 	}
