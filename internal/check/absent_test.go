@@ -46,8 +46,12 @@ func TestWhatComesLaterIsAGap(t *testing.T) {
 			files{"app/main.tf": calling("a", "../moduls/net"), "modules/net/main.tf": ""}, result.Incomplete,
 			`folder not there: module.a; The folder of module.a is not there. Did you mean "../modules/net"?`,
 		},
-		"shared files":      {files{"app/main.tf": user, "common/all.tf": shared}, result.Incomplete, lack},
-		"a template":        {files{"app/main.tf": user, "app/provider.tf.j2": ""}, result.Incomplete, lack},
+		"shared files": {files{"app/main.tf": user, "common/all.tf": shared}, result.Incomplete, lack},
+		"a template":   {files{"app/main.tf": user, "app/provider.tf.j2": ""}, result.Incomplete, lack},
+		"many names": {
+			files{"app/main.tf": "locals {\n  all = [var.a, var.b, var.c, var.d, var.e, var.f, var.g, var.h, var.i, var.j]\n}\n"}, result.Incomplete,
+			"declared in files that are not there: var.a var.b var.c var.d var.e var.f var.g var.h var.i var.j",
+		},
 		"a slip beside it":  {files{"app/main.tf": user + "output \"a\" { value = local.b }\n", "common/all.tf": shared}, result.Incomplete, lack + "; local.b is not declared."},
 		"nothing shared":    {files{"app/main.tf": user}, result.Acyclic, slips},
 		"another root":      {files{"app/main.tf": user, "common/all.tf": shared + "resource \"aws_vpc\" \"b\" {}\n"}, result.Acyclic, slips},
@@ -74,13 +78,13 @@ func TestALinkToNoFileIsAGap(t *testing.T) {
 
 func TestAFolderOfAnotherCallsPackageIsFetched(t *testing.T) {
 	registry := modulestest.New(t)
-	registry.Publish("acme/all/aws", "1.0.0", modulestest.Files{"main.tf": "", "net/main.tf": "variable \"in\" {}\noutput \"out\" { value = var.in }\n"})
+	registry.Publish("acme/all/aws", "1.0.0", modulestest.Files{"net/main.tf": "variable \"in\" {}\noutput \"out\" { value = var.in }\n"})
 	dir := testkit.Folder(t, calling("all", "acme/all/aws")+"module \"net\" {\n  source = \"./.terraform/modules/all/net\"\n  in = module.net.out\n}\n")
 	if root := solved(t.Context(), dir, usingRegistry(registry, false)); complaints(root) != "not installed: module.all module.net" {
 		t.Error(complaints(root))
 	}
 	root := solved(t.Context(), dir, usingRegistry(registry, true))
-	if root.Verdict != result.Cyclic || !slices.Contains(origins(root), "module.net ./.terraform/modules/all/net cache 1.0.0") {
+	if root.Verdict != result.Cyclic || root.HasGaps() || !slices.Contains(origins(root), "module.net ./.terraform/modules/all/net cache 1.0.0") {
 		t.Errorf("%s: %q", root.Verdict, origins(root))
 	}
 }

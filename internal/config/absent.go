@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/agext/levenshtein"
@@ -63,6 +64,18 @@ func (t *Tree) installedAt(dir string) (holder *Scope, folder string) {
 		return nil, ""
 	}
 	return &Scope{Tree: t, Parent: t.Root, Call: call, Source: source}, "./" + folder
+}
+
+// onlyHolds reports whether a call is there for other calls to use its package, whose top then need hold no configuration.
+func (t *Tree) onlyHolds(s *Scope) bool {
+	return s.Parent == t.Root && len(s.Call.Inputs()) == 0 && slices.ContainsFunc(t.Root.Module.Calls, func(call *Block) bool {
+		if call.Arg("source") == nil {
+			return false
+		}
+		source, _ := t.Root.text(call.Arg("source").Expr)
+		holder, _ := t.installedAt(localDir(t.Root.Module, source))
+		return holder != nil && holder.Call == s.Call
+	})
 }
 
 // installFolder returns where the engine puts the root's modules, unless it is told otherwise.

@@ -60,7 +60,7 @@ func (t *Tree) findLacks() (lacks []Lack) {
 // awaitedBy returns those of a module's undeclared names that are likely to be supplied.
 func (c *Cache) awaitedBy(m *Module) map[string]bool {
 	names, aliases := m.undeclared()
-	many := len(names) >= manyNames
+	many := len(names) >= manyNames && c.files.Top(m.Dir) != "" // a lone folder has no script around it
 	if maps.Copy(names, aliases); len(names) == 0 || many || c.hasUnrendered(m.Dir) {
 		return names
 	}

@@ -90,7 +90,7 @@ func (t *Tree) enter(s *Scope, found modules.Package) string {
 	t.files.Arrived(found.Root)
 	t.files.Arrived(t.files.Real(found.Root))
 	found.Root, found.Dir = t.files.Real(found.Root), t.files.Real(found.Dir)
-	if list(t.files, found.Dir).empty() {
+	if list(t.files, found.Dir).empty() && !t.onlyHolds(s) {
 		s.Unread, s.Failure = NotFetched, fmt.Errorf("that folder of %s holds no configuration file", found.Name)
 		return ""
 	}

@@ -168,7 +168,7 @@ func (t *Tree) installed(s *Scope, sourceKnown bool) string {
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(t.manifest.root, dir)
 	}
-	if dir, err = t.files.Resolve(dir); err != nil || list(t.files, dir).empty() {
+	if dir, err = t.files.Resolve(dir); err != nil || (list(t.files, dir).empty() && !t.onlyHolds(s)) {
 		return ""
 	}
 	s.Unread, s.Version, s.Installed = "", record.Version, s.Installed || !isLocal(record.Source)
