@@ -5,6 +5,7 @@ package loader
 import (
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
@@ -39,7 +40,8 @@ type Result struct {
 	Graph *graph.Graph
 	// Engine is the dialect that was used. It is never Auto.
 	Engine Engine
-	// Unread lists the calls whose modules are not installed. While it is not empty, a graph with no cycle proves nothing.
+	// Unread lists the calls whose modules are not installed, and then the files and folders of which a part is not
+	// there or not understood. While it is not empty, a graph with no cycle proves nothing.
 	Unread []string
 }
 
@@ -73,6 +75,15 @@ func Load(dir string, opts Options) (*Result, error) {
 			loaded.Unread = append(loaded.Unread, s.Path)
 		}
 	}
+	for _, m := range tree.Modules() {
+		for _, skip := range m.Skipped {
+			loaded.Unread = append(loaded.Unread, skip.At.Filename)
+		}
+	}
+	for _, lack := range tree.Lacks() {
+		loaded.Unread = append(loaded.Unread, lack.Dir)
+	}
+	loaded.Unread = slices.Compact(loaded.Unread)
 	if tree.Diagnostics.HasErrors() {
 		return loaded, tree.Diagnostics
 	}

@@ -57,7 +57,7 @@ func TestWhatComesLaterIsAGap(t *testing.T) {
 		"another root":      {files{"app/main.tf": user, "common/all.tf": shared + "resource \"aws_vpc\" \"b\" {}\n"}, result.Acyclic, slips},
 		"a rendered one":    {files{"app/main.tf": user, "app/main.tf.j2": ""}, result.Acyclic, slips},
 		"an unknown block":  {files{"app/main.tf": "gadget \"a\" {}\noutput \"a\" { value = gadget.a }\n"}, result.Incomplete, "syntax that tfknot does not know: main.tf:1"},
-		"a misspelt block":  {files{"app/main.tf": "resouce \"a\" \"b\" {}\n"}, result.Failed, `Unknown block type "resouce". Did you mean "resource"?`},
+		"a misspelt block":  {files{"app/main.tf": "resurce \"a\" \"b\" {}\n"}, result.Failed, `Unknown block type "resurce". Did you mean "resource"?`},
 		"an unknown option": {files{"app/main.tf": "resource \"a\" \"b\" {\n  lifecycle {\n    after = a.b\n  }\n}\n"}, result.Incomplete, "syntax that tfknot does not know: main.tf:3"},
 	} {
 		repo := gittest.New(t)
