@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -23,9 +24,9 @@ func (r *root) addFindings(g *graph.Graph) {
 func (r *root) wired(tree *config.Tree, sources *result.Sources, g *graph.Graph) providers.Root {
 	wired := providers.Root{
 		Tree: tree, Sources: sources, Graph: g, Narrate: loop.Config{Tree: tree, Sources: sources}.Step,
-		Cycles: r.result.Cycles, State: r.state,
+		Cycles: r.result.Cycles, State: cmp.Or(r.state, strandedInLog(r.opts.Log)),
 	}
-	if r.state != nil {
+	if wired.State != nil {
 		wired.Moves = destroy.MovesOf(tree)
 	}
 	return wired

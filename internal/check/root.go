@@ -75,6 +75,7 @@ func (r *root) find(files *reading) {
 	files.noteFetched()
 	files.noteWithheld()
 	r.addFindings(files.graph)
+	r.matchErrors()
 	files.diagnose(providers.Overruled(r.tree))
 	r.fixer = &fix.Root{
 		Baseline: baseline, Repository: r.repository(), Judge: newJudge(&r.result.Common, r.opts), Sources: r.result.Sources,

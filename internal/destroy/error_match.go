@@ -51,6 +51,14 @@ func (r inquiry) explainLog(cfg *Config, log *engineio.Log, plan *engineio.Plan,
 		}
 	}
 
+	for _, cycle := range inFiles {
+		if !slices.Contains(r.found.Kept, cycle) && slices.ContainsFunc(log.Errors, func(e engineio.Error) bool {
+			return e.Heading == engineio.SelfReferential && e.IsOn(r.Tree.Root.Module.Dir, cycle.Set)
+		}) {
+			r.found.Kept = append(r.found.Kept, cycle)
+		}
+	}
+
 	report := r.warn
 	if len(found)+len(r.found.Kept) == 0 {
 		report = r.refuse
@@ -61,7 +69,7 @@ func (r inquiry) explainLog(cfg *Config, log *engineio.Log, plan *engineio.Plan,
 	if len(found) > 0 && state != nil && !run.Whole && !run.DestroyAll {
 		r.found.Notes = append(r.found.Notes, say("Remedies were checked against the changes that the error names. Give the plan's whole output, or `--plan`, to check them against the other changes too."))
 	}
-	if len(log.Cycles)+len(log.Moves) == 0 {
+	if len(log.Cycles)+len(log.Moves)+len(log.Errors) == 0 {
 		r.refuse(say("The input holds no cycle error"), r.noCycleHint(log))
 	}
 	if others := len(inFiles) - len(r.found.Kept); others > 0 {
@@ -72,7 +80,8 @@ func (r inquiry) explainLog(cfg *Config, log *engineio.Log, plan *engineio.Plan,
 
 func (r inquiry) noCycleHint(log *engineio.Log) result.Prose {
 	if log.OtherErrors > 0 {
-		return say("The input has %s of another kind. tfknot explains \"Cycle\", \"Self reference\" and \"Cyclic dependency in move statements\".", result.Plural(log.OtherErrors, "error", "errors"))
+		return say("The input has %s of another kind. tfknot explains cycles, blocks that refer to themselves, "+
+			"values that are not known until apply, and \"Provider configuration not present\".", result.Plural(log.OtherErrors, "error", "errors"))
 	}
 	return say("The engine writes errors to stderr, so pipe both streams: %s plan 2>&1 | tfknot explain", r.Tree.Engine)
 }

@@ -24,6 +24,8 @@ type Log struct {
 	Cycles []Cycle
 	// Moves are the cycles among moved blocks, which have an error of their own.
 	Moves []MoveCycle
+	// Errors are the others that tfknot explains, each once.
+	Errors []Error
 	// Changes are the planned changes, if the output shows the plan above the error.
 	// Their Previous is their Address.
 	Changes []Change
@@ -82,6 +84,7 @@ func parseLog(name string, data []byte) (*Log, error) {
 		s.line(line)
 	}
 	s.finish()
+	s.finishError()
 	s.finishUnits()
 	s.log.Moves = moveCycles(data)
 	shows := func(sign string) bool { return bytes.Contains(data, []byte(sign)) }
@@ -94,12 +97,14 @@ func parseLog(name string, data []byte) (*Log, error) {
 	return &s.log, nil
 }
 
-var tofuSigns = []string{`["registry.opentofu.org/`, "OpenTofu will perform", "OpenTofu planned", `"tofu.ui"`, " tofu: ", " (expand, "}
+var tofuSigns = []string{`["registry.opentofu.org/`, "OpenTofu will perform", "OpenTofu planned", `"tofu.ui"`, " tofu: ", " (expand, ", "so OpenTofu cannot"}
 
 type logScanner struct {
 	log Log
 	// open is the error being read, or nil between errors.
 	open *errorText
+	// detail is the same for an Error.
+	detail *detailText
 	// units is Terragrunt's chain of units that is being read, or nil.
 	units *errorText
 	// seen and planned drop repeats: wrappers print an error again as they exit.
@@ -130,6 +135,9 @@ func (s *logScanner) line(line string) {
 	if strings.Contains(line, "\x1b") {
 		line = ansi.Strip(line)
 	}
+	if strings.Contains(line, `"diagnostic"`) && s.structuredError(line) {
+		return
+	}
 	if strings.Contains(line, `msg`) || strings.Contains(line, `"summary"`) || strings.Contains(line, `"message"`) {
 		if m := messageRE.FindStringSubmatch(line); m != nil {
 			s.message(m[1])
@@ -149,9 +157,10 @@ func (s *logScanner) line(line string) {
 		return
 	}
 	s.commands.read(line, s.open != nil || len(s.log.Cycles) > 0)
-	if s.unitLine(line) {
+	if s.unitLine(line) || s.startsError(line) {
 		return
 	}
+	s.continuesError(line)
 	if strings.Contains(line, "Cycle:") || strings.Contains(line, "Self reference:") || strings.Contains(line, "action reference cycle") {
 		if m := headerRE.FindStringSubmatch(line); m != nil && !strings.Contains(m[1], `"@message"`) {
 			s.finish()

@@ -16,7 +16,7 @@ var (
 
 // unfold returns the lines of an error that was put on one line, each shorter than it, or nil if this is no such line.
 func unfold(line string) []string {
-	if !strings.Contains(line, "ycle") && !strings.Contains(line, "Self reference") {
+	if !strings.Contains(line, "ycle") && !strings.Contains(line, "Self reference") && !strings.Contains(line, "%0A") {
 		return nil
 	}
 	// An instance key may hold anything.

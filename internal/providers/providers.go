@@ -39,7 +39,7 @@ type rule struct {
 // rules are in the order of the report. The first marks the provider blocks that the others leave alone.
 var rules = []rule{
 	notStaticRule, missingRule, strandedRule,
-	fromResourceRule, forEachSharedRule, passedUnusedRule, inModuleRule,
+	fromResourceRule, forEachSharedRule, passedUnusedRule, unconfiguredRule, inModuleRule,
 	copiesRule,
 }
 
