@@ -182,6 +182,8 @@ func (t *Tree) unitCode() string {
 		return resolved
 	case errors.Is(err, workspace.ErrWithheld):
 		t.Root.Unread = Withheld
+	case isLocal(source) && errors.Is(err, fs.ErrNotExist):
+		t.Root.Unread = Absent
 	case isLocal(source) || filepath.IsAbs(source):
 		t.Root.Unread = Unusable
 		t.Diagnostics = append(t.Diagnostics, problem(hcl.Range{Filename: t.Dir}, "Cannot read the unit's source", source+": "+workspace.Cause(err)+"."))
