@@ -113,6 +113,7 @@ func (s *snapshot) rollout(now *estate) (*result.Rollout, error) {
 	if err != nil {
 		return nil, err
 	}
+	s = s.narrowed(now.opts, paths)
 	rollout := now.asked().Since(query.Commit{
 		Before: s.earlierEstate(now).asked(), Now: s.now.Files(), Then: s.then.Files(),
 		Top: s.top, Paths: paths, Searched: now.found.searched,

@@ -56,7 +56,7 @@ func (m *model) maybe(name, text string) string {
 // code writes a module whose output "value" is made from a random choice of files, and returns those and its others.
 func (m *model) code(dir, given string, depth int) (feeds, others []string) {
 	up := strings.Repeat("../", strings.Count(dir, "/")+1)
-	values, blocks := []string{"@", given, "var.size"}, ""
+	values, blocks := []string{"local.keys.used", given}, "locals { keys = { used = [@, var.size], fixed = 0 } }\n"
 	for _, kind := range m.Perm(8)[:3] {
 		switch kind {
 		case 0:
@@ -86,7 +86,7 @@ func (m *model) code(dir, given string, depth int) (feeds, others []string) {
 			}
 		}
 	}
-	main := m.file(dir+"/main.tf", blocks+"variable \"given\" { default = 0 }\nvariable \"size\" { default = 0 }\noutput \"fixed\" { value = 0 }\n"+
+	main := m.file(dir+"/main.tf", blocks+"variable \"given\" { default = 0 }\nvariable \"size\" { default = 0 }\noutput \"fixed\" { value = local.keys.fixed }\n"+
 		"resource \"terraform_data\" \"main\" { input = ["+strings.Join(values, ", ")+"] }\noutput \"value\" { value = terraform_data.main.output }")
 	return append(feeds, main), append(others, m.maybe(dir+"/aside.tf", `resource "terraform_data" "aside" { input = @ }`))
 }
@@ -239,6 +239,17 @@ func TestRootsToPlan(t *testing.T) {
 		"waits/terragrunt.hcl":   reading("one", ""),
 	}
 	type files = map[string]string
+	// keyed gives the keys of one object to two resources, and each of those to an output.
+	keyed := func(object string) files {
+		return files{
+			"one/main.tf": "variable \"v\" { default = 0 }\nlocals { m = " + object + " }\n" +
+				"resource \"terraform_data\" \"a\" { input = local.m.a }\noutput \"a\" { value = terraform_data.a.id }\n" +
+				"resource \"terraform_data\" \"b\" { count = local.m.b }\noutput \"b\" { value = terraform_data.b[*].id }\n",
+			"one/terragrunt.hcl": "", "one/n.txt": "1", "code/main.tf": code,
+			"a/terragrunt.hcl": reading("one", "a = dependency.d.outputs.a"), "b/terragrunt.hcl": reading("one", "a = dependency.d.outputs.b"),
+		}
+	}
+	edited := func(object string) files { return files{"one/main.tf": keyed(object)["one/main.tf"]} }
 	for _, c := range []struct {
 		name         string
 		base, change files
@@ -251,6 +262,11 @@ func TestRootsToPlan(t *testing.T) {
 		{"one unknown value for another", chain, files{"two/terragrunt.hcl": reading("one", "a = dependency.d.outputs.b, b = 1")}, "1 two, 2 takes-a"},
 		{"a comment reaches nothing", chain, files{"one/terragrunt.hcl": "# note\n" + chain["one/terragrunt.hcl"]}, "1 one"},
 		{"order through a root that is not listed", chain, files{"one/x.tf": "locals {}", "takes-a/x.tf": "locals {}"}, "1 one, 2 takes-a"},
+		{"one key of a local", keyed("{ a = 1, b = 1 }"), edited("{ a = 2, b = 1 }"), "1 one, 2 a"},
+		{"a key that is a count", keyed("{ a = 1, b = 1 }"), edited("{ a = 1, b = 0 }"), "1 one, 2 b"},
+		{"a key that only the default hides", keyed("{ a = var.v == 0 ? 0 : 1, b = 1 }"), edited("{ a = var.v == 0 ? 0 : 2, b = 1 }"), "1 one, 2 a"},
+		{"a variable in one key", keyed("{ a = 1, b = var.v }"), files{"one/terraform.tfvars": "v = 1"}, "1 one, 2 b"},
+		{"a file in one key", keyed(`{ a = file("n.txt"), b = 1 }`), files{"one/n.txt": "2"}, "1 one, 2 a, 2 b"},
 		{"documents", chain, files{"one/README.md": "text", "ci.yml": "text"}, ""},
 		{"a file that nothing names", chain, files{"waits/run.sh": "text"}, "1 waits?, gap"},
 		{"a deleted root", chain, files{"two/terragrunt.hcl": ""}, "1 takes-a, 1 takes-b, 1 deleted"},

@@ -28,9 +28,13 @@ type Estate struct {
 type touch struct {
 	units.Root
 	stage result.Planned
+	// before is its code at the base commit, if that differs.
+	before *config.Tree
 	// starts are the nodes of its code whose values may differ. whole is true if any may.
 	starts []*graph.Node
 	whole  bool
+	// unseen is true if a start stands for a change that the code does not show, as in a file that it names.
+	unseen bool
 	// outputs has those that may differ, and those that are gone. anyOutput is true if their names are not known.
 	outputs   map[string]bool
 	anyOutput bool
@@ -58,6 +62,7 @@ func (e Estate) Using(folder string) *result.Rollout {
 			} else {
 				t.change(e.Result.Sources.Locate(&s.Call.Range), false)
 				t.start(s.Path + config.StartSuffix)
+				t.unseen = true
 			}
 		}
 	}
@@ -119,7 +124,7 @@ func (t *touch) settle() bool {
 		_, waiting := w.from(t.starts, func(*graph.Edge) bool { return true })
 		reread := slices.DeleteFunc(waiting, func(n *graph.Node) bool { return n.Kind != graph.Data })
 		_, reached := w.from(slices.Concat(t.starts, reread), w.passesValue)
-		for _, n := range reached {
+		for _, n := range t.byAttribute(reached) {
 			if n.Kind == graph.Output && n.Module == "" {
 				t.outputs[strings.TrimPrefix(n.Address, "output.")] = true
 			}
@@ -174,6 +179,7 @@ func (e Estate) spread(touches, gone []*touch) {
 				r.stage.Outputs = append(r.stage.Outputs, r.in.Output)
 			}
 			entries, known := r.Entries(r.in)
+			r.unseen = r.unseen || slices.ContainsFunc(entries, func(n *graph.Node) bool { return n.Kind != graph.Variable || n.Module != "" })
 			r.starts, r.whole, fed = append(r.starts, entries...), r.whole || !known, append(fed, r.touch)
 		}
 		for _, t := range slices.Compact(fed) {

@@ -197,6 +197,7 @@ func (c *comparison) compare(t *touch, before units.Root) {
 				c.read[path] = c.read[path] || m.Exact() || !config.IsConfigFile(filepath.Base(path))
 				c.changeAt(t, path, 0, false)
 				t.start(m.Address)
+				t.unseen = true
 			}
 		}
 	}
@@ -278,6 +279,7 @@ func (c *comparison) compareCode(t *touch, before units.Root, ch changed) {
 		t.whole = true
 		return
 	}
+	t.before = before.Tree
 	subject := func(r units.Root) Subject { return Subject{Common: &result.Common{Graph: r.Code()}, Tree: r.Tree} }
 	_, origins := differences(subject(t.Root), subject(before))
 	for _, o := range origins {
@@ -314,7 +316,7 @@ func (c *comparison) compareCode(t *touch, before units.Root, ch changed) {
 		// Another release of a provider may give other values. The engine's own resources have none.
 		served := (d.UsesProvider() && !strings.HasPrefix(d.Type, "terraform_")) || (n.Kind == graph.Output && d.Kind == config.Call)
 		if (upgraded && served) || (shift.Generated && units.HoldsUnknown(d.Block)) {
-			t.starts = append(t.starts, n)
+			t.starts, t.unseen = append(t.starts, n), true
 		}
 	}
 }
