@@ -116,7 +116,8 @@ func (s *snapshot) rollout(now *estate) (*result.Rollout, error) {
 	s = s.narrowed(now.opts, paths)
 	rollout := now.asked().Since(query.Commit{
 		Before: s.earlierEstate(now).asked(), Now: s.now.Files(), Then: s.then.Files(),
-		Top: s.top, Paths: paths, Searched: now.found.searched,
+		Top: s.top, Paths: paths, Searched: now.found.searches,
+		Everywhere: len(now.found.Exclude) == 0 && now.found.searches(s.top),
 	})
 	if len(paths) == 0 {
 		return rollout, nil
@@ -134,6 +135,14 @@ func (s *snapshot) rollout(now *estate) (*result.Rollout, error) {
 		}
 	}
 	return rollout, nil
+}
+
+// searches reports whether roots were looked for in the folder at an absolute path.
+func (found *selected) searches(dir string) bool {
+	return !found.excludes(displayDir(dir)) && slices.ContainsFunc(found.searched, func(top string) bool {
+		below, _ := filepath.Rel(top, dir) // it fails only where dir is not within top
+		return workspace.Within(top, dir) && !found.excludes(filepath.ToSlash(below))
+	})
 }
 
 // changedPaths lists what differs from the base commit, without what tools have fetched or a CI job has left.

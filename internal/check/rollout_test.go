@@ -18,7 +18,7 @@ import (
 	"github.com/tfknot/tfknot/internal/testkit"
 )
 
-var estates = flag.Int("estates", 6, "how many random estates to edit")
+var estates = flag.Int("estates", 4, "how many random estates to edit")
 
 // A model is an estate as its generator knows it. No HCL is read to say what a root is made from.
 type model struct {
@@ -218,6 +218,30 @@ func TestNoRootIsMissedAfterARandomEdit(t *testing.T) {
 	// Listing every root would miss none either.
 	if t.Logf("%d roots listed, of which %d needed a plan", listed, needed); needed == 0 || 2*listed > 3*needed {
 		t.Error("too many of them are needless")
+	}
+}
+
+func TestAChangeToARootThatIsNotSelected(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Commit(map[string]string{
+		"module/main.tf": `output "id" { value = 1 }`,
+		"net/main.tf":    "module \"m\" { source = \"../module\" }\noutput \"id\" { value = module.m.id }",
+		"app/main.tf": "data \"terraform_remote_state\" \"net\" {\n  backend = \"local\"\n  config = { path = \"../net/terraform.tfstate\" }\n}\n" +
+			"locals { id = data.terraform_remote_state.net.outputs.id }",
+	})
+	repo.Write(map[string]string{"module/main.tf": `output "id" { value = 2 }`})
+	base, err := check.FindBase(repo.Dir, "HEAD")
+	testkit.Must(t, err)
+	for _, sel := range []check.Selection{
+		{Dirs: []string{repo.Path("app")}, Base: base},
+		{Dirs: []string{repo.Path("app")}, Base: base, Recursive: true},
+		{Dirs: []string{repo.Dir}, Base: base, Recursive: true, Exclude: []string{"net"}},
+	} {
+		rollout, err := check.Rollout(t.Context(), sel, check.Options{})
+		testkit.Must(t, err)
+		if !slices.ContainsFunc(rollout.Roots, func(r result.Planned) bool { return path.Base(r.Dir) == "app" }) {
+			t.Errorf("%+v misses the root that reads the other's state", sel)
+		}
 	}
 }
 

@@ -25,8 +25,9 @@ type Commit struct {
 	// Top is the repository's, and Paths are the absolute paths that differ, in order. That of a submodule stands for all in it.
 	Top   string
 	Paths []string
-	// Searched are the folders in which all roots were looked for.
-	Searched []string
+	// Searched reports whether roots were looked for in a folder. Everywhere is true if they were in all of the repository.
+	Searched   func(dir string) bool
+	Everywhere bool
 }
 
 // comparison is the work of finding the roots that a change touches.
@@ -81,11 +82,15 @@ func (e Estate) Since(commit Commit) *result.Rollout {
 		if t := newTouch(earlier[dir]); c.Before.Selected[dir] && len(c.Paths) > 0 {
 			c.changedFiles(t.Root)
 			t.stage.Why, t.whole = result.Changed, true
-			gone, deleted = append(gone, t), append(deleted, t.Name)
+			// A folder that has only found a caller was a module all along.
+			if gone = append(gone, t); t.IsUnit() || t.Backend() != "" || len(c.folders[dir]) == 0 {
+				deleted = append(deleted, t.Name)
+			}
 		}
 	}
 	for _, path := range c.Paths {
 		c.guess(path)
+		c.guessElsewhere(path)
 	}
 	e.spread(c.touches, gone)
 	rollout := e.rollout(c.touches, (*touch).touched)
@@ -246,7 +251,7 @@ func (c *comparison) changeAt(t *touch, path string, line int, assumed bool) {
 func (c *comparison) firstChange(path string) int {
 	was, is := c.texts(path)
 	old, lines := bytes.Split(was, []byte("\n")), bytes.Split(is, []byte("\n"))
-	onlyCode := c.meansOtherwise(path)
+	onlyCode, last := c.meansOtherwise(path), bytes.Count(bytes.TrimSuffix(is, []byte("\n")), []byte("\n"))+1
 	if onlyCode {
 		old, lines = slices.DeleteFunc(codeLines(was), func(line []byte) bool { return len(line) == 0 }), codeLines(is)
 	}
@@ -254,7 +259,7 @@ func (c *comparison) firstChange(path string) int {
 		switch {
 		case onlyCode && len(line) == 0:
 		case len(old) == 0 || !bytes.Equal(old[0], line):
-			return i + 1
+			return min(i+1, last)
 		default:
 			old = old[1:]
 		}
@@ -262,7 +267,7 @@ func (c *comparison) firstChange(path string) int {
 	if len(old) == 0 {
 		return 1
 	}
-	return max(len(lines)-1, 1)
+	return last
 }
 
 // compareCode finds the nodes of a changed root whose values may differ.

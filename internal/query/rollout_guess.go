@@ -18,7 +18,7 @@ import (
 // guess lists the roots that a changed file could touch, and names it as a gap if it was not placed.
 func (c *comparison) guess(path string) {
 	name := filepath.Base(path)
-	searched := slices.ContainsFunc(c.Searched, func(top string) bool { return workspace.Within(top, path) })
+	searched := c.Searched(filepath.Dir(path))
 	var suspects []*touch
 	unplaced := false
 	switch {
@@ -39,7 +39,6 @@ func (c *comparison) guess(path string) {
 		suspects, unplaced = c.where(func(t *touch) bool { return t.IsUnit() && t.Blind() && !c.inAnother(t, path) }), !c.read[path]
 		if unplaced {
 			suspects = append(suspects, c.around(path)...)
-			suspects = append(suspects, c.readingUnknownState(!searched)...)
 		}
 	default:
 		suspects = c.mayRead(path)
@@ -119,12 +118,12 @@ func (c *comparison) mayLoad(path string) []*touch {
 			standalone = t.Tree.Root.Module
 		}
 	}
-	return append(c.readingUnknownState(!c.loaded[path]), c.where(func(t *touch) bool {
+	return c.where(func(t *touch) bool {
 		if slices.Contains(c.folders[dir], t) {
 			return false
 		}
 		return (t.Blind() && !keepsState) || t.Calls(folder) || (standalone != nil && c.lacks(t, standalone))
-	})...)
+	})
 }
 
 // lacks reports whether a root uses a name that it does not declare, and that another folder does.
@@ -145,11 +144,33 @@ func (c *comparison) lacks(t *touch, other *config.Module) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return other.Block(name) != nil })
 }
 
-// readingUnknownState returns the roots that read a state which no root here keeps, if one elsewhere may have changed.
-func (c *comparison) readingUnknownState(elsewhere bool) []*touch {
-	return c.where(func(t *touch) bool {
-		return elsewhere && slices.ContainsFunc(c.Result.Unmatched, func(read result.Unmatched) bool { return read.From == t.Name })
-	})
+// guessElsewhere lists the roots that read a state which no root here keeps, if a file may belong to a root that was not looked for.
+func (c *comparison) guessElsewhere(path string) {
+	if c.Everywhere || len(c.Result.Unmatched) == 0 || (c.isAside(path) && filepath.Base(path) != lockFile) || !c.amongCode(path) ||
+		slices.ContainsFunc(c.around(path), func(t *touch) bool { return t.Backend() != "" && workspace.Within(t.Home(), path) }) {
+		return
+	}
+	for _, t := range c.where(func(t *touch) bool {
+		return slices.ContainsFunc(c.Result.Unmatched, func(read result.Unmatched) bool { return read.From == t.Name })
+	}) {
+		c.changeAt(t, path, 0, true)
+		if t.whole = true; t.stage.Assumed {
+			c.gap(path)
+		}
+	}
+}
+
+// amongCode reports whether a file is configuration, or lies in or below a folder that has some.
+func (c *comparison) amongCode(path string) bool {
+	isCode := func(name string) bool {
+		return config.IsConfigFile(name) || filepath.Ext(name) == ".hcl" || strings.Contains(name, ".tfvars")
+	}
+	for dir := filepath.Dir(path); dir != c.Top && workspace.Within(c.Top, dir); dir = filepath.Dir(dir) {
+		if entries, _ := c.Now.List(dir); slices.ContainsFunc(entries, func(e workspace.Entry) bool { return isCode(e.Name) }) {
+			return true
+		}
+	}
+	return isCode(filepath.Base(path))
 }
 
 // sharedNames are those of files that are likely to serve more than the root of the same name.
