@@ -316,6 +316,10 @@ func TestRootsToPlan(t *testing.T) {
 			files{"vars/one.tfvars": "a = 2\nb = 1"}, "1 one, gap",
 		},
 		{
+			"a variable file in a root", files{"one/main.tf": code, "two/main.tf": code, "one/env/prod.tfvars": "a = 1"},
+			files{"one/env/prod.tfvars": "a = 2"}, "1 one",
+		},
+		{
 			"code that a script copies", files{"shared/main.tf": "locals { x = 1 }", "one/main.tf": `output "x" { value = local.x }`, "two/main.tf": code},
 			files{"shared/main.tf": "locals { x = 2 }"}, "1 one?, 1 shared, gap",
 		},

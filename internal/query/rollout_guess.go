@@ -221,8 +221,15 @@ func (c *comparison) varFile(path string) *varFile {
 	return file
 }
 
+// owns reports whether a file lies in a root's folder, and no other root does.
+func (c *comparison) owns(t *touch, path string) bool {
+	return workspace.Within(t.Home(), path) && !slices.ContainsFunc(c.touches, func(other *touch) bool {
+		return other != t && workspace.Within(t.Home(), other.Dir) && (other.IsUnit() || other.Backend() != "" || t.Backend() == "")
+	})
+}
+
 // guessVariables places a variable file that some command line must name. It can touch only the roots that declare
-// a variable which differs. If it is in or named after one of those, others must fit it as well to count.
+// a variable which differs. In the folder of one of those it is that root's. If it is named after one, others must fit it as well.
 func (c *comparison) guessVariables(path string, searched bool) {
 	file := c.varFile(path)
 	changed := sortedKeys(file.changed)
@@ -239,12 +246,13 @@ func (c *comparison) guessVariables(path string, searched bool) {
 	if stem, _, _ := strings.Cut(filepath.Base(path), "."); len(named) == 0 || 2*fit <= len(file.names) || slices.Contains(sharedNames, stem) {
 		fit = 0
 	}
+	owned := fit > 0 && slices.ContainsFunc(named, func(t *touch) bool { return c.owns(t, path) })
 	suspects := c.where(func(t *touch) bool {
 		isNamed := slices.Contains(named, t)
 		if !file.parsed {
 			return isNamed || len(named) == 0
 		}
-		return isNamed || (len(declared(t, changed)) > 0 && len(declared(t, file.names)) >= fit)
+		return isNamed || (!owned && len(declared(t, changed)) > 0 && len(declared(t, file.names)) >= fit)
 	})
 	for _, t := range suspects {
 		line := 0

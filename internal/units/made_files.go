@@ -23,8 +23,10 @@ type Mention struct {
 	path partial
 }
 
-// Exact reports whether all of the path is known, and Anchored whether its start is.
-func (m Mention) Exact() bool    { return m.path.known() }
+// Exact reports whether all of the path is known.
+func (m Mention) Exact() bool { return m.path.known() }
+
+// Anchored reports whether the start of the path is known.
 func (m Mention) Anchored() bool { return m.path[0] != "" }
 
 // Covers reports whether the path may be a file, a folder above it, or lie in a submodule that is there.

@@ -52,9 +52,10 @@ func (r Root) Backend() string {
 	if r.Tree != nil {
 		for _, settings := range r.Tree.Root.Module.OfKind(config.Settings) {
 			for _, b := range settings.Body.Blocks {
-				if b.Type == "backend" {
+				switch b.Type {
+				case "backend":
 					kind = label(b)
-				} else if b.Type == "cloud" {
+				case "cloud":
 					kind = b.Type
 				}
 			}
