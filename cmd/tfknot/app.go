@@ -39,6 +39,7 @@ type app struct {
 	color      colorMode
 	recursive  bool
 	ascii      bool
+	firstApply bool
 	// variables and paths are what --env and --allow-path let a guarded run read.
 	variables, paths []string
 	// comments is true for the command that posts its report.
@@ -100,11 +101,17 @@ func (a *app) addRecursive(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&a.recursive, "recursive", false, "use the dependencies between the roots at or below DIR, even if DIR is a root itself")
 }
 
+// addFirstApply adds the flag that asks whether a root can be built from nothing.
+func (a *app) addFirstApply(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&a.firstApply, "first-apply", false, "also report each count and for_each that a plan from an empty state cannot know")
+}
+
 // options returns what the flags ask of a check of some folders. It has no cache, so each check reads the files afresh.
 func (a *app) options(dirs ...string) check.Options {
 	opts := check.Options{
-		Options:  config.Options{Engine: a.engine, EngineVersion: a.release, Vars: a.vars},
-		Stateful: check.Stateful{State: a.state, Plan: a.plan},
+		Options:    config.Options{Engine: a.engine, EngineVersion: a.release, Vars: a.vars},
+		Stateful:   check.Stateful{State: a.state, Plan: a.plan},
+		FirstApply: a.firstApply,
 	}
 	return a.access(dirs, a.fetch).applyTo(opts)
 }

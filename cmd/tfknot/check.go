@@ -61,6 +61,7 @@ and 2 when tfknot could not do its job.`,
 	}
 	flags.add(cmd)
 	flags.addSelection(cmd)
+	a.addFirstApply(cmd)
 	return cmd
 }
 

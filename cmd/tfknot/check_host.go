@@ -55,7 +55,7 @@ func (a *app) repeat(cmd *cobra.Command, sel check.Selection) string {
 	cmd.Flags().Visit(func(f *pflag.Flag) {
 		switch value := f.Value.String(); {
 		case value == f.DefValue:
-		case f.Name == "recursive" || f.Name == "strict" || f.Name == "fetch":
+		case f.Name == "recursive" || f.Name == "strict" || f.Name == "fetch" || f.Name == "first-apply":
 			words = append(words, "--"+f.Name)
 		case slices.Contains([]string{"engine", "fail-on", "state", "plan", "error"}, f.Name):
 			words = append(words, "--"+f.Name, value)

@@ -45,6 +45,7 @@ GITHUB_TOKEN (or GH_TOKEN), or GITLAB_TOKEN.`,
 	}
 	f.addFailure(cmd)
 	f.addSelection(cmd)
+	a.addFirstApply(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.key, "key", "default", "`NAME` of the comment, so that several jobs can each keep their own")
 	flags.BoolVar(&f.roots, "roots", false, "add the roots that the change must plan; needs --base")

@@ -67,10 +67,11 @@ The exit code is 1 while a cycle is left on disk.`,
 			return a.fix(cmd, request, choice, write)
 		},
 	}
+	a.addFirstApply(cmd)
 	cmd.Flags().BoolVar(&write, "write", false, "apply the diff")
 	cmd.Flags().StringVar(&choice.Cycle, "cycle", "", "fix only the cycle with this `ID`")
 	cmd.Flags().IntVar(&choice.Option, "option", 0, "take fix number `N` of the report, not the best")
-	cmd.Flags().StringVar(&choice.Finding, "finding", "", "fix the provider finding with this `ID`, and no cycle")
+	cmd.Flags().StringVar(&choice.Finding, "finding", "", "fix the finding with this `ID`, and no cycle")
 	cmd.Flags().StringVar(&a.errorFile, "error", "", "take the cycles from the engine's output in `FILE`")
 	cmd.Flags().StringVar(&base, "base", "", "number the fixes as check does with this Git `REF` as its --base")
 	cmd.Flags().BoolVar(&finish, "finish", false, "write the rest of a write that was left half done")

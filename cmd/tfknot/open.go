@@ -62,6 +62,7 @@ Without a terminal, or with CI set, it prints the report of "tfknot check".`,
 			return a.report(cmd, []string{dir}, opts, flags)
 		},
 	}
+	a.addFirstApply(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&a.errorFile, "error", "", "open the cycle that the engine's error in `FILE` names")
 	flags.BoolVar(&dot, "dot", false, "write the graph for Graphviz")

@@ -46,6 +46,8 @@ const (
 type Options struct {
 	config.Options
 	Stateful
+	// FirstApply asks whether a root can be planned from an empty state.
+	FirstApply bool
 	// Progress, if set, is told what is being done. It may be called from several goroutines.
 	Progress func(stage string)
 

@@ -17,6 +17,7 @@ import (
 	"github.com/tfknot/tfknot/internal/providers"
 	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/unknown"
 	"github.com/tfknot/tfknot/internal/verify"
 )
 
@@ -37,6 +38,8 @@ type root struct {
 	remedies map[*result.Cycle]destroy.Remedies
 	// edits has, by ID, the findings that an edit may end.
 	edits map[string]providers.Editing
+	// unknowns has, by ID, the site of each unknown-at-plan finding.
+	unknowns map[string]unknown.Site
 }
 
 // analyzeRoot checks the root module in dir, and compares it with the base commit unless that is nil.
@@ -75,6 +78,7 @@ func (r *root) find(files *reading) {
 	files.noteFetched()
 	files.noteWithheld()
 	r.addFindings(files.graph)
+	r.addUnknowns(files.graph)
 	r.matchErrors()
 	files.diagnose(providers.Overruled(r.tree))
 	r.fixer = &fix.Root{

@@ -18,9 +18,9 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
 
-// functions holds the pure functions, under the names that the engines give them.
-var functions = sync.OnceValue(func() map[string]function.Function {
-	table := map[string]function.Function{
+// unguarded holds the pure functions, under the names that the engines give them.
+var unguarded = sync.OnceValue(func() map[string]function.Function {
+	return map[string]function.Function{
 		"abs": stdlib.AbsoluteFunc, "ceil": stdlib.CeilFunc, "floor": stdlib.FloorFunc, "log": stdlib.LogFunc,
 		"max": stdlib.MaxFunc, "min": stdlib.MinFunc, "parseint": stdlib.ParseIntFunc, "pow": stdlib.PowFunc,
 		"signum": stdlib.SignumFunc,
@@ -59,7 +59,12 @@ var functions = sync.OnceValue(func() map[string]function.Function {
 		"toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)), "tomap": stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)),
 		"sensitive": untyped(func(args []cty.Value) (cty.Value, error) { return args[0].Mark(Sensitive), nil }),
 	}
-	for name, f := range table {
+})
+
+// functions holds the same within the limits on cost, and try and can.
+var functions = sync.OnceValue(func() map[string]function.Function {
+	table := map[string]function.Function{}
+	for name, f := range unguarded() {
 		table[name] = guarded(name, f)
 	}
 	table["try"], table["can"] = tryfunc.TryFunc, tryfunc.CanFunc

@@ -10,6 +10,7 @@ import (
 	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/trace"
+	"github.com/tfknot/tfknot/internal/unknown"
 )
 
 var fromResourceRule = rule{
@@ -21,33 +22,28 @@ var fromResourceRule = rule{
 func fromResource(w *survey) []finding {
 	var findings []finding
 	tracer := trace.Given(w.Tree)
-	u, guessing := newUnknowns(w, tracer, false), newUnknowns(w, tracer, true)
+	sure, guessing := unknown.NewTracer(w.planned()), unknown.NewTracer(w.planned())
+	guessing.Guess = mayMakeCluster
 	for _, provider := range w.providers {
 		// The graph has only the configurations that something uses.
 		if len(provider.Refs) == 0 || w.Graph.Lookup(provider.Address()) == nil || w.knotted[provider.Address()] != nil {
 			continue
 		}
-		feeds := u.feedsOf(provider)
-		if unknown, chain, cause := u.unknownFeeds(feeds); unknown != nil {
-			findings = append(findings, u.configuredFrom(provider, settingsOf(unknown), chain, cause))
+		feeds := feedsOf(tracer, provider)
+		if lacking, cause := unknownFeeds(sure, feeds); lacking != nil {
+			findings = append(findings, w.configuredFrom(provider, settingsOf(lacking), cause))
 		} else {
-			findings = append(findings, guessing.fromUnreadCluster(provider, feeds)...)
+			findings = append(findings, w.fromUnreadCluster(guessing, provider, feeds)...)
 		}
 	}
 	return findings
 }
 
-func (u *unknowns) configuredFrom(provider config.Decl, settings []setting, chain []result.Step, cause doubt) finding {
-	resource := cause.Address()
+func (w *survey) configuredFrom(provider config.Decl, settings []setting, cause unknown.Cause) finding {
+	resource, chain := cause.Origin.Address(), w.planned().Chain(cause)
 	when := say("While `%s` has a change pending", resource)
-	if cause.waited == nil {
+	if !cause.Waited {
 		when = say("While `%s` is being created or replaced", resource)
-		phrase, value := result.Prose("has attributes that are not known until it is created"), resource
-		read, _ := trace.PartOf(u.values[cause])
-		if attribute := read.Name(); attribute != "" {
-			phrase, value = say("does not know its `%s` until it is created", attribute), resource+"."+attribute
-		}
-		chain = append(chain, u.step(resource, phrase, value, &cause.Range))
 	}
 
 	var names, variables []string
@@ -69,7 +65,7 @@ func (u *unknowns) configuredFrom(provider config.Decl, settings []setting, chai
 		advice: say("Give the provider values that are known before the plan: variables, or arguments that a resource's own block sets. "+
 			"If only `%s` can supply them, move it to a root module that is applied first. "+
 			"To get past a plan that is already stuck, run `%s`, then plan again.",
-			resource, shellescape.QuoteCommand([]string{string(u.Tree.Engine), "apply", "-target=" + target(cause.Decl)})),
+			resource, shellescape.QuoteCommand([]string{string(w.Tree.Engine), "apply", "-target=" + unknown.Target(cause.Origin)})),
 		sketch: paragraphs(strings.Join(variables, "\n"), providerBlock(provider.Type, provider.Label, assignments(known), asBefore)),
 	}
 }
@@ -78,20 +74,9 @@ func (u *unknowns) configuredFrom(provider config.Decl, settings []setting, chai
 func settingsOf(feeds []feed) []setting {
 	var settings []setting
 	for _, f := range feeds {
-		if s := f.setting(); !slices.ContainsFunc(settings, func(other setting) bool { return slices.Equal(other, s) }) {
+		if s := settingAt(f.Ref); !slices.ContainsFunc(settings, func(other setting) bool { return slices.Equal(other, s) }) {
 			settings = append(settings, s)
 		}
 	}
 	return settings
-}
-
-// target returns an address for -target that takes in every instance of a resource. Below a repeated call, that is the call.
-func target(d config.Decl) string {
-	address := d.Address()
-	for s := d.Scope; s.Parent != nil; s = s.Parent {
-		if s.Call.Repeat() != nil {
-			address = s.Path
-		}
-	}
-	return address
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/unknown"
 )
 
 var (
@@ -18,7 +19,7 @@ var (
 )
 
 func namesServer(f feed) bool {
-	names := f.setting().names()
+	names := settingAt(f.Ref).names()
 	return len(names) > 0 && slices.Contains(serverSettings, names[len(names)-1])
 }
 
@@ -28,18 +29,18 @@ func mayMakeCluster(call, output string) bool {
 }
 
 // fromUnreadCluster finds that a provider gets its server from a module which was not read, and which has then nearly always made it.
-func (u *unknowns) fromUnreadCluster(provider config.Decl, feeds []feed) []finding {
+func (w *survey) fromUnreadCluster(tracer *unknown.Tracer, provider config.Decl, feeds []feed) []finding {
 	if !slices.Contains(clusterClients, path.Base(provider.Scope.Module.Source(provider.Type))) {
 		return nil
 	}
-	_, chain, cause := u.unknownFeeds(slices.DeleteFunc(slices.Clone(feeds), func(f feed) bool { return !namesServer(f) }))
-	if chain == nil {
+	servers, cause := unknownFeeds(tracer, slices.DeleteFunc(slices.Clone(feeds), func(f feed) bool { return !namesServer(f) }))
+	if servers == nil {
 		return nil
 	}
-	call := cause.Address()
-	unknown, _, _ := u.unknownFeeds(feeds)
+	call, chain := cause.Origin.Address(), w.planned().Chain(cause)
+	lacking, _ := unknownFeeds(tracer, feeds)
 	var names []string
-	for _, s := range settingsOf(unknown) {
+	for _, s := range settingsOf(lacking) {
 		names = append(names, strings.Join(s.names(), "."))
 	}
 	return []finding{{

@@ -9,7 +9,15 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/hcltext"
+	"github.com/tfknot/tfknot/internal/knot"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/unknown"
+)
+
+// staticTrails lead to what is not static. A step is put into words only if it is shown.
+type (
+	staticTrails = knot.Trails[config.Decl, func() result.Step]
+	staticMove   = knot.Move[config.Decl, func() result.Step]
 )
 
 var notStaticRule = rule{
@@ -21,7 +29,7 @@ var notStaticRule = rule{
 // It takes the provider blocks among them off the survey's list.
 func notStatic(w *survey) []finding {
 	var findings []finding
-	dynamic := &trails[config.Decl]{explore: w.staticSources}
+	dynamic := &staticTrails{Explore: w.staticSources}
 	w.providers = slices.DeleteFunc(w.providers, func(provider config.Decl) bool {
 		f, refused := w.refusedProvider(provider, dynamic)
 		if refused {
@@ -60,7 +68,7 @@ func (w *survey) doesNotLoad() result.Prose {
 	return say("Until that is changed, %s cannot plan this configuration.", w.Tree.Engine.Title())
 }
 
-func (w *survey) refusedProvider(d config.Decl, dynamic *trails[config.Decl]) (f finding, refused bool) {
+func (w *survey) refusedProvider(d config.Decl, dynamic *staticTrails) (f finding, refused bool) {
 	engine, forEach := w.Tree.Engine.Title(), d.Arg("for_each")
 	f = finding{on: d, address: d.Address()}
 	if d.AliasComputed() {
@@ -83,7 +91,7 @@ func (w *survey) refusedProvider(d config.Decl, dynamic *trails[config.Decl]) (f
 		arg, f.title = forEach, say("`%s` has `for_each` but no `alias`", f.address)
 		f.message = "A default provider configuration always has exactly one instance."
 	default:
-		way := dynamic.from(d)
+		way := dynamic.From(d)
 		if way == nil {
 			return f, false
 		}
@@ -97,19 +105,19 @@ func (w *survey) refusedProvider(d config.Decl, dynamic *trails[config.Decl]) (f
 	return f, true
 }
 
-func (w *survey) dynamicForEach(f *finding, way *waypoint[config.Decl]) {
-	source := way.goal.spot.Address()
+func (w *survey) dynamicForEach(f *finding, way *knot.Trail[config.Decl, func() result.Step]) {
+	source := way.Goal().Address()
 	variable := unused(f.on.Scope.Module, "var.", identifier(f.on.Type, f.on.Label, "keys"))
 	f.title = say("The `for_each` of `%s` reads `%s`, which is not known early enough", f.address, source)
 	f.message = "OpenTofu works out a provider's instances before it reads or plans anything, from variables and locals alone."
-	f.chain = way.steps(source)
+	f.chain = unknown.Shortened(slices.Collect(way.Moves()), func(tell func() result.Step) result.Step { return tell() }, source)
 	f.advice = say("List the keys in a variable. A `check` block can warn when they drift from `%s`.", source)
 	f.sketch = paragraphs(block("variable "+hcltext.Quote(variable), "type = set(string)"), providerBlock(f.on.Type, f.on.Label, "for_each = var."+variable, asBefore))
 }
 
 // staticSources follows a provider's for_each through locals and inputs. OpenTofu looks at every
 // reference on the way, also in a branch that is not taken or under another key.
-func (w *survey) staticSources(d config.Decl) (moves []move[config.Decl], dynamic bool) {
+func (w *survey) staticSources(d config.Decl) (moves []staticMove, dynamic bool) {
 	in, arg, phrase := d, d.Arg(d.Label), "is computed from `%s`"
 	switch d.Kind {
 	case graph.Local:
@@ -125,7 +133,7 @@ func (w *survey) staticSources(d config.Decl) (moves []move[config.Decl], dynami
 	}
 	for _, ref := range in.Refs {
 		if to := (config.Decl{Scope: in.Scope, Block: in.Scope.Module.Block(ref.Target)}); ref.Arg == arg && to.Block != nil && to.Kind != graph.Provider {
-			moves = append(moves, move[config.Decl]{to: to, step: func() result.Step { return w.step(d.Address(), say(phrase, ref.Target), to.Address(), &ref.Range) }})
+			moves = append(moves, staticMove{To: to, By: func() result.Step { return w.step(d.Address(), say(phrase, ref.Target), to.Address(), &ref.Range) }})
 		}
 	}
 	return moves, false

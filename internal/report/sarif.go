@@ -40,6 +40,7 @@ var (
 
 // topics describe the rules of findings.
 var topics = map[result.Topic]string{
+	result.OfPlans:        "A value is not known until apply, so a plan fails or changes more than it has to.",
 	result.OfProviders:    "The way that resources get this provider configuration is broken, or will break on a later change.",
 	result.OfDependencies: "The way that this root reads another is broken, or will break on a first apply.",
 }

@@ -13,6 +13,7 @@ type Topic string
 const (
 	OfProviders    Topic = "provider"
 	OfDependencies Topic = "dependency"
+	OfPlans        Topic = "plan"
 )
 
 // Finding is something other than a cycle that is broken, or will break.
@@ -30,7 +31,9 @@ type Finding struct {
 	// Message says what will go wrong, and when.
 	Message Prose
 	// Chain is the steps that cause it. It is not a loop, and may be empty.
-	Chain  []Step
+	Chain []Step
+	// Origin has the addresses of the resources at the far end of a value that is not known.
+	Origin []string
 	Advice Prose
 	// Sketch is code or commands that go with the advice, with secrets masked. It may be empty.
 	Sketch string
