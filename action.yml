@@ -25,6 +25,9 @@ inputs:
   strict:
     description: Fail when a part of the configuration could not be read (true or false).
     default: "false"
+  first-apply:
+    description: Also report what stops a plan from an empty state (true or false).
+    default: "false"
   engine:
     description: Whose rules to read by (auto, tofu or terraform).
     default: auto
@@ -108,6 +111,7 @@ runs:
         INPUT_BASE: ${{ inputs.base }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_FIRST_APPLY: ${{ inputs.first-apply }}
         INPUT_ENGINE: ${{ inputs.engine }}
         INPUT_FETCH_MODULES: ${{ inputs.fetch-modules }}
         INPUT_FETCH_HOSTS: ${{ inputs.fetch-hosts }}

@@ -46,6 +46,7 @@ case $INPUT_FETCH_MODULES in
     ;;
 esac
 flags=("--fail-on=$INPUT_FAIL_ON" "--strict=$INPUT_STRICT" ${fetch[@]+"${fetch[@]}"})
+if [[ ${INPUT_FIRST_APPLY-false} != false ]]; then flags+=("--first-apply=$INPUT_FIRST_APPLY"); fi
 
 shallow() { [[ $(git rev-parse --is-shallow-repository) == true ]]; }
 

@@ -17,7 +17,8 @@ func newExplainCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain [DIR]",
 		Short: "Explain the cycle in an engine's error, also one on replace or destroy",
-		Long: `Explain reads the output of a failed plan, apply or destroy, and explains each cycle in it.
+		Long: `Explain reads the output of a failed plan, apply or destroy, and explains each cycle in it,
+and each count or for_each that is not known until apply.
 The output may be coloured, wrapped, JSON, or copied from a CI or Terragrunt log.
 
 A cycle with "(destroy)" in it comes partly from dependencies in the state. Pass that

@@ -97,6 +97,7 @@ func (s *snapshot) review(ctx context.Context, r *root) {
 	earlier := s.earlier(ctx, r)
 	before := earlier.result
 	stranding := r.addStranded(earlier)
+	r.addNewUnknowns(earlier)
 	sameGaps := len(newGaps(&now.Common, &before.Common)) == 0
 	s.mark(&now.Common, &before.Common, r.tree, append(stranding, r.silenced(before)...)...)
 	now.Untouched = sameGaps && s.untouched(originsOf(now), originsOf(before)) && !slices.ContainsFunc(r.opts.Vars, func(v config.Var) bool {

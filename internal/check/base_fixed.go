@@ -88,5 +88,5 @@ func (r *root) silenced(before *result.Root) (ids []string) {
 	if r.fixer == nil || len(before.Findings) == 0 {
 		return nil
 	}
-	return providers.Silenced(r.wired(r.tree, r.result.Sources, r.result.Graph))
+	return append(providers.Silenced(r.wired(r.tree, r.result.Sources, r.result.Graph)), r.silencedUnknowns()...)
 }

@@ -60,6 +60,11 @@ func (r *root) explains(e engineio.Error) bool {
 			return f.Topic == result.OfProviders && f.Severity == result.Error
 		})
 	}
+	for _, site := range r.unknowns {
+		if site.IsAbout(e) {
+			return true
+		}
+	}
 	return slices.ContainsFunc(r.result.Findings, func(f *result.Finding) bool { return f.Range != nil && r.isAt(e, f.Range.Place) })
 }
 

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/loop"
 	"github.com/tfknot/tfknot/internal/result"
@@ -13,14 +15,70 @@ func (r *root) planned(g *graph.Graph) unknown.Root {
 	return unknown.Root{Tree: r.tree, Graph: g, Sources: sources, Narrate: loop.Config{Tree: r.tree, Sources: sources}.Step}
 }
 
-// addUnknowns adds the findings of values that a plan needs and lacks, if they were asked for.
+// addUnknowns adds the findings of values that a plan needs and lacks, if an error or a flag asks for them.
 func (r *root) addUnknowns(g *graph.Graph) {
-	if r.opts.FirstApply {
-		root := r.planned(g)
-		for _, site := range root.Sites() {
+	if r.tree.Diagnostics.HasErrors() {
+		return
+	}
+	root := r.planned(g)
+	if log := r.opts.Log; log != nil && len(log.Errors) > 0 {
+		for _, site := range root.Explain(log.Errors) {
 			r.addUnknown(site, root.Finding(site, result.Error))
 		}
+		r.result.Findings = append(r.result.Findings, root.Sensitive(log.Errors)...)
 	}
+	if r.opts.FirstApply {
+		r.addFirstPlan(root)
+	}
+}
+
+func (r *root) addFirstPlan(root unknown.Root) {
+	r.opts.progress("Checking a first apply")
+	plan := root.FirstPlan()
+	for _, site := range slices.DeleteFunc(plan.Failing, unknown.Site.Silenced) {
+		r.addUnknown(site, root.Finding(site, result.Error))
+	}
+	var doubtful []string
+	for _, site := range slices.DeleteFunc(plan.Doubtful, unknown.Site.Silenced) {
+		doubtful = append(doubtful, site.Address())
+	}
+	if doubtful != nil {
+		r.result.Notes = append(r.result.Notes, result.Say("A first plan may fail at %s, depending on values that tfknot does not have. "+
+			"Give it the root's variables with `--var-file`, or the plan's error with `tfknot explain`.", result.Names(doubtful, 3)))
+	}
+	if plan.Unfinished {
+		r.result.AddGap(result.Gap{Reason: "too costly to work out", Names: []string{"the values of a first plan"}})
+	}
+	if !slices.Contains(r.result.Flags, "--first-apply") {
+		r.result.Flags = append(slices.Clip(r.result.Flags), "--first-apply")
+	}
+}
+
+// addNewUnknowns warns of the sites whose origins are new since an earlier version of the root.
+func (r *root) addNewUnknowns(earlier *root) {
+	isNewRoot := len(earlier.result.Folders) == 0
+	if r.fixer == nil || r.tree.Diagnostics.HasErrors() || (earlier.fixer == nil && !isNewRoot) {
+		return
+	}
+	root, before := r.planned(r.fixer.Baseline.Graph), earlier.tree
+	if isNewRoot {
+		before = nil
+	}
+	for _, site := range slices.DeleteFunc(root.Since(before), unknown.Site.Silenced) {
+		r.addUnknown(site, root.Finding(site, result.Warning))
+	}
+}
+
+// silencedUnknowns returns the IDs of the sites that a comment silences.
+func (r *root) silencedUnknowns() (ids []string) {
+	if r.opts.FirstApply {
+		for _, site := range r.planned(r.fixer.Baseline.Graph).Sites() {
+			if site.Silenced() {
+				ids = append(ids, site.ID())
+			}
+		}
+	}
+	return ids
 }
 
 func (r *root) addUnknown(site unknown.Site, f *result.Finding) {

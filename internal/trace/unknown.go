@@ -36,10 +36,7 @@ func (u Unknown) cause() cause {
 func Unknowns(v *Value) []Unknown { return unknownsIn(v, false) }
 
 // UnknownKeys is Unknowns for just the keys of a collection, as a for_each needs them.
-func UnknownKeys(v *Value) []Unknown { return Unknowns(Keys(v)) }
-
-// Keys returns the keys of a collection.
-func Keys(v *Value) *Value { return apply(Call, "keys", v) }
+func UnknownKeys(v *Value) []Unknown { return Unknowns(apply(Call, "keys", v)) }
 
 // unknownsIn also follows, if implied is true, each unknown attribute to the arguments that it is made from.
 // Whenever a plan lacks one of those, it lacks the attribute too.

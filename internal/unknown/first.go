@@ -2,17 +2,10 @@ package unknown
 
 import (
 	"slices"
-
-	"github.com/tfknot/tfknot/internal/config"
 )
 
 // Sites returns the sites at which a first plan surely fails.
 func (r Root) Sites() []Site { return r.rehearse(assumptions{}).sites() }
-
-// SitesAfter returns the sites at which a plan surely fails if it creates only some of the resources.
-func (r Root) SitesAfter(isNew func(config.Decl) bool) []Site {
-	return r.rehearse(assumptions{isNew: isNew}).sites()
-}
 
 // Forecast is what can be said of a first plan.
 type Forecast struct {
@@ -45,7 +38,7 @@ func (p *rehearsal) sites() (sites []Site) {
 func (p *rehearsal) try(site Site) (Site, bool) {
 	for _, f := range p.frames(site.Decl.Scope) {
 		places := []*place{f.at(site.Decl.Block)}
-		if site.Arg.Name == "id" {
+		if site.isOfInstance() {
 			places = nil
 			for _, o := range f.objectsOf(site.Decl.Block) {
 				places = append(places, o.place)

@@ -83,11 +83,11 @@ func isRefined(v cty.Value) bool { return !bare(v).RawEquals(cty.UnknownVal(v.Ty
 
 // library calls one of eval's functions.
 func (e *place) library(x *hclsyntax.FunctionCallExpr, name string, args []cty.Value) cty.Value {
-	moves, given := slices.Contains(movers, name), args
-	if !moves {
-		given = bare(cty.TupleVal(args)).AsValueSlice()
+	moves := slices.Contains(movers, name)
+	v, ok, err := eval.Call(name, bare(cty.TupleVal(args)).AsValueSlice())
+	if moves && err == nil && v.IsKnown() && !v.IsWhollyKnown() { // again, to see where the marks go
+		v, ok, err = eval.Call(name, args)
 	}
-	v, ok, err := eval.Call(name, given)
 	switch {
 	case err != nil && holdsVague(args...):
 		return cty.DynamicVal

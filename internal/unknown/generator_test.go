@@ -13,7 +13,7 @@ var forms = map[string][2][]string{
 	"S": {{
 		`random_id.new.hex`, `null_resource.new.id`, `tls_private_key.new.public_key_pem`, `random_pet.many[1].id`, `random_uuid.keyed["a"].result`,
 		`data.local_file.late.content`, `data.local_file.early.content`, `data.local_file.late.filename`, `random_pet.many[0].prefix`,
-		`tls_private_key.new.algorithm`, `"a"`, `"b"`, `"c"`, `"d"`, `var.name`, `var.name`, `"e"`, `"f"`,
+		`tls_private_key.new.algorithm`, `"a"`, `var.name`,
 	}, {
 		`"p-${<S>}"`, `"${<S>}-s"`, `lower(<S>)`, `format("f-%s", <S>)`, `join(",", <L>)`, `coalesce(<S>, <S>)`, `try(<S>, "t")`, `(<B> ? <S> : <S>)`,
 		`lookup(<M>, "a", "z")`, `element(concat(<L>, ["z"]), 0)`, `jsonencode(<M>)`, `replace(<S>, "q", "r")`, `trimspace(<S>)`, `md5(<S>)`,
@@ -84,7 +84,7 @@ func (g *generator) expression(kind string, depth int, input string) string {
 	if depth > 0 {
 		choices := forms[kind][1]
 		return hole.ReplaceAllStringFunc(choices[g.IntN(len(choices))], func(h string) string {
-			return g.expression(h[1:2], depth-1-g.IntN(2), input)
+			return g.expression(h[1:2], depth-1-g.IntN(4)/3, input)
 		})
 	}
 	switch leaves := forms[kind][0]; {
@@ -94,8 +94,13 @@ func (g *generator) expression(kind string, depth int, input string) string {
 		return "var.in"
 	}
 	made := map[string]string{"S": `"a"`, "L": `["a"]`, "M": `{ a = "x" }`, "B": "true", "N": "1"}
-	if input == "S" {
-		made["L"], made["M"], made["B"] = `[var.in]`, `{ a = var.in }`, `(var.in != "")`
+	switch input {
+	case "S":
+		made["L"], made["M"], made["B"], made["N"] = `[var.in]`, `{ a = var.in }`, `(var.in != "")`, `length(compact([var.in]))`
+	case "L":
+		made["S"], made["M"] = `element(concat(var.in, ["z"]), 0)`, `{ for i, s in var.in : "k${i}" => s }`
+	case "M":
+		made["S"], made["L"] = `lookup(var.in, "a", "z")`, `values(var.in)`
 	}
 	return made[kind]
 }
@@ -106,9 +111,9 @@ func (g *generator) site(name, input string) string {
 	case 0:
 		repeat = "for_each = toset(" + g.expression("L", g.IntN(3), input) + ")"
 	case 1:
-		repeat = "for_each = " + g.expression("M", 1+g.IntN(2), input)
+		repeat = "for_each = " + g.expression("M", 1+g.IntN(3), input)
 	default:
-		repeat = "count = " + g.expression("N", 1+g.IntN(3), input)
+		repeat = "count = " + g.expression("N", 2+g.IntN(3), input)
 	}
 	return fmt.Sprintf("resource \"null_resource\" %q {\n  %s\n}\n", name, repeat)
 }

@@ -45,11 +45,9 @@ type assumptions struct {
 func (r Root) rehearse(assumed assumptions) *rehearsal {
 	p := &rehearsal{Root: r, assumptions: assumed, waits: NewTracer(r), imported: map[string]bool{}}
 	p.top, p.waits.pending = p.newFrame(r.Tree.Root, nil), p.isPending
-	for _, s := range r.Tree.Scopes {
-		if s.Module != nil {
-			for _, b := range s.Module.Imports {
-				p.imported[addressOf(config.Decl{Scope: s, Block: b})] = true
-			}
+	for d := range r.blocks {
+		if d.Kind == config.Import {
+			p.imported[addressOf(d)] = true
 		}
 	}
 	return p

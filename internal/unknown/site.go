@@ -26,7 +26,7 @@ type Root struct {
 
 // Site is an argument that a plan has to know, and does not.
 type Site struct {
-	// Decl is a resource, data source, call or import, and Arg its count, for_each, enabled or id.
+	// Decl is a resource, data source, call or import, and Arg its count, for_each, enabled, id or provider key.
 	Decl config.Decl
 	Arg  *hclsyntax.Attribute
 	// Causes has at least one, the one to tell first. Their ways start in Arg.
@@ -83,7 +83,7 @@ func (s Site) Origins() (origins []config.Decl) {
 // Values returns the argument as a tracer of the site's tree sees it, in each instance of its module.
 func (s Site) Values(tracer *trace.Tracer) (values []*trace.Value) {
 	places := tracer.Places(s.Decl)
-	if s.Arg.Name == "id" {
+	if s.isOfInstance() {
 		places = tracer.Cases(s.Decl)
 	}
 	for _, place := range places {
@@ -104,27 +104,42 @@ func needed(b *config.Block) []*hclsyntax.Attribute {
 	switch b.Kind {
 	case graph.Resource, graph.Data, config.Call:
 		args = append(args, b.Repeat(), b.Lifecycle("enabled"))
+		if b.Provider.Key != nil {
+			args = append(args, &hclsyntax.Attribute{Name: "provider", Expr: b.Provider.Key, SrcRange: b.Provider.Key.Range()})
+		}
 	case config.Import:
 		args = append(args, b.Arg("for_each"), b.Arg("id"))
 	}
 	return slices.DeleteFunc(args, func(arg *hclsyntax.Attribute) bool { return arg == nil })
 }
 
-// candidates yields each such argument of the tree, as a site without causes.
-func (r Root) candidates(yield func(Site) bool) {
+// blocks yields each block of the tree.
+func (r Root) blocks(yield func(config.Decl) bool) {
 	for _, scope := range r.Tree.Scopes {
 		if scope.Module == nil {
 			continue
 		}
 		for _, b := range scope.Module.Blocks {
-			for _, arg := range needed(b) {
-				if !yield(Site{Decl: config.Decl{Scope: scope, Block: b}, Arg: arg}) {
-					return
-				}
+			if !yield(config.Decl{Scope: scope, Block: b}) {
+				return
 			}
 		}
 	}
 }
+
+// candidates yields each argument that a plan has to know, as a site without causes.
+func (r Root) candidates(yield func(Site) bool) {
+	for d := range r.blocks {
+		for _, arg := range needed(d.Block) {
+			if !yield(Site{Decl: d, Arg: arg}) {
+				return
+			}
+		}
+	}
+}
+
+// isOfInstance reports whether the argument is worked out for each instance of its block.
+func (s Site) isOfInstance() bool { return s.Arg.Name == "id" || s.Arg.Name == "provider" }
 
 // Target returns an address for -target that takes in every instance of a resource. Below a repeated call, that is the call.
 func Target(d config.Decl) string {
