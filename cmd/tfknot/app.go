@@ -57,7 +57,7 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags.Var(checkedFlag{"NAME", a.allowVariable}, "env", "let the configuration read this environment variable in a guarded run, as in CI; takes a glob, and may be repeated")
 	flags.Var(checkedFlag{"PATH", a.allowPath}, "allow-path", "let the configuration read this file or folder in a guarded run, as in CI; may be repeated")
 	flags.StringVar(&a.state, "state", "", "raw state `FILE`, as from \"state pull\" (default: a local terraform.tfstate)")
-	flags.StringVar(&a.plan, "plan", "", "plan `FILE`, as from \"show -json\", to find destroy-time cycles in")
+	flags.StringVar(&a.plan, "plan", "", "plan `FILE`, as from \"show -json\", to find destroy-time cycles and deferred reads in")
 	addChoice(root, flags, &a.color, "color", "when to use colour", colorAuto, colorAlways, colorNever)
 	flags.BoolVar(&a.ascii, "ascii", false, "draw with ASCII characters only")
 }

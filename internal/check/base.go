@@ -98,6 +98,7 @@ func (s *snapshot) review(ctx context.Context, r *root) {
 	before := earlier.result
 	stranding := r.addStranded(earlier)
 	r.addNewUnknowns(earlier)
+	r.addNewDeferrals(earlier)
 	sameGaps := len(newGaps(&now.Common, &before.Common)) == 0
 	s.mark(&now.Common, &before.Common, r.tree, append(stranding, r.silenced(before)...)...)
 	now.Untouched = sameGaps && s.untouched(originsOf(now), originsOf(before)) && !slices.ContainsFunc(r.opts.Vars, func(v config.Var) bool {

@@ -29,6 +29,7 @@ type root struct {
 	// tree is nil if nothing could be loaded.
 	tree  *config.Tree
 	state *engineio.State
+	plan  *engineio.Plan
 	// narrate puts an edge of the result's graph into words.
 	narrate func(*graph.Edge) result.Step
 
@@ -40,6 +41,8 @@ type root struct {
 	edits map[string]providers.Editing
 	// unknowns has, by ID, the site of each unknown-at-plan finding.
 	unknowns map[string]unknown.Site
+	// deferred has the read of each deferred-read finding.
+	deferred []unknown.DeferredRead
 }
 
 // analyzeRoot checks the root module in dir, and compares it with the base commit unless that is nil.
@@ -79,6 +82,7 @@ func (r *root) find(files *reading) {
 	files.noteWithheld()
 	r.addFindings(files.graph)
 	r.addUnknowns(files.graph)
+	r.addReplacingReads(files.graph)
 	r.matchErrors()
 	files.diagnose(providers.Overruled(r.tree))
 	r.fixer = &fix.Root{

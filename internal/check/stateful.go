@@ -56,7 +56,7 @@ func (r *root) addStateCycles() {
 	found := files.Find(r.state, r.opts.Plan, r.opts.Log)
 	root.Graph, root.Cycles, root.Stateful, root.StateFlags = found.Graph, found.Kept, found.Searched, r.opts.flags()
 	root.Diagnostics, root.Notes = append(root.Diagnostics, found.Diagnostics...), append(root.Notes, found.Notes...)
-	r.narrate, r.remedies = found.Narrate, map[*result.Cycle]destroy.Remedies{}
+	r.plan, r.narrate, r.remedies = found.Plan, found.Narrate, map[*result.Cycle]destroy.Remedies{}
 	for _, told := range found.Cycles {
 		cycle := newCycle(root.Sources, told.Set, result.Apply, []result.Knot{told.Knot}, knot.Cut{})
 		root.Cycles, r.remedies[cycle] = append(root.Cycles, cycle), told.Remedies

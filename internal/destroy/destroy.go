@@ -33,6 +33,8 @@ type Files struct {
 type Outcome struct {
 	// Searched is true when a plan or an error was looked at.
 	Searched bool
+	// Plan is the one that was read, or nil.
+	Plan *engineio.Plan
 	// Cycles are those that need the state. Kept are the files' own: all, or those that an error names.
 	Cycles []Told
 	Kept   []*result.Cycle
@@ -83,7 +85,7 @@ func (f Files) Find(state *engineio.State, planFile string, log *engineio.Log) *
 	if f.Broken { // everything missing would look removed
 		return r.found
 	}
-	r.found.Searched = plan != nil || log != nil
+	r.found.Plan, r.found.Searched = plan, plan != nil || log != nil
 	if !r.found.Searched && (state == nil || !hasOrphans(r.Tree, r.Graph, state)) {
 		return r.found
 	}

@@ -39,7 +39,14 @@ type Change struct {
 	Previous Address
 	Deposed  string
 	Op       Op
+	// Reason is the engine's word for why, such as replace_because_tainted. It may be empty.
+	Reason string
+	// Difference is nil unless the change was read from a plan as JSON.
+	*Difference
 }
+
+// Replaces reports whether an operation puts a new object in the place of an old one.
+func (op Op) Replaces() bool { return op == Replace || strings.Contains(string(op), ",") }
 
 // Invocation is a planned run of an action on behalf of a resource instance.
 type Invocation struct {
@@ -60,6 +67,8 @@ type Plan struct {
 	Prior State
 	// Errored is true if planning stopped early, so that changes are missing.
 	Errored bool
+
+	variables map[string]givenVariable
 }
 
 type planFile struct {
@@ -70,13 +79,13 @@ type planFile struct {
 	PlannedValues present `json:"planned_values"`
 	Errored       bool    `json:"errored"`
 	Changes       []struct {
-		Address  string `json:"address"`
-		Previous string `json:"previous_address"`
-		Deposed  string `json:"deposed"`
-		Change   struct {
-			Actions []string `json:"actions"`
-		} `json:"change"`
+		Address  string        `json:"address"`
+		Previous string        `json:"previous_address"`
+		Deposed  string        `json:"deposed"`
+		Reason   string        `json:"action_reason"`
+		Change   plannedChange `json:"change"`
 	} `json:"resource_changes"`
+	Variables   map[string]givenVariable `json:"variables"`
 	Invocations []struct {
 		Address string `json:"address"`
 		Trigger struct {
@@ -142,7 +151,7 @@ func parsePlan(name string, data []byte) (*Plan, error) {
 		return nil, fmt.Errorf("%s has plan format %.10q, and tfknot reads formats up to 1.x", name, file.FormatVersion)
 	}
 
-	plan := &Plan{Version: file.Version, Errored: file.Errored}
+	plan := &Plan{Version: file.Version, Errored: file.Errored, variables: file.Variables}
 	for i, c := range file.Changes {
 		address, ok := parseAddress(c.Address)
 		if !ok {
@@ -153,7 +162,9 @@ func parsePlan(name string, data []byte) (*Plan, error) {
 			previous = address
 		}
 		op := Op(strings.Join(c.Change.Actions, ","))
-		plan.Changes = append(plan.Changes, Change{Address: address, Previous: previous, Deposed: c.Deposed, Op: op})
+		plan.Changes = append(plan.Changes, Change{
+			Address: address, Previous: previous, Deposed: c.Deposed, Op: op, Reason: c.Reason, Difference: new(c.Change.difference(op)),
+		})
 	}
 	for _, in := range file.Invocations {
 		action, ok := parseAddress(in.Address)

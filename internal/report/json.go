@@ -186,13 +186,14 @@ func findingJSON(f *result.Finding) any {
 		Message  string          `json:"message"`
 		Chain    []any           `json:"chain"`
 		Origin   []string        `json:"origin,omitzero"`
+		Replaces []string        `json:"replaces,omitzero"`
 		Advice   string          `json:"advice"`
 		Sketch   string          `json:"sketch"`
 		Range    *rangeJSON      `json:"range"`
 		Fixes    []any           `json:"fixes"`
 	}{
 		f.ID, f.Rule, f.Severity, f.Likely, f.Status, f.AlsoIn, f.Address, f.Title.Plain(), f.Message.Plain(),
-		list(f.Chain, stepJSON), f.Origin, f.Advice.Plain(), f.Sketch, at(f.Range), list(f.Fixes, fixJSON),
+		list(f.Chain, stepJSON), f.Origin, f.Replaces, f.Advice.Plain(), f.Sketch, at(f.Range), list(f.Fixes, fixJSON),
 	}
 }
 

@@ -34,7 +34,9 @@ type Finding struct {
 	Chain []Step
 	// Origin has the addresses of the resources at the far end of a value that is not known.
 	Origin []string
-	Advice Prose
+	// Replaces has those of the resources that a deferred read replaces.
+	Replaces []string
+	Advice   Prose
 	// Sketch is code or commands that go with the advice, with secrets masked. It may be empty.
 	Sketch string
 	Range  *Range

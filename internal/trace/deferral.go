@@ -27,7 +27,7 @@ func Deferrals(d config.Decl) (found []Deferral) {
 		for _, ref := range in.Refs {
 			target := config.Decl{Scope: in.Scope, Block: in.Scope.Module.Block(ref.Target)}
 			switch {
-			case target.Block == nil || target.Kind == graph.Data || target.Kind == graph.Ephemeral:
+			case target.Block == nil || (target.Kind == graph.Data && in == d) || target.Kind == graph.Ephemeral: // a call waits for what is behind a data source
 			case ref.Kind == graph.DependsOn, in == d && target.Kind == graph.Resource:
 				found = append(found, Deferral{in, ref, target})
 			}
