@@ -115,6 +115,14 @@ func (e *Editor) AddLast(d config.Decl, block *hclsyntax.Block, lines string) {
 	}
 }
 
+// AddBelow puts lines under one of a block's own arguments.
+func (e *Editor) AddBelow(d config.Decl, arg *hclsyntax.Attribute, lines ...string) {
+	if text := strings.Join(lines, "\n"); !e.unfold(d, d.Syntax, "", "\n"+text) {
+		at := lineEnd(d.File.Text, arg.SrcRange.End.Byte)
+		e.Splice(d, at, at, indented(text, Indentation(d.File.Text, d.Syntax))+"\n")
+	}
+}
+
 // unfold handles a block that is written on one line, which can hold only one argument.
 func (e *Editor) unfold(d config.Decl, block *hclsyntax.Block, first, last string) bool {
 	if d.File.JSON || block.OpenBraceRange.Start.Line != block.CloseBraceRange.Start.Line {
