@@ -8,9 +8,12 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/destroy"
+	"github.com/tfknot/tfknot/internal/fix/known"
 	"github.com/tfknot/tfknot/internal/loop"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/providers"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/unknown"
 	"github.com/tfknot/tfknot/loader"
 )
 
@@ -37,17 +40,41 @@ func (r *root) addFindingFixes(ctx context.Context, findings []*result.Finding) 
 	const most = 20 // edits that are drafted for one root
 	drafted := 0
 	for _, f := range findings {
-		if r.edits[f.ID] != nil && drafted < most {
+		if (r.edits[f.ID] != nil || f.Topic == result.OfPlans) && drafted < most {
 			f.Fixes, drafted = r.findingFixes(ctx, f), drafted+1
 		}
 	}
 }
 
 func (r *root) findingFixes(ctx context.Context, f *result.Finding) []result.Fix {
-	if r.edits[f.ID] == nil {
-		return nil
+	if editing := r.edits[f.ID]; editing != nil {
+		edits := slices.Values([]proposal.Fix{editing(r.fixer.Readers)})
+		return r.fixer.ForFinding(ctx, edits, func(edited *config.Tree) bool { return r.ends(f, edited) })
 	}
-	return r.fixer.ForFinding(ctx, r.edits[f.ID](r.fixer.Readers), func(edited *config.Tree) bool { return r.ends(f, edited) })
+	if site, found := r.unknowns[f.ID]; found {
+		return r.fixer.ForFinding(ctx, known.Instances(site.Decl, r.fixer.Readers), func(edited *config.Tree) bool {
+			return known.HasInstances(edited, site.Decl) && r.failsNowhereElse(edited)
+		})
+	}
+	if n := r.fixer.Baseline.Graph.Lookup(f.Address); n != nil && n.Kind == graph.Data && f.Rule == "deferred-read" {
+		data := r.tree.Decl(n)
+		return r.fixer.ForFinding(ctx, known.Read(data, r.fixer.Readers), func(edited *config.Tree) bool {
+			return known.IsRead(edited, data) && r.failsNowhereElse(edited)
+		})
+	}
+	return nil
+}
+
+// failsNowhereElse reports whether a first plan of an edited tree fails only where it did before.
+func (r *root) failsNowhereElse(edited *config.Tree) bool {
+	after := unknown.Find(edited)
+	if len(after) == 0 {
+		return true
+	}
+	before := unknown.Find(r.tree)
+	return !slices.ContainsFunc(after, func(site unknown.Site) bool {
+		return !slices.ContainsFunc(before, func(was unknown.Site) bool { return was.ID() == site.ID() })
+	})
 }
 
 // ends reports whether an edited tree is rid of a finding, and has no more errors in its wiring than before.

@@ -6,6 +6,7 @@ package fix
 
 import (
 	"context"
+	"iter"
 	"math"
 	"slices"
 
@@ -55,9 +56,9 @@ func (r *Root) Remedies(remedies []proposal.Fix) []result.Fix {
 	return r.Judge.each(slices.Values(remedies), r.comparing(func(*verify.Trial) bool { return true }), math.MaxInt)
 }
 
-// ForFinding labels the edit of a finding. ends reports whether an edited tree is rid of the finding.
-func (r *Root) ForFinding(ctx context.Context, edit proposal.Fix, ends func(*config.Tree) bool) []result.Fix {
-	return r.Judge.each(slices.Values([]proposal.Fix{edit}), r.comparing(func(t *verify.Trial) bool {
+// ForFinding labels the first of some edits that serves a finding. ends reports whether an edited tree is rid of it.
+func (r *Root) ForFinding(ctx context.Context, edits iter.Seq[proposal.Fix], ends func(*config.Tree) bool) []result.Fix {
+	return r.Judge.each(edits, r.comparing(func(t *verify.Trial) bool {
 		exact := t.Exact()
 		return ctx.Err() == nil && exact != nil && ends(exact.Tree)
 	}), 1)

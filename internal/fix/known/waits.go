@@ -20,11 +20,7 @@ import (
 func (s *site) readEarlier() (fixes []proposal.Fix) {
 	var sources []config.Decl
 	for _, v := range s.values(s.feed[0]) {
-		unknowns := trace.Unknowns(v)
-		if s.arg.Name == "for_each" {
-			unknowns = trace.UnknownKeys(v)
-		}
-		for _, u := range unknowns {
+		for _, u := range unknownInstances(s.Decl, v) {
 			if read, ok := trace.PartOf(u.Value); ok && u.Deferral != nil && !slices.Contains(sources, read.Object.Decl) {
 				sources, fixes = append(sources, read.Object.Decl), append(fixes, s.undefer(read.Object.Decl)...)
 			}
@@ -35,7 +31,7 @@ func (s *site) readEarlier() (fixes []proposal.Fix) {
 
 // undefer frees a data source from each depends_on that holds it back, unless it looks up what that waits for.
 func (s *site) undefer(data config.Decl) []proposal.Fix {
-	waits := slices.DeleteFunc(trace.Deferrals(data), func(d trace.Deferral) bool { return d.Ref.Kind != graph.DependsOn })
+	waits := waitsOf(data)
 	if len(waits) == 0 || slices.ContainsFunc(waits, func(d trace.Deferral) bool { return s.looksUp(data, d.Target) }) {
 		return nil
 	}

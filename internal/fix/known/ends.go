@@ -1,0 +1,42 @@
+package known
+
+import (
+	"slices"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/trace"
+)
+
+// HasInstances reports whether every plan of an edited tree knows the instances of a block of the tree before it.
+func HasInstances(edited *config.Tree, d config.Decl) bool {
+	now := counterpart(edited, d)
+	return now.Block != nil && !slices.ContainsFunc(trace.Given(edited).Places(now), func(place trace.Case) bool {
+		return len(unknownInstances(now, place.Repeat())) > 0
+	})
+}
+
+// IsRead reports whether no depends_on of an edited tree holds back a data source of the tree before it.
+func IsRead(edited *config.Tree, data config.Decl) bool {
+	now := counterpart(edited, data)
+	return now.Block == nil || len(waitsOf(now)) == 0
+}
+
+func unknownInstances(d config.Decl, repeat *trace.Value) []trace.Unknown {
+	if d.Arg("for_each") != nil {
+		return trace.UnknownKeys(repeat)
+	}
+	return trace.Unknowns(repeat)
+}
+
+// waitsOf returns the entries of depends_on that hold back a data source, its own first.
+func waitsOf(data config.Decl) []trace.Deferral {
+	return slices.DeleteFunc(trace.Deferrals(data), func(d trace.Deferral) bool { return d.Ref.Kind != graph.DependsOn })
+}
+
+func counterpart(tree *config.Tree, d config.Decl) config.Decl {
+	if s := tree.Scope(d.Scope.Path); s != nil && s.Module != nil {
+		return config.Decl{Scope: s, Block: s.Module.Block(d.Name)}
+	}
+	return config.Decl{}
+}
