@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/tfknot/tfknot/graph"
@@ -52,17 +53,31 @@ func (r *root) findingFixes(ctx context.Context, f *result.Finding) []result.Fix
 		return r.fixer.ForFinding(ctx, edits, func(edited *config.Tree) bool { return r.ends(f, edited) })
 	}
 	if site, found := r.unknowns[f.ID]; found {
-		return r.fixer.ForFinding(ctx, known.Instances(site.Decl, r.fixer.Readers), func(edited *config.Tree) bool {
-			return known.HasInstances(edited, site.Decl) && r.failsNowhereElse(edited)
-		})
+		return r.planFixes(ctx, site.Decl, known.Instances, known.HasInstances)
 	}
 	if n := r.fixer.Baseline.Graph.Lookup(f.Address); n != nil && n.Kind == graph.Data && f.Rule == "deferred-read" {
-		data := r.tree.Decl(n)
-		return r.fixer.ForFinding(ctx, known.Read(data, r.fixer.Readers), func(edited *config.Tree) bool {
-			return known.IsRead(edited, data) && r.failsNowhereElse(edited)
-		})
+		return r.planFixes(ctx, r.tree.Decl(n), known.Read, known.IsRead)
 	}
 	return nil
+}
+
+// planFixes labels the edit for a block that a plan knows too little of. Its command repeats the flags that found it.
+func (r *root) planFixes(ctx context.Context, d config.Decl,
+	edits func(config.Decl, known.Roots) iter.Seq[proposal.Fix], ends func(*config.Tree, config.Decl) bool,
+) []result.Fix {
+	fixes := r.fixer.ForFinding(ctx, edits(d, r.fixer.Readers), func(edited *config.Tree) bool {
+		return ends(edited, d) && r.failsNowhereElse(edited)
+	})
+	flags := r.opts.flags()
+	if r.opts.FirstApply {
+		flags = append(flags, "--first-apply")
+	} else if r.fixer.Base != nil {
+		flags = append(flags, "--base", r.fixer.Base.Commit)
+	}
+	for i := range fixes {
+		fixes[i].Flags = flags
+	}
+	return fixes
 }
 
 // failsNowhereElse reports whether a first plan of an edited tree fails only where it did before.

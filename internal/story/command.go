@@ -50,6 +50,7 @@ func (p Problem) OpenCommand() string {
 func (p Problem) FixCommand(index int, more ...string) string {
 	words := slices.Concat([]string{"fix"}, folderWords(p.Part.Dir), p.Part.Flags)
 	if p.Finding != nil {
+		words = append(words, p.Fixes[index].Flags...)
 		return Command(slices.Concat(words, []string{"--finding", p.Finding.ID}, more)...)
 	}
 	fix, needsState := p.Fixes[index], p.Cycle.Stage == result.Apply

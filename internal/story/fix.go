@@ -96,6 +96,9 @@ func OfRepair(repair *result.Repair, asked Asked) (notes RepairNotes) {
 	} else if slices.ContainsFunc(repair.Parts(), mayHide) {
 		left = "No confirmed cycle is left in what could be read."
 	}
+	if len(repair.Steps) == 1 && repair.Steps[0].Finding != nil && repair.Steps[0].Finding.Topic == result.OfPlans && repair.Left == 0 {
+		left = "Run a plan to see what it changes."
+	}
 	verdict := told[repair.Part].Summary
 	if estate, isEstate := repair.Part.(*result.Estate); isEstate && len(repair.Inside) > 0 {
 		whole := Of(&result.Report{Roots: repair.Inside, Estate: estate})

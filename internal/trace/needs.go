@@ -130,6 +130,10 @@ func neededAt(v *Value, keys []*Value) []*Value {
 	case t.Op != Call:
 	case slices.Contains([]string{"values", "concat", "coalescelist", "reverse", "splat"}, t.Name):
 		return within(t.Args, anyOne(keys[1:]), keys[0])
+	case t.Name == "flatten" && len(t.Args) == 1:
+		if objects, known := flatObjects(t.Args[0], 0); known {
+			return within(objects, keys[1:], append(keyNeeds(v), keys[0])...)
+		}
 	case t.Name == "merge...":
 		return within(t.Args, anyOne(keys))
 	case t.Name == "one" || t.Name == "element":
@@ -166,4 +170,27 @@ func Unread(v *Value) (call config.Decl, output string, ok bool) {
 		output, _ = t.Args[1].Term().Text()
 	}
 	return t.Decl, output, t.Op == Opaque && t.Decl.Block != nil
+}
+
+// flatObjects returns what flatten makes of nested lists, if all that they hold are written objects.
+func flatObjects(v *Value, depth int) (objects []*Value, known bool) {
+	t := v.Term()
+	lists := t.Args
+	switch {
+	case t.Op == Object:
+		return []*Value{v}, true
+	case depth >= maxNesting:
+		return nil, false
+	case t.Op == Each && (t.Name == collectionName[Tuple] || t.Name == "for false false"):
+		lists = t.Args[min(2, len(t.Args)-1):][:1]
+	case t.Op != Tuple:
+		return nil, false
+	}
+	for _, list := range lists {
+		more, known := flatObjects(list, depth+1)
+		if objects = append(objects, more...); !known || len(objects) > maxParts {
+			return nil, false
+		}
+	}
+	return objects, true
 }

@@ -73,6 +73,9 @@ func path(d config.Decl, keys []string) string {
 	if d.Kind == graph.Output {
 		keys = keys[1:]
 	}
+	if repeat := cmp.Or(d.Repeat(), d.Lifecycle("enabled")); repeat != nil && len(keys) > 0 && keys[0] == "count" {
+		keys = append([]string{repeat.Name}, keys[1:]...) // the three are compared as one setting
+	}
 	return strings.Join(append([]string{cmp.Or(d.Address(), string(d.Kind))}, keys...), ".")
 }
 

@@ -141,10 +141,21 @@ func (j *judge) compareCases(d, now config.Decl) {
 		}
 	})
 	if !same && len(j.moved) == 0 {
-		j.add(Unproved, say("`%s` may get different instance keys. Check that the plan destroys nothing.", d.Address()))
+		j.add(Unproved, say("`%s` may get different instance keys. Check that the plan destroys nothing.", j.rekeyed(d).Address()))
 	}
 	j.compareLifecycle(d, now)
 	j.compareReadTimes(d, now)
+}
+
+// rekeyed returns the outermost call around a block whose instances differ, or else the block.
+func (j *judge) rekeyed(d config.Decl) config.Decl {
+	for s := d.Scope; s.Parent != nil; s = s.Parent {
+		call := s.CallDecl()
+		if now := counterpart(j.Tree, call); now.Block != nil && !pair(j.before.Cases(call), j.after.Cases(now), func(_, _ trace.Case) {}) {
+			d = call
+		}
+	}
+	return d
 }
 
 // compareSetting proves that a setting keeps its value, its type and its marks, and that a plan knows as much of it.
@@ -159,6 +170,9 @@ func (j *judge) compareSetting(d, now config.Decl, was trace.Case, setting strin
 		before, after, converted = trace.As(before, attribute.Type), trace.As(after, attribute.Type), false
 	}
 	found := trace.Compare(before, after, was.Facts, converted)
+	if len(found.Differences) > 0 && j.answersEmptiness(before, after, was.Facts, converted) {
+		found = &trace.Comparison{}
+	}
 	if len(found.Differences) == 0 && trace.IsError(after) {
 		found.Differences = []trace.Difference{{Before: before, After: after}} // two errors are not one value
 	}

@@ -81,7 +81,11 @@ func (s *site) mapSet(inPlace bool) []proposal.Fix {
 // isSet reports whether a block loops over a set, or over a map from each value to itself.
 func (m *mapping) isSet(d config.Decl) bool {
 	p := spot{d, d.Repeat().Expr}
-	return members(p.throughLocals()) != p.throughLocals() || !m.isMap(p)
+	inner := members(p.throughLocals())
+	if loop, ok := inner.expr.(*hclsyntax.ForExpr); ok && loop.KeyExpr != nil {
+		return false
+	}
+	return inner != p.throughLocals() || !m.isMap(p)
 }
 
 // members returns the collection inside any conversions, and inside a loop that keys each value by itself.

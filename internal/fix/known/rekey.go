@@ -209,6 +209,9 @@ func (s *site) tellsApart(p spot, attribute string) bool {
 func textOf(v *trace.Value) string {
 	var text strings.Builder
 	for _, part := range trace.Parts(v) {
+		if t := part.Term(); t.Op == trace.Index && t.Args[0].Term().Op == trace.Convert {
+			part = trace.Get(t.Args[0].Term().Args[0], t.Args[1]) // of a whole resource, in a variable with a type
+		}
 		if read, ok := trace.ReadOf(part); ok {
 			if written, found := read.Written(); found {
 				part = written
