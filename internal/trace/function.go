@@ -219,6 +219,11 @@ func call(name string, args ...*Value) *Value {
 		return merge(args)
 	case name == "lookup" && len(args) > 1 && args[1].Term().Op == Const:
 		return lookup(args)
+	case name == "coalesce" && len(args) == 2 && isFlag(args[0]) && isComparison(args[1]):
+		if args[0].Term().isNull() {
+			return args[1]
+		}
+		return marked(args[0], MarksOf(args[1]))
 	case name == "sensitive":
 		return marked(args[0], Sensitive)
 	case isEncoding(name) || name == "nonsensitive" || name == "can":
@@ -236,6 +241,14 @@ func call(name string, args ...*Value) *Value {
 	return fold(name, args, func(exprs []hclsyntax.Expression) hclsyntax.Expression {
 		return &hclsyntax.FunctionCallExpr{Name: name, Args: exprs}
 	})
+}
+
+func isFlag(v *Value) bool { return v.Term().Op == Const && TypeOf(v) == cty.Bool }
+
+// isComparison reports whether a value is true or false, and never null or an error.
+func isComparison(v *Value) bool {
+	t := v.Term()
+	return (isFlag(v) && !t.isNull()) || ((t.isCall("==") || t.isCall("!=")) && !mayFail(v))
 }
 
 // lookup works out that function for a constant key.

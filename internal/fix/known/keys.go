@@ -121,10 +121,11 @@ func (m *mapping) asMap(whole spot) string {
 	if args := p.call("compact"); len(args) == 1 && m.removesNothing(p) {
 		return m.asMap(p.at(args[0]))
 	}
-	if tuple, ok := p.expr.(*hclsyntax.TupleConsExpr); ok && (len(tuple.Exprs) == 0 || m.isUnknown(p)) {
-		return m.asObject(p, tuple)
+	keepsKeys := !m.isOwn(p.Decl) || !m.isUnknown(p)
+	if tuple, ok := p.expr.(*hclsyntax.TupleConsExpr); ok && (!keepsKeys || len(tuple.Variables()) == 0) {
+		return m.asObject(p, tuple, keepsKeys)
 	}
-	if !m.isOwn(p.Decl) || !m.isUnknown(p) {
+	if keepsKeys {
 		return ownKeys(p)
 	}
 	if d := p.named(); d.Block != nil && !m.inPlace && (d.Kind == graph.Local || d.Kind == graph.Variable) {
@@ -204,7 +205,7 @@ func (m *mapping) keyedLoop(p spot, loop *hclsyntax.ForExpr) string {
 }
 
 // asObject spells a written list with a key for each entry.
-func (m *mapping) asObject(p spot, tuple *hclsyntax.TupleConsExpr) string {
+func (m *mapping) asObject(p spot, tuple *hclsyntax.TupleConsExpr, keepsKeys bool) string {
 	if len(tuple.Exprs) == 0 {
 		return "{}"
 	}
@@ -212,6 +213,9 @@ func (m *mapping) asObject(p spot, tuple *hclsyntax.TupleConsExpr) string {
 	for _, expr := range tuple.Exprs {
 		member := p.at(expr)
 		key := m.label(member)
+		if text, _ := literalText(member); keepsKeys && key != text {
+			key = ""
+		}
 		for n, base := 2, key; key != "" && slices.Contains(keys, key); n++ {
 			key = fmt.Sprintf("%s_%d", base, n)
 		}

@@ -144,7 +144,14 @@ func (l *lifting) outside(in config.Decl, node hclsyntax.Node, path []config.Dec
 			l.failed = true
 			continue
 		}
-		edits = append(edits, edit.Replacing(syntax.TargetRange(ref), syntax.Operand(input.Expr, l.outside(path[0], input.Expr, path[1:]))))
+		at, text := syntax.TargetRange(ref), l.outside(path[0], input.Expr, path[1:])
+		_, isText := syntax.UseOf(ref).Parent().(*hclsyntax.TemplateExpr)
+		if _, isLiteral := literalText(spot{path[0], input.Expr}); isText && isLiteral && !strings.ContainsAny(text, `\$%`) && text[0] == '"' &&
+			in.File.Text[at.Start.Byte-1] == '{' && in.File.Text[at.End.Byte] == '}' {
+			edits = append(edits, edit.Edit{Start: at.Start.Byte - len("${"), End: at.End.Byte + 1, Text: text[1 : len(text)-1]})
+		} else {
+			edits = append(edits, edit.Replacing(at, syntax.Operand(input.Expr, text)))
+		}
 	}
 	for _, x := range syntax.Traversals(node, "path") {
 		if in.File.Source(x.SrcRange) == "path.module" {

@@ -183,6 +183,9 @@ func (w *switches) isAlwaysMade(p spot, place *trace.Env) bool {
 
 // isFilled reports whether a value is a text that is not empty, or one that a provider makes for an object.
 func isFilled(v *trace.Value) bool {
+	if t := v.Term(); t.Op == trace.Cond {
+		return !slices.ContainsFunc(t.Args[1:], func(branch *trace.Value) bool { return !trace.IsError(branch) && !isFilled(branch) })
+	}
 	return slices.ContainsFunc(trace.Parts(v), func(part *trace.Value) bool {
 		text, _ := part.Term().Text()
 		read, isRead := trace.ReadOf(part)

@@ -32,7 +32,7 @@ func (s *site) dropSieves() []proposal.Fix {
 		return nil
 	}
 	return propose(e, proposal.Fix{
-		Title:  say("drop the %s that hides the length", result.Names(slices.Compact(slices.Sorted(slices.Values(dropped))), 3)),
+		Title:  say("keep the length known, by dropping %s", result.Names(slices.Compact(slices.Sorted(slices.Values(dropped))), 3)),
 		Detail: say("A plan cannot tell how many unknown values would be left. With the values that are passed now, none is removed."),
 		Risk:   say("An empty or repeated value that is added later is no longer left out."),
 	})
