@@ -135,6 +135,8 @@ func (j *judge) differs(d, now config.Decl, difference trace.Difference) {
 		j.add(Unproved, say("`%s` is no longer set. Check in the plan what that changes.", name))
 	case meant && catalog.IsPolicyDocument(d.Type) || catalog.IsPolicy(keys[0]):
 		j.add(Unproved, say("The policy in `%s` is worded differently. Check in the plan that it grants the same access.", d.Address()))
+	case keys[0] == "count" && len(j.moved) == 0 && !j.keepsKeys(d, now):
+		j.doubtKeys(d)
 	default:
 		j.add(Unproved, say("`%s` may get a different value. Check it in the plan.", name))
 	}

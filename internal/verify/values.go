@@ -141,21 +141,24 @@ func (j *judge) compareCases(d, now config.Decl) {
 		}
 	})
 	if !same && len(j.moved) == 0 {
-		j.add(Unproved, say("`%s` may get different instance keys. Check that the plan destroys nothing.", j.rekeyed(d).Address()))
+		j.doubtKeys(d)
 	}
 	j.compareLifecycle(d, now)
 	j.compareReadTimes(d, now)
 }
 
-// rekeyed returns the outermost call around a block whose instances differ, or else the block.
-func (j *judge) rekeyed(d config.Decl) config.Decl {
+// doubtKeys tells of a block whose instances differ, by the outermost call around it whose instances do.
+func (j *judge) doubtKeys(d config.Decl) {
 	for s := d.Scope; s.Parent != nil; s = s.Parent {
-		call := s.CallDecl()
-		if now := counterpart(j.Tree, call); now.Block != nil && !pair(j.before.Cases(call), j.after.Cases(now), func(_, _ trace.Case) {}) {
-			d = call
+		if now := counterpart(j.Tree, s.CallDecl()); now.Block != nil && !j.keepsKeys(s.CallDecl(), now) {
+			d = s.CallDecl()
 		}
 	}
-	return d
+	j.add(Unproved, say("`%s` may get different instance keys. Check that the plan destroys nothing.", d.Address()))
+}
+
+func (j *judge) keepsKeys(d, now config.Decl) bool {
+	return pair(j.before.Cases(d), j.after.Cases(now), func(_, _ trace.Case) {})
 }
 
 // compareSetting proves that a setting keeps its value, its type and its marks, and that a plan knows as much of it.

@@ -75,10 +75,10 @@ func (s *site) uses(d config.Decl) []config.Decl {
 	found := []config.Decl{d}
 	for _, tree := range s.roots(d.File.Path) {
 		for _, scope := range tree.Scopes {
-			if scope.Module == nil || scope.Module.Dir != d.Scope.Module.Dir || (tree.Dir == d.Scope.Tree.Dir && scope.Path == d.Scope.Path) {
+			if scope.Module == nil || (tree.Dir == d.Scope.Tree.Dir && scope.Path == d.Scope.Path) {
 				continue
 			}
-			if b := scope.Module.Block(d.Name); b != nil {
+			if b := scope.Module.Block(d.Name); b != nil && b.File.Path == d.File.Path {
 				found = append(found, config.Decl{Scope: scope, Block: b})
 			}
 		}
