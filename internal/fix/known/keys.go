@@ -52,7 +52,7 @@ func (s *site) mapSet(inPlace bool) []proposal.Fix {
 	if s.arg.Name != "for_each" || !m.isSet(s.Decl) {
 		return nil
 	}
-	if m.loopOverMap(s.Decl); m.failed {
+	if m.loopOverMap(s.Decl); m.failed || (len(m.inputs) == 0 && s.plansElsewhere()) {
 		return nil
 	}
 	p := proposal.Fix{
@@ -64,7 +64,7 @@ func (s *site) mapSet(inPlace bool) []proposal.Fix {
 	}
 	if m.byPosition {
 		p.Title = say("key `%s` by position", s.Name)
-		p.Effects = say("If the list is reordered, or loses an entry before its last, the instances after that change.")
+		p.Effects = reordering
 	}
 	var moving []config.Decl
 	for _, d := range m.loops {
@@ -185,7 +185,9 @@ func (m *mapping) merged(p spot, lists []hclsyntax.Expression) string {
 // keyedLoop spells a loop that makes a list as one that makes a map.
 func (m *mapping) keyedLoop(p spot, loop *hclsyntax.ForExpr) string {
 	over, names, key := p.at(loop.CollExpr), loop.ValVar, loop.KeyVar
-	isText := func(v *trace.Value) bool { return trace.TypeOf(v).IsCollectionType() && trace.TypeOf(v).ElementType() == cty.String }
+	isText := func(v *trace.Value) bool {
+		return trace.TypeOf(v).IsCollectionType() && trace.TypeOf(v).ElementType() == cty.String
+	}
 	switch values := m.values(over); {
 	case !m.isMap(over) && !m.isUnknown(over) && len(values) > 0 && isText(values[0]) && key == "":
 		key = loop.ValVar

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
@@ -16,7 +17,7 @@ import (
 	"github.com/tfknot/tfknot/internal/trace"
 )
 
-// test asks whether a value is set: subject != null, or subject != "".
+// test asks whether a value is set: subject != null, subject != "", or length(subject) > 0 of a text.
 type test struct {
 	spot
 	subject spot
@@ -25,16 +26,20 @@ type test struct {
 	ifSet bool
 }
 
-func testAt(p spot) (test, bool) {
+func (s *site) testAt(p spot) (test, bool) {
 	x, ok := p.expr.(*hclsyntax.BinaryOpExpr)
 	if !ok {
 		return test{}, false
 	}
 	left, right := p.at(x.LHS), p.at(x.RHS)
+	isEquality := x.Op == hclsyntax.OpEqual || x.Op == hclsyntax.OpNotEqual
+	if args := left.call("length"); len(args) == 1 && right.source() == "0" && (isEquality || x.Op == hclsyntax.OpGreaterThan) {
+		values := s.values(p.at(args[0]))
+		return test{p, p.at(args[0]), `""`, x.Op != hclsyntax.OpEqual}, len(values) > 0 && trace.TypeOf(values[0]) == cty.String
+	}
 	if isEmpty(left.source()) {
 		left, right = right, left
 	}
-	isEquality := x.Op == hclsyntax.OpEqual || x.Op == hclsyntax.OpNotEqual
 	return test{p, left, right.source(), x.Op == hclsyntax.OpNotEqual}, isEquality && isEmpty(right.source())
 }
 
@@ -87,7 +92,7 @@ func (s *site) testKnown() []proposal.Fix {
 	var subjects, flags []string
 	done := map[flagKey]bool{}
 	for _, p := range nodesIn[*hclsyntax.BinaryOpExpr](s.feed) {
-		t, ok := testAt(p)
+		t, ok := s.testAt(p)
 		if !ok || len(loopsAround(p)) > 0 || !s.isUnknown(p) {
 			continue
 		}
@@ -285,7 +290,7 @@ func (w *switches) useFlag(variable config.Decl, empty, flag string) {
 	var tests []test
 	for _, b := range variable.Scope.Module.Blocks {
 		for _, x := range syntax.Nodes[*hclsyntax.BinaryOpExpr](b.Body) {
-			t, ok := testAt(spot{config.Decl{Scope: variable.Scope, Block: b}, x})
+			t, ok := w.testAt(spot{config.Decl{Scope: variable.Scope, Block: b}, x})
 			if ok && b.Kind != graph.Variable && t.empty == empty && t.subject.throughLocals().named() == variable {
 				tests = append(tests, t)
 			}

@@ -20,7 +20,7 @@ import (
 
 // rekey builds the keys of a map from something known of each element: its own key, its name, or else its position.
 func (s *site) rekey() []proposal.Fix {
-	if s.arg.Name != "for_each" || !keysAreOwn(s.Decl) {
+	if s.arg.Name != "for_each" || !keysAreOwn(s.Decl) || s.plansElsewhere() {
 		return nil
 	}
 	e := edit.New()
@@ -47,10 +47,24 @@ func (s *site) rekey() []proposal.Fix {
 		return nil
 	}
 	return propose(e, s.movingKeys(proposal.Fix{
-		Title:  say("key `%s` by %s", s.Name, by),
-		Detail: say("Only the keys of a `for_each` have to be known. Its values may stay unknown until the apply."),
+		Title:   say("key `%s` by %s", s.Name, by),
+		Detail:  say("Only the keys of a `for_each` have to be known. Its values may stay unknown until the apply."),
+		Effects: map[result.Prose]result.Prose{byPosition: reordering}[by],
 	}, s.uses(s.Decl)))
 }
+
+// plansElsewhere reports whether the block has instances with known keys at another use of its module. Those must keep them.
+func (s *site) plansElsewhere() bool {
+	return slices.ContainsFunc(s.uses(s.Decl)[1:], func(use config.Decl) bool {
+		return use.MayExist() && slices.ContainsFunc(s.values(spot{use, s.arg.Expr}), func(v *trace.Value) bool { return len(trace.UnknownKeys(v)) == 0 })
+	})
+}
+
+// byPosition is how an edit that keys by position says so, and reordering what comes of that.
+const (
+	byPosition result.Prose = "position"
+	reordering result.Prose = "If the list is reordered, or loses an entry before its last, the instances after that change."
+)
 
 // isSoleReader reports whether a map is the for_each itself, or reaches it by names that nothing else reads.
 func (s *site) isSoleReader(loop spot) bool {
@@ -141,7 +155,7 @@ func (s *site) replaceKeyPart(e *edit.Editor, part spot, keyed map[*hclsyntax.Fo
 		e.Replace(part.Decl, part.expr.Range(), loop.ValVar+"."+name)
 		return say("`%s`", name)
 	}
-	by, name := say("position"), "index"
+	by, name := byPosition, "index"
 	if hasKeys {
 		by, name = say("the keys that its elements already have"), "key"
 	}
@@ -233,7 +247,7 @@ func (s *site) movingKeys(p proposal.Fix, blocks []config.Decl) proposal.Fix {
 			names = append(names, name)
 		}
 	}
-	p.Risk = result.Sentences(say("The keys of %s change: add a `moved` block for each deployed instance whose key was an id, "+
+	p.Risk = result.Sentences(say("The keys of %s change: add a `moved` block for each deployed instance that is keyed by an id, "+
 		"or it is destroyed and recreated.", result.Names(names, 3)), p.Risk)
 	p.Sketch = "# If it is deployed, find the old keys with: " + string(s.Scope.Tree.Engine) + " state list\n" +
 		hcltext.Format(hcltext.Moved(withKeys(s.Decl, "OLD KEY"), withKeys(s.Decl, "NEW KEY")))

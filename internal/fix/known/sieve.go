@@ -67,7 +67,7 @@ func (s *site) alwaysHolds(filter spot) bool {
 	if x, ok := filter.expr.(*hclsyntax.BinaryOpExpr); ok && x.Op == hclsyntax.OpLogicalAnd {
 		return s.alwaysHolds(filter.at(x.LHS)) && s.alwaysHolds(filter.at(x.RHS))
 	}
-	t, ok := testAt(filter)
+	t, ok := s.testAt(filter)
 	return ok && t.ifSet && !slices.ContainsFunc(s.everywhere(t.subject), func(use spot) bool {
 		return slices.ContainsFunc(s.values(use), isUnfilled)
 	})
