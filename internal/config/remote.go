@@ -41,6 +41,7 @@ func (t *Tree) seek(s *Scope) func() string {
 	asker := cmp.Or(s.holder, s)
 	request := modules.Request{
 		Source: asker.Source, Folder: s.folder, Registry: t.Engine.Dialect().host, Fetched: s.Parent != nil && s.Parent.Installed, From: t.Dir,
+		Call: s.Call != nil,
 	}
 	if s.Call == nil {
 		request.Source = modules.FromTerragrunt(s.Source, t.Dir)

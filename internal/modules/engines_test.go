@@ -82,6 +82,15 @@ func TestTerragruntsTokenGoesToAStrangersHostOnlyFromATerminal(t *testing.T) {
 	}
 }
 
+func TestTerragruntsTokenIsNotForAModuleBlock(t *testing.T) {
+	for _, call := range []bool{false, true} {
+		src, err := New(Options{}).sourceOf(Request{Source: "tfr://other.test/acme/net/aws", Call: call})
+		if err != nil || src.terragrunt == call {
+			t.Errorf("for a call (%t), the source is Terragrunt's (%t): %v", call, src.terragrunt, err)
+		}
+	}
+}
+
 func TestTerragruntsSpellings(t *testing.T) {
 	dir := t.TempDir()
 	for text, want := range map[string]string{

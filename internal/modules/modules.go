@@ -41,6 +41,8 @@ type Request struct {
 	Registry string
 	// Fetched is true if the call is itself in fetched code.
 	Fetched bool
+	// Call is true if a module block asks, and not a unit.
+	Call bool
 	// From is the root's folder, without symbolic links. Git's settings for that folder apply. It may be empty.
 	From string
 	// Remote is true if the root has a cloud or remote backend, and RemoteHost is the host that it names, if any.
@@ -182,7 +184,8 @@ func (s *Store) sourceOf(r Request) (source, error) {
 		registry = cmp.Or(getenv(s.opts.Environ, terragruntHost), registry)
 	}
 	src, err := parseSource(r.Source, registry)
-	src.from = r.From
+	// Terragrunt's token names no host, so it is for the sources of units alone.
+	src.from, src.terragrunt = r.From, src.terragrunt && !r.Call
 	if err == nil && r.Remote && src.module.Host == "localterraform.com" {
 		host := cmp.Or(r.RemoteHost, getenv(s.opts.Environ, "TF_CLOUD_HOSTNAME"), "app.terraform.io")
 		if src.module.Host, err = svchost.ForComparison(host); err != nil {
