@@ -12,6 +12,7 @@ import (
 	"github.com/tfknot/tfknot/internal/git"
 	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/units"
 	"github.com/tfknot/tfknot/internal/workspace"
 )
 
@@ -83,7 +84,12 @@ func (e *estate) asked() query.Estate {
 	for _, m := range e.found.members {
 		asked.Selected[m.Dir] = true
 	}
+	parts := units.Parts(asked.Roots)
 	for _, r := range asked.Roots {
+		if parts[r.Dir] && asked.Selected[r.Dir] {
+			delete(asked.Selected, r.Dir)
+			asked.Parts = append(asked.Parts, r.Dir)
+		}
 		if _, err := e.opts.Cache.Files().List(r.Dir); r.Tree == nil && !r.IsUnit() && (err == nil || !e.opts.reader().IsFolder(r.Dir)) {
 			delete(asked.Selected, r.Dir) // a folder with nothing in it
 		}
@@ -113,10 +119,14 @@ func (s *snapshot) rollout(now *estate) (*result.Rollout, error) {
 	if err != nil {
 		return nil, err
 	}
+	aliases, err := s.aliases(paths)
+	if err != nil {
+		return nil, err
+	}
 	s = s.narrowed(now.opts, paths)
 	rollout := now.asked().Since(query.Commit{
 		Before: s.earlierEstate(now).asked(), Now: s.now.Files(), Then: s.then.Files(),
-		Top: s.top, Paths: paths, Searched: now.found.searches,
+		Top: s.top, Paths: paths, Aliases: aliases, Searched: now.found.searches,
 		Everywhere: len(now.found.Exclude) == 0 && now.found.searches(s.top),
 	})
 	if len(paths) == 0 {
@@ -158,6 +168,29 @@ func (s *snapshot) changedPaths() ([]string, error) {
 			(!unasked && s.now.Files().AdmitNamed(path) != nil)
 	})
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(tracked, untracked)))), nil
+}
+
+// aliases returns the other paths by which tracked links lead to each of some paths.
+func (s *snapshot) aliases(paths []string) (map[string][]string, error) {
+	links, err := git.Repo{Top: s.top}.Links()
+	if err != nil {
+		return nil, fmt.Errorf("cannot list the links: %w", err)
+	}
+	to := map[string][]string{}
+	for _, link := range links {
+		if target := s.now.Files().Real(link); target != link {
+			to[target] = append(to[target], link)
+		}
+	}
+	aliases := map[string][]string{}
+	for _, path := range paths {
+		for at := path; at != s.top && at != filepath.Dir(at); at = filepath.Dir(at) {
+			for _, link := range to[at] {
+				aliases[path] = append(aliases[path], link+path[len(at):])
+			}
+		}
+	}
+	return aliases, nil
 }
 
 // estateImpact works out which roots have changed since the base commit, and which that reaches.

@@ -245,6 +245,24 @@ func TestAChangeToARootThatIsNotSelected(t *testing.T) {
 	}
 }
 
+func TestAChangeIsSeenThroughLinks(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Write(map[string]string{
+		"a/main.tf": `variable "x" {}`, "a/prod.tfvars": "x = 1", "b/main.tf": `variable "x" {}`, "lib/util.py": "1", "shared/variables.tf": `variable "y" {}`,
+		"c/main.tf": `data "archive_file" "z" { source_dir = "${path.module}/src" }`, "c/src/main.py": "1",
+	})
+	for link, target := range map[string]string{"b/prod.tfvars": "../a/prod.tfvars", "c/src/lib": "../../lib", "b/variables.tf": "../shared/variables.tf"} {
+		if err := os.Symlink(filepath.FromSlash(target), repo.Path(link)); err != nil {
+			t.Skip(err)
+		}
+	}
+	repo.Commit(nil)
+	repo.Write(map[string]string{"a/prod.tfvars": "x = 2", "lib/util.py": "2"})
+	if got, rollout := toPlan(t, repo); !slices.Equal(got, []string{"a", "b", "c"}) || rollout.Total != 3 {
+		t.Errorf("got %v of %d roots", got, rollout.Total)
+	}
+}
+
 func TestRootsToPlan(t *testing.T) {
 	const (
 		code = "variable \"a\" { default = 0 }\nvariable \"b\" { default = 0 }\n" +
@@ -273,6 +291,16 @@ func TestRootsToPlan(t *testing.T) {
 			"a/terragrunt.hcl": reading("one", "a = dependency.d.outputs.a"), "b/terragrunt.hcl": reading("one", "a = dependency.d.outputs.b"),
 		}
 	}
+	const backend = "terraform {\n  backend \"s3\" {}\n}"
+	// zipping has a root that hands a path to a provider, and perhaps one more file with its text.
+	zipping := func(path string, more ...string) files {
+		all := files{"one/main.tf": code + `data "archive_file" "z" { source_dir = ` + path + " }", "src/prod.yaml": "a: 1", "src/dev.yaml": "a: 1"}
+		if len(more) > 0 {
+			all[more[0]] = more[1]
+		}
+		return all
+	}
+	edit := files{"src/prod.yaml": "a: 2"}
 	edited := func(object string) files { return files{"one/main.tf": keyed(object)["one/main.tf"]} }
 	for _, c := range []struct {
 		name         string
@@ -321,7 +349,37 @@ func TestRootsToPlan(t *testing.T) {
 		},
 		{
 			"code that a script copies", files{"shared/main.tf": "locals { x = 1 }", "one/main.tf": `output "x" { value = local.x }`, "two/main.tf": code},
-			files{"shared/main.tf": "locals { x = 2 }"}, "1 one?, 1 shared, gap",
+			files{"shared/main.tf": "locals { x = 2 }"}, "1 one?, gap",
+		},
+		{
+			"a shared folder that had a resource",
+			files{"shared/main.tf": "locals { x = 1 }\nresource \"terraform_data\" \"a\" {}", "one/main.tf": `output "x" { value = local.x }`},
+			files{"shared/main.tf": "locals { x = 1 }"}, "1 one?, 1 shared, gap",
+		},
+		{
+			"a unit's folder over a module of its source",
+			files{"code/main.tf": `module "m" { source = "./m" }`, "code/m/main.tf": code, "one/terragrunt.hcl": source, "one/m/more.tf": "locals {}"},
+			files{"one/m/more.tf": "locals { a = 1 }"}, "1 one",
+		},
+		{
+			"a root that a test calls", files{"one/main.tf": backend, "test/main.tf": `module "m" { source = "../one" }`},
+			files{"one/more.tf": code}, "1 one, 1 test",
+		},
+		{"a folder in a variable file", zipping("var.a", "one/terraform.tfvars", `a = "../src"`), edit, "1 one"},
+		{"a folder in a variable file for a command line", zipping("var.a", "one/env/prod.tfvars", `a = "../src"`), edit, "1 one"},
+		{"a folder in inputs", zipping("var.a", "one/terragrunt.hcl", `inputs = { a = "${get_repo_root()}/src" }`), edit, "1 one"},
+		{"another folder in inputs", zipping("var.a", "one/terragrunt.hcl", `inputs = { a = "${get_repo_root()}/lib" }`), edit, ""},
+		{"a folder above", zipping(`".."`), edit, "1 one"},
+		{"a folder above abspath", zipping(`"${abspath(path.root)}/../src"`), edit, "1 one?, gap"},
+		{"a folder by format", zipping(`format("%s/../src", path.root)`), edit, "1 one?, gap"},
+		{"a folder by dirname", zipping(`"${dirname(path.cwd)}/src"`), edit, "1 one?, gap"},
+		{"a name that rests on a default", zipping(`file("../src/${var.a}.yaml")`), edit, "1 one?"},
+		{"a name that is given", zipping(`file("../src/${var.a}.yaml")`, "one/terraform.tfvars", `a = "dev"`), edit, ""},
+		{"a name from the environment", zipping("0", "one/terragrunt.hcl", `inputs = yamldecode(file("../src/${get_env("STAGE_OF_TEST", "dev")}.yaml"))`), edit, "1 one?"},
+		{"a whole name in another root", zipping(`file("${terraform.workspace}/prod.yaml")`, "src/main.tf", code), edit, "1 one?, 1 src?, gap"},
+		{
+			"a backend's settings in a variable file", files{"one/main.tf": backend, "env/backend.tfvars": `bucket = "a"`},
+			files{"env/backend.tfvars": `bucket = "b"`}, "1 one?, gap",
 		},
 		{
 			"a moved block", files{"one/main.tf": `resource "terraform_data" "a" {}`},

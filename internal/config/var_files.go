@@ -1,6 +1,10 @@
 package config
 
-import "github.com/hashicorp/hcl/v2/hclsyntax"
+import (
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
 
 // VarFiles returns the resolved paths of the variable files that were read for the root.
 func (t *Tree) VarFiles() []string {
@@ -8,6 +12,11 @@ func (t *Tree) VarFiles() []string {
 		return nil
 	}
 	return t.inputs.files
+}
+
+// IsVarFile reports whether a name is that of a variable file.
+func IsVarFile(name string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
 }
 
 // ParseVarFile returns the arguments of a variable file, and whether it could be parsed.

@@ -34,3 +34,14 @@ func (r Repo) Changed(commit string) (tracked, untracked []string, err error) {
 	slices.Sort(tracked)
 	return slices.Compact(tracked), untracked, nil
 }
+
+// Links returns the absolute paths of the symbolic links that Git tracks.
+func (r Repo) Links() (links []string, err error) {
+	index, err := r.output("ls-files", "--stage", "-z")
+	for entry := range strings.SplitSeq(index, "\x00") {
+		if about, name, _ := strings.Cut(entry, "\t"); strings.HasPrefix(about, "120000 ") {
+			links = append(links, filepath.Join(r.Top, name))
+		}
+	}
+	return links, err
+}

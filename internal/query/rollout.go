@@ -22,6 +22,8 @@ type Estate struct {
 	Roots  []units.Root
 	// Selected has the absolute paths of those to list. The others only pass a change on.
 	Selected map[string]bool
+	// Parts are the folders that would be selected, but only hold files for other roots.
+	Parts []string
 }
 
 // A touch is what a change does to one root.

@@ -25,6 +25,8 @@ type Commit struct {
 	// Top is the repository's, and Paths are the absolute paths that differ, in order. That of a submodule stands for all in it.
 	Top   string
 	Paths []string
+	// Aliases has the other paths by which links lead to each of Paths.
+	Aliases map[string][]string
 	// Searched reports whether roots were looked for in a folder. Everywhere is true if they were in all of the repository.
 	Searched   func(dir string) bool
 	Everywhere bool
@@ -51,6 +53,12 @@ type comparison struct {
 
 // Since returns the roots that must be planned for all that differs from a commit. Where it cannot tell, it lists the root.
 func (e Estate) Since(commit Commit) *result.Rollout {
+	e.Selected = maps.Clone(e.Selected)
+	for _, dir := range e.Parts {
+		if commit.Before.Selected[dir] { // it may have lost its last resource, which a plan must destroy
+			e.Selected[dir] = true
+		}
+	}
 	c := &comparison{
 		Estate: e, Commit: commit, touches: e.touches(), inFolder: map[string][]string{},
 		read: map[string]bool{}, loaded: map[string]bool{}, folders: map[string][]*touch{}, vague: map[*touch][]units.Mention{},
@@ -198,9 +206,9 @@ func (c *comparison) compare(t *touch, before units.Root) {
 			continue
 		}
 		for _, path := range c.Paths {
-			if m.Covers(path) {
-				c.read[path] = c.read[path] || m.Exact() || !config.IsConfigFile(filepath.Base(path))
-				c.changeAt(t, path, 0, false)
+			if m.Covers(path) || slices.ContainsFunc(c.Aliases[path], m.Covers) {
+				c.read[path] = c.read[path] || (!m.Assumed && (m.Exact() || !config.IsConfigFile(filepath.Base(path))))
+				c.changeAt(t, path, 0, m.Assumed)
 				t.start(m.Address)
 				t.unseen = true
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/units"
 	"github.com/tfknot/tfknot/internal/workspace"
 	"github.com/tfknot/tfknot/loader"
 )
@@ -20,18 +21,18 @@ func (c *comparison) guess(path string) {
 	name := filepath.Base(path)
 	searched := c.Searched(filepath.Dir(path))
 	var suspects []*touch
-	unplaced := false
+	unplaced, isBackend := false, !c.read[path] && strings.Contains(path[len(c.Top):], "backend") && c.setsBackend(path)
 	switch {
-	case strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars"):
-		if !c.loaded[path] {
-			c.guessVariables(path, searched)
-		}
+	case config.IsVarFile(name) && (c.loaded[path] || !isBackend):
+		c.guessVariables(path, searched)
 		return
 	case config.IsConfigFile(name):
 		suspects, unplaced = c.mayLoad(path), !c.loaded[path]
 	case c.isAside(path):
-		return
-	case strings.HasSuffix(name, ".tfbackend") || (!c.read[path] && strings.Contains(path[len(c.Top):], "backend") && slices.Contains([]string{".hcl", ".conf", ".config"}, filepath.Ext(name))):
+		suspects = c.where(func(t *touch) bool {
+			return slices.ContainsFunc(c.vague[t], func(m units.Mention) bool { return m.Names(path) })
+		})
+	case strings.HasSuffix(name, ".tfbackend") || isBackend:
 		if suspects, unplaced = c.namedBy(path), true; len(suspects) == 0 {
 			suspects = c.where(func(t *touch) bool { return t.Backend() != "" })
 		}
@@ -53,9 +54,21 @@ func (c *comparison) guess(path string) {
 	}
 }
 
+// setsBackend reports whether a file could hold a backend's settings. A variable file does if it names a store.
+func (c *comparison) setsBackend(path string) bool {
+	if !config.IsVarFile(path) {
+		return slices.Contains([]string{".hcl", ".conf", ".config"}, filepath.Ext(path))
+	}
+	names := c.varFile(path).names
+	return slices.ContainsFunc([]string{"bucket", "key", "prefix", "storage_account_name"}, func(name string) bool { return slices.Contains(names, name) }) &&
+		!slices.ContainsFunc(c.touches, func(t *touch) bool {
+			return t.Tree != nil && !slices.ContainsFunc(names, func(name string) bool { return t.Tree.Root.Module.Block("var."+name) == nil })
+		})
+}
+
 func (c *comparison) gap(path string) {
 	c.gaps.AddGap(result.Gap{
-		Reason: "changed, and it is not known which roots read it", Remedy: "Each root that may is listed.",
+		Reason: "changed, and it is not known which roots read it", Remedy: "The roots that might are listed.",
 		Names: []string{c.Result.Sources.Relative(path)},
 	})
 }
@@ -96,7 +109,7 @@ func (c *comparison) mayRead(path string) (suspects []*touch) {
 	}
 	return append(suspects, c.where(func(t *touch) bool {
 		for _, m := range c.vague[t] {
-			if m.Covers(path) && !c.inAnother(t, path) {
+			if m.Names(path) || (m.Covers(path) && !c.inAnother(t, path)) {
 				return true
 			}
 		}
@@ -233,6 +246,17 @@ func (c *comparison) owns(t *touch, path string) bool {
 func (c *comparison) guessVariables(path string, searched bool) {
 	file := c.varFile(path)
 	changed := sortedKeys(file.changed)
+	for _, link := range c.Aliases[path] {
+		for _, t := range c.namedBy(link) {
+			if config.IsVarFile(link) && !isAutomatic(filepath.Base(link)) {
+				c.changeAt(t, path, 0, false)
+				t.whole = true
+			}
+		}
+	}
+	if c.loaded[path] {
+		return
+	}
 	declared := func(t *touch, names []string) []string {
 		return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 			return t.Tree != nil && !t.Tree.Root.Module.Broken() && t.Tree.Root.Module.Block("var."+name) == nil

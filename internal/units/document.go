@@ -27,7 +27,7 @@ type document struct {
 	locals   []*hclsyntax.Attribute
 	// uses gives each mention of a dependency.
 	uses func() []use
-	// fileCalls gives the calls of file and templatefile.
+	// fileCalls gives the calls that read a file.
 	fileCalls func() []*hclsyntax.FunctionCallExpr
 	// inner has the autoinclude blocks, each as a document.
 	inner workspace.Once[*hclsyntax.Block, *document]

@@ -220,13 +220,13 @@ func (st *stack) summary(dir string) Stack {
 	return Stack{Dir: dir, Unread: st.unread, Gaps: st.gaps, Diagnostics: st.diagnostics, Files: st.files}
 }
 
-// uncalled returns the folders that no local call names, whether in one of them or in the code of units.
+// uncalled returns the folders that no local call names, whether in one of them or in the code of units, and those with a backend.
 func (w *walk) uncalled(folders, ofUnits []string) (roots []string) {
 	if len(folders) == 0 {
 		return nil
 	}
 	ofUnits = slices.DeleteFunc(ofUnits, func(dir string) bool { return !w.hasCode(dir) })
-	called, reached := map[string]bool{}, map[string]bool{}
+	called, reached, stateful := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, children := range mapped(slices.Concat(folders, ofUnits), w.opts.Cache.LocalCalls) {
 		for _, child := range children {
 			called[child] = true
@@ -235,10 +235,16 @@ func (w *walk) uncalled(folders, ofUnits []string) (roots []string) {
 	for _, dir := range ofUnits {
 		w.reach(dir, reached)
 	}
+	// A folder with a backend is a root, even if a test or another root calls it too.
+	for _, dir := range folders {
+		if called[dir] && !reached[dir] && keepsState(w.opts.Cache.Module(dir)) {
+			called[dir], stateful[dir] = false, true
+		}
+	}
 	// Folders that only call each other have no root above them, and the first then stands in for one.
 	for _, standIn := range []bool{false, true} {
 		for _, dir := range folders {
-			if !reached[dir] && called[dir] == standIn {
+			if (!reached[dir] || stateful[dir]) && called[dir] == standIn {
 				roots = append(roots, dir)
 				w.reach(dir, reached)
 			}
@@ -260,6 +266,11 @@ func (r *Reader) reach(dir string, reached map[string]bool) {
 func (r *Reader) holdsOnly(dir string, files map[string]bool) bool {
 	entries, _ := r.files.List(dir)
 	return !slices.ContainsFunc(entries, func(e workspace.Entry) bool { return !e.IsDir && config.IsConfigFile(e.Name) && !files[e.Path] })
+}
+
+func keepsState(m *config.Module) bool {
+	_, block := backendOf(m)
+	return block != nil
 }
 
 // lacksProviders reports whether a module asks for a provider by its alias, and configures none.

@@ -24,8 +24,8 @@ func (u *Unit) consult() []string {
 		layer.consultBody(layer.body)
 		for _, call := range layer.fileCalls() {
 			// A call is not made if another argument, or what a for goes over, is unknown.
-			if name, known := textOf(layer.evaluate(call.Args[0]).Value); known {
-				layer.mention(layer.home, name)
+			if name, known := textOf(layer.evaluate(call.Args[0]).Value); known && !layer.IsFolder(absolute(layer.startOf(call.Name), name)) {
+				layer.mention(layer.startOf(call.Name), name)
 			}
 		}
 	}
@@ -95,10 +95,26 @@ func (s *scope) mentionAmong(words []string) {
 	}
 }
 
-// findFileCalls returns the calls whose first argument is a file that starts at the document's folder.
+// readsBeside reports whether a function reads a file that starts at the document's folder, and readsInUnit at the unit's.
+func readsBeside(function string) bool {
+	return function == "templatefile" || (strings.HasPrefix(function, "file") && function != "fileset")
+}
+
+func readsInUnit(function string) bool {
+	return function == "read_terragrunt_config" || function == "read_tfvars_file" || function == "sops_decrypt_file"
+}
+
+func (s *scope) startOf(function string) string {
+	if readsInUnit(function) {
+		return s.dir
+	}
+	return s.home
+}
+
+// findFileCalls returns the calls whose first argument is a file.
 func (d *document) findFileCalls() (calls []*hclsyntax.FunctionCallExpr) {
 	_ = hclsyntax.VisitAll(d.body, func(node hclsyntax.Node) hcl.Diagnostics { // it reports none
-		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && len(call.Args) > 0 && (call.Name == "file" || call.Name == "templatefile") {
+		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && len(call.Args) > 0 && (readsBeside(call.Name) || readsInUnit(call.Name)) {
 			calls = append(calls, call)
 		}
 		return nil

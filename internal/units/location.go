@@ -100,20 +100,31 @@ type site struct {
 var anyInstance = config.Instance{Key: cty.DynamicVal, Value: cty.DynamicVal}
 
 func (s site) spell(expr hclsyntax.Expression) partial {
-	return spell(expr, func(expr hclsyntax.Expression) cty.Value { return s.ValueIn(s.instance, expr) },
-		func(name *hclsyntax.ScopeTraversalExpr) hclsyntax.Expression {
-			if name.Traversal.RootName() == "path" {
-				dir := s.Tree.Root.Module.Dir
-				if nameAt(name.Traversal, 1) == "module" {
-					dir = s.Module.Dir
-				}
-				return &hclsyntax.LiteralValueExpr{Val: cty.StringVal(dir)}
-			}
-			if b := s.Module.LocalNamed(name); b != nil {
-				return b.LocalExpr()
-			}
-			return nil
-		})
+	return spell(expr, func(expr hclsyntax.Expression) cty.Value { return s.ValueIn(s.instance, expr) }, s.behind)
+}
+
+// spellWithoutDefaults is spell with what a command line may override left open.
+func (s site) spellWithoutDefaults(expr hclsyntax.Expression) partial {
+	return spell(expr, func(expr hclsyntax.Expression) cty.Value {
+		if s.RestsOnDefault(expr) {
+			return cty.DynamicVal
+		}
+		return s.ValueIn(s.instance, expr)
+	}, s.behind)
+}
+
+func (s site) behind(name *hclsyntax.ScopeTraversalExpr) hclsyntax.Expression {
+	if name.Traversal.RootName() == "path" {
+		dir := s.Tree.Root.Module.Dir
+		if nameAt(name.Traversal, 1) == "module" {
+			dir = s.Module.Dir
+		}
+		return &hclsyntax.LiteralValueExpr{Val: cty.StringVal(dir)}
+	}
+	if b := s.Module.LocalNamed(name); b != nil {
+		return b.LocalExpr()
+	}
+	return nil
 }
 
 // readBy returns the state that a data source reads.
@@ -139,7 +150,7 @@ func (m *member) location() location {
 	if m.Tree == nil {
 		return location{}
 	}
-	backend, block := m.backendBlock()
+	backend, block := backendOf(m.Tree.Root.Module)
 	given := func(string) partial { return anything }
 	if m.unit != nil {
 		if kind, settings := m.unit.backend(); kind != "" {
@@ -166,9 +177,9 @@ func (m *member) location() location {
 	})
 }
 
-// backendBlock returns the backend that a root's code names, and its block. A cloud block counts as a remote backend.
-func (m *member) backendBlock() (backend string, block *hclsyntax.Block) {
-	for _, settings := range m.Tree.Root.Module.OfKind(config.Settings) {
+// backendOf returns the backend that a module names, and its block. A cloud block counts as a remote backend.
+func backendOf(m *config.Module) (backend string, block *hclsyntax.Block) {
+	for _, settings := range m.OfKind(config.Settings) {
 		for _, b := range settings.Body.Blocks {
 			switch b.Type {
 			case "backend":
@@ -183,7 +194,7 @@ func (m *member) backendBlock() (backend string, block *hclsyntax.Block) {
 
 // tags returns those by which a root chooses its workspaces. Of a tag such as app:vpc, that is the value.
 func (m *member) tags() (tags []string) {
-	_, block := m.backendBlock()
+	_, block := backendOf(m.Tree.Root.Module)
 	if block == nil {
 		return nil
 	}
@@ -223,13 +234,14 @@ func (u *Unit) backend() (kind string, setting func(name string) partial) {
 }
 
 func (s *scope) spell(expr hclsyntax.Expression) partial {
-	return spell(expr, func(expr hclsyntax.Expression) cty.Value { return s.evaluate(expr).Value },
-		func(name *hclsyntax.ScopeTraversalExpr) hclsyntax.Expression {
-			for _, local := range s.locals {
-				if len(name.Traversal) == 2 && name.Traversal.RootName() == "local" && nameAt(name.Traversal, 1) == local.Name {
-					return local.Expr
-				}
-			}
-			return nil
-		})
+	return spell(expr, func(expr hclsyntax.Expression) cty.Value { return s.evaluate(expr).Value }, s.behind)
+}
+
+func (s *scope) behind(name *hclsyntax.ScopeTraversalExpr) hclsyntax.Expression {
+	for _, local := range s.locals {
+		if len(name.Traversal) == 2 && name.Traversal.RootName() == "local" && nameAt(name.Traversal, 1) == local.Name {
+			return local.Expr
+		}
+	}
+	return nil
 }

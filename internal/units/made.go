@@ -15,6 +15,7 @@ func (m *member) origins() Origins {
 	o := Origins{Folders: []string{m.Dir}}
 	if m.unit != nil {
 		o.Folders, o.Files = []string{m.unit.ownDir()}, m.unit.Inputs()
+		o.Folders = append(o.Folders, Root{m}.overlays()...)
 	}
 	if m.Tree != nil {
 		for _, module := range m.Tree.Modules() {

@@ -48,18 +48,12 @@ func (r Root) Backend() string {
 			return kind
 		}
 	}
-	kind := ""
-	if r.Tree != nil {
-		for _, settings := range r.Tree.Root.Module.OfKind(config.Settings) {
-			for _, b := range settings.Body.Blocks {
-				switch b.Type {
-				case "backend":
-					kind = label(b)
-				case "cloud":
-					kind = b.Type
-				}
-			}
-		}
+	if r.Tree == nil {
+		return ""
+	}
+	kind, block := backendOf(r.Tree.Root.Module)
+	if block != nil && block.Type == "cloud" {
+		return block.Type
 	}
 	return kind
 }
