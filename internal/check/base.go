@@ -96,6 +96,7 @@ func (s *snapshot) review(ctx context.Context, r *root) {
 	}
 	earlier := s.earlier(ctx, r)
 	before := earlier.result
+	r.addGoneModules(earlier)
 	stranding := r.addStranded(earlier)
 	r.addNewUnknowns(earlier)
 	r.addNewDeferrals(earlier)

@@ -108,6 +108,27 @@ func TestClaimsAboutAChange(t *testing.T) {
 	})
 }
 
+func TestASourceThatAChangeBreaksFailsTheRun(t *testing.T) {
+	unit := func(source string) string { return fmt.Sprintf("terraform { source = %q }", source) }
+	for name, c := range map[string]struct {
+		before, after tree
+		exit          int
+	}{
+		"a call":             {tree{"main.tf": calling("m", "./m"), "m/main.tf": ""}, tree{"main.tf": calling("m", "./other")}, result.ExitFound},
+		"a unit":             {tree{"u/terragrunt.hcl": unit("../m"), "m/main.tf": ""}, tree{"u/terragrunt.hcl": unit("../other")}, result.ExitFound},
+		"one that never was": {tree{"main.tf": calling("m", "./m")}, tree{"main.tf": calling("m", "./other")}, result.ExitClean},
+		"one that is ignored": {
+			tree{"main.tf": calling("m", "./m"), "m/main.tf": ""}, tree{"main.tf": "# tfknot:ignore module-gone made\n" + calling("m", "./other")}, result.ExitClean,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if exit := compared(t, c.before, c.after).ExitCode(result.OnError, false); exit != c.exit {
+				t.Errorf("exit %d", exit)
+			}
+		})
+	}
+}
+
 // Each row was applied and then planned with OpenTofu 1.11.5 and Terraform 1.15.5, which agree.
 func TestRemovalsThatStrandObjects(t *testing.T) {
 	const (
