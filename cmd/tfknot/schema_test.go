@@ -19,7 +19,7 @@ import (
 )
 
 // schemaNames are those of the files in docs/schema.
-var schemaNames = []string{"report", "providers", "providers-all", "why", "impact", "roots"}
+var schemaNames = []string{"report", "providers", "providers-all", "why", "why-plan", "impact", "roots"}
 
 func parseJSON(t *testing.T, text string) any {
 	t.Helper()
@@ -117,6 +117,11 @@ func TestWhyFitsItsSchema(t *testing.T) {
 	schema := closedSchema(t, "why")
 	holdToSchema(t, schema, "why", "module.app", "module.network", "../../examples/shop")
 	holdToSchema(t, schema, "why", "provider.aws", "module.app", "../../examples/shop")
+	const planned = "../../internal/check/testdata/deferred"
+	for _, address := range []string{"module.app", "output.far", "terraform_data.follower", "null_resource.calm", "random_id.far.hex"} {
+		holdToSchema(t, closedSchema(t, "why-plan"), "why", address, planned, "--plan", planned+"/tofu.plan.json")
+	}
+	holdToSchema(t, closedSchema(t, "report"), "check", planned, "--plan", planned+"/tofu.plan.json")
 }
 
 func TestImpactFitsItsSchema(t *testing.T) {

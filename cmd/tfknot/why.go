@@ -16,7 +16,7 @@ import (
 func newWhyCommand(a *app) *cobra.Command {
 	var format report.Format
 	cmd := &cobra.Command{
-		Use:   "why {FROM TO | ADDRESS --plan FILE} [DIR]",
+		Use:   "why FROM TO [DIR]",
 		Short: "Show why one thing waits for another, or why a plan replaces it",
 		Long: `Show a shortest chain by which FROM waits for TO, with the line behind each step.
 
@@ -24,7 +24,7 @@ FROM and TO are addresses as you write them or as an engine prints them. A modul
 stands for its call and everything in it. In a folder that only holds roots,
 they are the folders of two of those.
 
-With one ADDRESS and --plan, show why the plan replaces it or knows it only after
+"why ADDRESS [DIR] --plan FILE" shows why something is replaced or known after
 apply, back to the change that began it. ADDRESS is an object, one of its
 attributes, a module, a local or an output. A second argument is DIR if it is
 a folder and names nothing in the current root.`,

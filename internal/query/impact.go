@@ -44,6 +44,7 @@ type Affected struct {
 	Edge      *graph.Edge
 	Reference graph.Evidence
 	// Cause is the depends_on, or else the reference to a whole module, that something waits for. It may be nil.
+	// With Value, it is the depends_on that defers a read.
 	Cause *graph.Evidence
 }
 
@@ -101,7 +102,7 @@ func reach(root Subject, origins []origin, upstream bool) *Impact {
 	if upstream {
 		w.ahead, w.back = w.back, w.ahead
 	}
-	values := w.values(valued)
+	values, deferred := w.valuesAndDeferrals(root, valued)
 	waits, order := w.from(all, func(*graph.Edge) bool { return true })
 	causes, affected := make([]*graph.Evidence, size), make([]Affected, 0, len(order))
 	for _, n := range order {
@@ -110,7 +111,9 @@ func reach(root Subject, origins []origin, upstream bool) *Impact {
 		}
 		a := Affected{Node: n, How: Order, Edge: waits[n.ID()]}
 		causes[n.ID()] = cause(a.Edge, causes[w.back.Far(a.Edge).ID()])
-		if a.Cause = causes[n.ID()]; values[n.ID()] != nil {
+		if a.Cause = causes[n.ID()]; deferred[n] != nil {
+			a.How, a.Cause = Value, deferred[n]
+		} else if values[n.ID()] != nil {
 			a.How, a.Edge, a.Cause = Value, values[n.ID()], nil
 		}
 		via := w.back.Far(a.Edge)

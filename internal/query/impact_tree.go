@@ -219,6 +219,8 @@ func (t *Tree) Note(a *Affected) string {
 	switch {
 	case a.How == Order:
 		return pick(t.Upstream, "only waited for", "only waits")
+	case a.Cause != nil:
+		return pick(t.Upstream, "defers a read", "read is deferred")
 	case a.Reference.Kind == graph.UsesProvider && !t.Upstream:
 		return "its provider"
 	case a.Reference.Kind == graph.Inside:

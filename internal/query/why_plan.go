@@ -145,13 +145,16 @@ func (a *Planned) Remark() (remark result.Prose) {
 func (o Outcome) Summary() result.Prose {
 	summary := result.Say("`%s` %s.", o.Address, o.Verb)
 	var origins []string
+	var own result.Prose
 	for _, r := range o.Reasons {
-		if r.Complete && !strings.HasPrefix(o.Address+".", r.Origin()+".") && !slices.Contains(origins, r.Origin()) {
+		if strings.HasPrefix(o.Address+".", r.Origin()+".") {
+			own = "a change of its own, and to "
+		} else if r.Complete && !slices.Contains(origins, r.Origin()) {
 			origins = append(origins, r.Origin())
 		}
 	}
 	if origins != nil {
-		summary = result.Sentences(summary, result.Say("That goes back to %s.", result.Names(origins, 3)))
+		summary = result.Sentences(summary, result.Say("That goes back to %s%s.", own, result.Names(origins, 3)))
 	}
 	if i := slices.IndexFunc(o.Reasons, func(r unknown.Reason) bool { return r.Wait != nil }); i >= 0 {
 		summary = result.Sentences(summary, result.Say("On the way, the `depends_on` at %s defers a data source.", o.Reasons[i].Wait))

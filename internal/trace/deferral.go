@@ -18,6 +18,17 @@ type Deferral struct {
 	Target config.Decl
 }
 
+// Node returns the address of what is waited for in the graph: of a call, its end.
+func (d Deferral) Node() string {
+	if d.Target.Kind == config.Call {
+		return d.Target.Address() + config.EndSuffix
+	}
+	return d.Target.Address()
+}
+
+// IsDeep reports whether the changes of all that Target depends on count too. They do unless a data source itself names a resource.
+func (d Deferral) IsDeep() bool { return d.In.Kind == config.Call || d.Target.Kind != graph.Resource }
+
 // Deferrals returns what a data source or ephemeral resource waits for before it is read, whatever its arguments are.
 func Deferrals(d config.Decl) (found []Deferral) {
 	if d.Kind == graph.Ephemeral && d.Scope.Tree.Engine != config.Tofu {

@@ -30,6 +30,8 @@ type DeferredRead struct {
 	pending *engineio.Change
 	// others counts what else defers the read in a plan, and without one the other reads that the depends_on defers.
 	others int
+	// harm is the worst that is known to come of it, without a plan.
+	harm harm
 }
 
 // ID returns the ID of the read's finding.
@@ -78,10 +80,30 @@ func (r Root) canBePending(n *graph.Node) bool {
 	return (n.Kind == graph.Resource || (n.Kind == graph.ModuleEnd && d.Scope.Child(d.Label).Module == nil)) && d.MayExist()
 }
 
+// harm is what an unknown argument does to its object.
+type harm int
+
+const (
+	updates harm = iota
+	mayReplace
+	replaces
+)
+
+func harmOf(resourceType, argument string) harm {
+	switch {
+	case slices.Contains(catalog.Replacing(resourceType), argument):
+		return replaces
+	case catalog.UpdatesInPlace(resourceType, argument):
+		return updates
+	default:
+		return mayReplace
+	}
+}
+
 // use is an argument of a resource that is unknown while a read is put off.
 type use struct {
 	resource string
-	replaces bool
+	harm     harm
 	tell     func() []result.Step
 }
 
@@ -89,10 +111,11 @@ func (d *DeferredRead) usedBy(uses []use) {
 	if len(uses) == 0 {
 		return
 	}
-	worst := uses[max(0, slices.IndexFunc(uses, func(u use) bool { return u.replaces }))]
+	worst := slices.MaxFunc(uses, func(a, b use) int { return int(a.harm - b.harm) })
+	d.harm = worst.harm
 	d.chain, d.Users, d.Replaces = append(worst.tell(), d.chain...), []string{worst.resource}, []string{}
 	for _, u := range uses {
-		if d.Users = with(d.Users, u.resource); u.replaces {
+		if d.Users = with(d.Users, u.resource); u.harm == replaces {
 			d.Replaces = with(d.Replaces, u.resource)
 		}
 	}
@@ -120,10 +143,9 @@ func (r Root) usesOf(data []*graph.Node) map[config.Decl][]use {
 				if start == nil || name == "provisioner" || name == "connection" || trace.Ignores(d.Block, name) {
 					continue
 				}
-				replaces := slices.Contains(catalog.Replacing(d.Type), name)
 				for _, w := range throughReads(start) {
 					read, _ := trace.PartOf(w.end())
-					uses[read.Object.Decl] = append(uses[read.Object.Decl], use{n.Address, replaces, func() []result.Step {
+					uses[read.Object.Decl] = append(uses[read.Object.Decl], use{n.Address, harmOf(d.Type, name), func() []result.Step {
 						return r.tellWay(n.Address, say("would know its `%s` only after apply", name), w, read.Object.Decl.Address())
 					}})
 				}

@@ -9,21 +9,21 @@ import (
 )
 
 // DeferredSince returns one read for each depends_on that an earlier tree lacks and that defers reads which resources use.
-// It prefers a read that is known to replace something.
+// It prefers the read that does most harm, and leaves out a new block whose reads only lead to updates in place.
 func (r Root) DeferredSince(earlier *config.Tree) (found []DeferredRead) {
 	isNew := func(data config.Decl, wait trace.Deferral) bool {
 		return waitsAnew(earlier, wait.In) && !waited(earlier, data) && !looksUp(data, wait)
 	}
 	counted := map[config.Decl]bool{}
 	for _, read := range r.DeferredReads(isNew) {
-		if counted[read.Data] {
+		if counted[read.Data] || (read.harm == updates && blockIn(earlier, read.In) == nil) {
 			continue
 		}
 		counted[read.Data] = true
 		switch i := slices.IndexFunc(found, func(other DeferredRead) bool { return other.In == read.In }); {
 		case i < 0:
 			found = append(found, read)
-		case len(found[i].Replaces) == 0 && len(read.Replaces) > 0:
+		case read.harm > found[i].harm:
 			read.others = found[i].others + 1
 			found[i] = read
 		default:
@@ -56,13 +56,18 @@ func waitsAnew(earlier *config.Tree, d config.Decl) bool {
 
 // waited reports whether a depends_on could put a read off in an earlier tree already.
 func waited(earlier *config.Tree, data config.Decl) bool {
-	was := earlier.Scope(data.Scope.Path)
-	if was == nil || was.Module == nil || was.Module.Block(data.Name) == nil {
-		return false
-	}
-	return slices.ContainsFunc(trace.Deferrals(config.Decl{Scope: was, Block: was.Module.Block(data.Name)}), func(wait trace.Deferral) bool {
+	was := config.Decl{Scope: earlier.Scope(data.Scope.Path), Block: blockIn(earlier, data)}
+	return was.Block != nil && slices.ContainsFunc(trace.Deferrals(was), func(wait trace.Deferral) bool {
 		return isDependsOn(&wait)
 	})
+}
+
+// blockIn returns the block that has the same address in another tree, or nil.
+func blockIn(other *config.Tree, d config.Decl) *config.Block {
+	if s := other.Scope(d.Scope.Path); s != nil && s.Module != nil {
+		return s.Module.Block(d.Name)
+	}
+	return nil
 }
 
 // looksUp reports whether a data source's arguments name what it waits for. It then has to wait, and is meant to.

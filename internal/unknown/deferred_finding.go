@@ -59,6 +59,8 @@ func (d DeferredRead) foreseen() (title, message result.Prose) {
 	outcome := say("Plans then show %s as changing, and replace whatever cannot take a new value in place.", result.Names(d.Users, mostNamed))
 	if len(d.Replaces) > 0 {
 		outcome = say("Plans then replace %s, even if the result turns out the same.", result.Names(d.Replaces, mostNamed))
+	} else if d.harm == updates {
+		outcome = say("Plans then update %s in place, and cannot show whether anything differs.", result.Names(d.Users, mostNamed))
 	}
 	var upstream, others result.Prose
 	if d.In.Kind == config.Call {
@@ -75,9 +77,9 @@ func (d DeferredRead) foreseen() (title, message result.Prose) {
 
 func (d DeferredRead) whose() result.Prose {
 	if d.In.Kind == config.Call {
- return say("the `depends_on` of `%s`", d.In.Address())
-}
-return say("its `depends_on`")
+		return say("the `depends_on` of `%s`", d.In.Address())
+	}
+	return say("its `depends_on`")
 }
 
 func (d DeferredRead) advice() result.Prose {

@@ -48,18 +48,14 @@ func (p *Plan) waitsOf(e *event) []trace.Deferral {
 
 // awaited returns the nearest node that passes a test among those whose changes a wait counts, and the way there from its target.
 func (r Root) awaited(wait trace.Deferral, test func(*graph.Node) bool) ([]*graph.Edge, *graph.Node) {
-	address := wait.Target.Address()
-	if wait.Target.Kind == config.Call {
-		address += config.EndSuffix
-	}
-	start := r.Graph.Lookup(address)
+	start := r.Graph.Lookup(wait.Node())
 	switch {
 	case start == nil:
 		return nil, nil
 	case test(start):
 		return nil, start
-	case wait.In.Kind != config.Call && wait.Target.Kind == graph.Resource:
-		return nil, nil // only a call's depends_on counts what lies behind a resource
+	case !wait.IsDeep():
+		return nil, nil
 	}
 	walk := knot.Upstream((*graph.Edge).Certain)
 	for n := range walk.Beyond(start) {
