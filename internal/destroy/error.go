@@ -45,8 +45,11 @@ func (c *Config) FromError(log *engineio.Log, state *engineio.State) *Scenario {
 	}
 	s.sort()
 	s.AskedToDestroy = log.AskedToDestroy && s.fitsDestroyingAll(failures, members)
-	if keyless || s.AskedToDestroy {
+	if keyless || s.AskedToDestroy || state == nil && s.lacksKeys(members) {
 		return s.destroyingAll()
+	}
+	if state == nil && !log.WholePlan {
+		s.MayDestroyAll = s.fitsDestroyingAll(failures, members)
 	}
 	if s.planning || state == nil || log.WholePlan {
 		return s
@@ -81,6 +84,23 @@ func (state objects) addKeyless(members []engineio.Node) bool {
 	}
 	maps.Copy(state, standIns)
 	return len(standIns) > 0
+}
+
+// lacksKeys tells Terraform's names for a full destroy by the files alone. In any other run, a block that has instances
+// is named without a key only for an object from before it had them. Adding count moves that object, and a loop
+// needs some member that is still declared.
+func (c *Config) lacksKeys(members []engineio.Node) bool {
+	var repeated, counted, declared bool
+	for _, n := range members {
+		if n.Phase != engineio.Destroy || n.Deposed != "" || n.Resource.String() != string(n.Resource.Block()) {
+			return false
+		}
+		is, _ := c.declares(n.Resource)
+		declared = declared || is
+		repeated = repeated || !is && c.Node(n.Resource.Block()) != nil
+		counted = counted || c.impliedMove(n.Resource) != n.Resource
+	}
+	return counted || repeated && !declared
 }
 
 // readMembers adds to ops what the names in an error give away. It returns the destroys that could be of either kind.

@@ -12,6 +12,14 @@ import (
 // maxReadings is how many errors of one log are read by their names.
 const maxReadings = 5
 
+// The causes that read the same with the files as without.
+const (
+	orphanCause   result.Prose = "a resource was removed from a module that is read as a whole, so its readers wait for the removal. Read single outputs of the module."
+	actionCause   result.Prose = "an action runs before a replacement, and reads something that waits for the old object to go. Run the action afterwards."
+	providerCause result.Prose = "the provider is configured from a resource that is being changed or replaced, while objects of that provider have to be destroyed. " +
+		"Hold back that change for one apply, so that the two happen in separate runs."
+)
+
 // FromNames says what the names in each of a log's errors show by themselves, for when the files are not at hand.
 func FromNames(log *engineio.Log) []result.Diagnostic {
 	engine := config.Terraform
@@ -127,14 +135,13 @@ func (n names) cause() result.Prose {
 	destroys := len(n.destroyed) > 0
 	switch {
 	case len(n.orphans) > 0:
-		return say("a resource was removed from a module that is read as a whole, so its readers wait for the removal. Read single outputs of the module.")
+		return orphanCause
 	case len(n.actions) > 0 && destroys:
-		return say("an action runs before a replacement, and reads something that waits for the old object to go. Run the action afterwards.")
+		return actionCause
 	case len(n.actions) > 0:
 		return say("an action reads the resource that triggers it, or something that waits for that resource.")
 	case len(n.providers) > 0 && destroys:
-		return say("the provider is configured from a resource that is being replaced, while objects of that provider have to be destroyed. " +
-			"Hold back the replacement for one apply, so that the two happen in separate runs.")
+		return providerCause
 	case len(n.deposed) > 0:
 		return say("`create_before_destroy` applies to %s but not for everything that is destroyed in the same run, so the two orders clash. "+
 			"Apply the removals and the replacements in separate runs.", result.Names(n.deposed, namesShown))

@@ -64,7 +64,7 @@ func (r teller) Fixes(ctx context.Context, c *Cycle, others []*Cycle) []proposal
 func (a account) kinds() []iter.Seq[remedy] {
 	switch {
 	case a.pattern == unproven:
-		return nil
+		return a.likelyKinds()
 	case a.pattern == orphanInModule:
 		return []iter.Seq[remedy]{a.readOneOutput, a.stateRm}
 	case a.scenario.DestroyAll:
@@ -208,22 +208,27 @@ func (a account) inLifecycles(blocks []engineio.Block, verb, setting string) str
 }
 
 func (a account) getState() proposal.Fix {
-	detail := say("The missing steps come from dependencies recorded in the state. Save the state to a file, and run tfknot again with it and the same error.")
+	detail := say("The missing steps come from dependencies recorded in the state. Save the state to a file, and run tfknot again with it and the same error: repeat the command that failed, or give its saved output with `--error`.")
 	switch {
 	case a.cycle.Proven():
 		detail = say("Only the state says what each object used, and which are `create_before_destroy`. With it, tfknot can check its remedies.")
 	case a.scenario.HasState:
-		detail = say("The error may come from another workspace, another commit or an earlier state. Pull the state and run the plan again, from the same files.")
+		detail = say("The error may come from another workspace, another commit or an earlier state. Pull the state and repeat the command that failed, from the same files.")
 	}
-	plan := a.command("plan") + " 2>&1"
-	if destroy := a.command("plan", "-destroy"); a.scenario.AskedToDestroy {
-		// The engine's output alone would not show the next run of tfknot what was asked for.
-		plan = "(echo " + destroy + "; " + destroy + " 2>&1)"
+	const explain = " | tfknot explain --state state.json"
+	// The engine's output alone would not show the next run of tfknot that a destroy was asked for.
+	destroy := "(echo " + a.command("plan", "-destroy") + "; " + a.command("plan", "-destroy") + " 2>&1)" + explain
+	again := lines("# With the flags of the command that failed:", a.command("plan")+" 2>&1"+explain)
+	switch {
+	case a.scenario.AskedToDestroy:
+		again = destroy
+	case a.scenario.MayDestroyAll:
+		again = lines(again, "# Or, if that was a destroy:", destroy)
 	}
 	return proposal.Fix{
 		Title: say("get the state, and run tfknot again"), Detail: detail,
 		Effects: say("The file holds secrets, so delete it afterwards. tfknot reads no values from it."),
-		Sketch:  lines(a.command("state", "pull")+" > state.json", plan+" | tfknot explain --state state.json"),
+		Sketch:  lines(a.command("state", "pull")+" > state.json", again),
 	}
 }
 

@@ -66,7 +66,7 @@ func (r teller) Tell(c *Cycle, edgeOf func(Step) *graph.Edge) result.Knot {
 	if a.pattern == mixedOrder || a.pattern == reversed || a.pattern == movedIntoOwn {
 		a.within = sharedModule(a.loop)
 	}
-	knot := result.Knot{Pattern: string(a.pattern)}
+	knot := result.Knot{Pattern: string(a.likely())}
 	for _, s := range a.loop {
 		step := a.Step(s)
 		step.Edge = edgeOf(s)
@@ -205,6 +205,9 @@ func (a account) tellUnproven() (title, text result.Prose) {
 	}
 	title = say("`%s` is in a cycle that does not come from the files alone", subject.Address)
 	text = say("The engine orders destroys by the dependencies that the state remembers, and those can contradict the files.")
+	if likely, cause := a.tellLikely(); likely != "" && a.pattern == unproven {
+		title, text = likely, cause
+	}
 	gaps := 0
 	for _, s := range a.loop {
 		if s.Rule == graph.Unproven {
