@@ -101,10 +101,11 @@ func (s *snapshot) review(ctx context.Context, r *root) {
 	r.addNewUnknowns(earlier)
 	r.addNewDeferrals(earlier)
 	sameGaps := len(newGaps(&now.Common, &before.Common)) == 0
-	s.mark(&now.Common, &before.Common, r.tree, append(stranding, r.silenced(before)...)...)
 	now.Untouched = sameGaps && s.untouched(originsOf(now), originsOf(before)) && !slices.ContainsFunc(r.opts.Vars, func(v config.Var) bool {
 		return v.File != "" && s.differs(absolute(v.File))
 	})
+	r.addReplaceCycles(earlier)
+	s.mark(&now.Common, &before.Common, r.tree, append(stranding, r.silenced(before)...)...)
 }
 
 func originsOf(root *result.Root) units.Origins {

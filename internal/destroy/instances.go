@@ -51,3 +51,56 @@ func keyOf(step hcl.Traverser) engineio.Key {
 	}
 	return ""
 }
+
+// maxDerived is how many instances of one block are put into a derived state.
+const maxDerived = 64
+
+// instancesOf returns the instances of a resource, and whether those are known. Where keys are not, one stands for them.
+func instancesOf(d config.Decl) (addresses []engineio.Address, known bool) {
+	modules, known := moduleInstances(d.Scope)
+	keys, sure := keysOf(d)
+	for _, module := range modules {
+		for _, key := range keys {
+			if len(addresses) == maxDerived {
+				return addresses, false
+			}
+			addresses = append(addresses, engineio.Address{Module: module, Mode: engineio.Managed, Type: d.Type, Name: d.Label, Key: key})
+		}
+	}
+	return addresses, known && sure || len(addresses) == 0
+}
+
+func moduleInstances(s *config.Scope) (modules []engineio.Module, known bool) {
+	if s.Parent == nil {
+		return []engineio.Module{""}, true
+	}
+	parents, known := moduleInstances(s.Parent)
+	keys, sure := keysOf(s.CallDecl())
+	for _, parent := range parents {
+		for _, key := range keys {
+			if len(modules) == maxDerived {
+				return modules, false
+			}
+			modules = append(modules, parent.Child(engineio.Call{Name: s.Call.Label, Key: key}))
+		}
+	}
+	return modules, known && sure
+}
+
+func keysOf(d config.Decl) (keys []engineio.Key, known bool) {
+	instances, known := d.Scope.Instances(d.Block)
+	switch repeat := d.Repeat(); {
+	case d.SwitchedOff():
+		return nil, true
+	case repeat == nil:
+		return []engineio.Key{""}, true
+	case !known && repeat.Name == "count":
+		return []engineio.Key{engineio.IntKey(0)}, false
+	case !known:
+		return []engineio.Key{engineio.StringKey("*")}, false
+	}
+	for _, in := range instances[:min(len(instances), maxDerived)] {
+		keys = append(keys, engineio.KeyFor(in.Key))
+	}
+	return keys, len(keys) == len(instances)
+}

@@ -43,6 +43,7 @@ var topics = map[result.Topic]string{
 	result.OfPlans:        "A value is not known until apply, so a plan fails or changes more than it has to.",
 	result.OfProviders:    "The way that resources get this provider configuration is broken, or will break on a later change.",
 	result.OfDependencies: "The way that this root reads another is broken, or will break on a first apply.",
+	result.OfReplacements: "This change contradicts the order that the state remembers, so a plan that replaces these objects ends in a cycle.",
 }
 
 func ruleOf(p story.Problem) sarifRule {

@@ -14,6 +14,7 @@ const (
 	OfProviders    Topic = "provider"
 	OfDependencies Topic = "dependency"
 	OfPlans        Topic = "plan"
+	OfReplacements Topic = "replacement"
 )
 
 // Finding is something other than a cycle that is broken, or will break.
