@@ -189,11 +189,31 @@ func TestWithoutStateNothingIsInventedOrChecked(t *testing.T) {
 		t.Run(c.name(), func(t *testing.T) {
 			root := c.check(t, check.Stateful{Log: c.log(t)})
 			c.agrees(t, root)
+			if got, want := root.Cycles[0].Pattern, c.check(t, check.Stateful{State: c.file("tfstate"), Log: c.log(t)}).Cycles[0].Pattern; got != want {
+				t.Errorf("the cause is %s, and with the state %s", got, want)
+			}
 			fixes := root.Cycles[0].Fixes
 			if !strings.HasPrefix(fixes[0].Sketch, string(c.engine)+" state pull") || slices.ContainsFunc(fixes, func(f result.Fix) bool { return f.Checked }) {
 				t.Errorf("fixes: %+v", fixes)
 			}
 		})
+	}
+}
+
+func TestWithoutStateBothEnginesProveTheSameSteps(t *testing.T) {
+	for _, name := range []string{"counted-destroy-cycle", "reversed-dependency-destroy-cycle", "awkward-keys-cycle"} {
+		proven := map[config.Engine]int{}
+		for _, engine := range []config.Engine{config.Terraform, config.Tofu} {
+			c := caseNamed(t, name, engine)
+			for _, step := range c.check(t, check.Stateful{Log: c.log(t)}).Cycles[0].Loop {
+				if step.Kind != graph.Unproven {
+					proven[engine]++
+				}
+			}
+		}
+		if proven[config.Tofu] == 0 || proven[config.Tofu] != proven[config.Terraform] {
+			t.Errorf("%s: proven steps %v", name, proven)
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
 )
@@ -103,4 +104,14 @@ func keysOf(d config.Decl) (keys []engineio.Key, known bool) {
 		keys = append(keys, engineio.KeyFor(in.Key))
 	}
 	return keys, len(keys) == len(instances)
+}
+
+// SameInstances reports whether two versions of a block have the same keys, as far as the files tell.
+func SameInstances(now, before config.Decl) bool {
+	if now.Kind != graph.Resource && now.Kind != config.Call {
+		return true
+	}
+	is, known := keysOf(now)
+	was, knownBefore := keysOf(before)
+	return !known || !knownBefore || slices.Equal(is, was)
 }

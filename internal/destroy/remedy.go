@@ -223,7 +223,7 @@ func (a account) getState() proposal.Fix {
 	case a.scenario.AskedToDestroy:
 		again = destroy
 	case a.scenario.MayDestroyAll:
-		again = lines(again, "# Or, if that was a destroy:", destroy)
+		again = lines(again, "# Or, if you were destroying everything: "+destroy)
 	}
 	return proposal.Fix{
 		Title: say("get the state, and run tfknot again"), Detail: detail,

@@ -48,6 +48,9 @@ func (a Applied) losesOrder(now Files) bool {
 		if n == nil {
 			return true
 		}
+		if is, was := now.Tree.Decl(n), a.Tree.Decl(old); is.Block != nil && was.Block != nil && !SameInstances(is, was) {
+			return true
+		}
 		kept := make(map[string]bool, len(n.Out()))
 		for _, edge := range n.Out() {
 			kept[edge.Dependency.Address] = true
@@ -153,7 +156,8 @@ func (c *versions) remember(o *engineio.Object) {
 	o.Provider = (&Scenario{Config: c.before}).providerFor(&Change{Address: o.Address, Block: block})
 }
 
-// atOdds returns both ends of each remembered dependency that the files no longer have. Dependencies are transitive,
+// atOdds returns both ends of each remembered dependency that the files no longer have, or that a removal ends.
+// Dependencies are transitive,
 // so a loop needs no other resource. What an unread module could still join, or could have marked, is left out.
 func (c *versions) atOdds(changes []*Change) map[engineio.Block]bool {
 	var sealed []*graph.Node
@@ -163,10 +167,11 @@ func (c *versions) atOdds(changes []*Change) map[engineio.Block]bool {
 		}
 	}
 	mayBeMarked := knot.Reach(sealed, nil)
-	leaves, written := map[engineio.Block]bool{}, map[engineio.Block]bool{}
+	leaves, written, removed := map[engineio.Block]bool{}, map[engineio.Block]bool{}, map[engineio.Block]bool{}
 	for _, change := range changes {
 		unsure := change.Removed() && !change.Object.CreateBeforeDestroy && mayBeMarked[c.before.Node(change.Object.Address.Block())]
 		leaves[change.Block], written[change.Block] = leaves[change.Block] || !unsure, written[change.Block] || change.Writes()
+		removed[change.Block] = removed[change.Block] || !change.Writes()
 	}
 	ends, done := map[engineio.Block]bool{}, map[[2]engineio.Block]bool{}
 	for _, user := range changes {
@@ -180,7 +185,7 @@ func (c *versions) atOdds(changes []*Change) map[engineio.Block]bool {
 			if !leaves[used] || !written[used] && !written[user.Block] && used != user.Block {
 				continue
 			}
-			if n := c.now.Node(user.Block); n != nil && written[user.Block] && written[used] && used != user.Block {
+			if n := c.now.Node(user.Block); n != nil && !removed[user.Block] && !removed[used] && used != user.Block {
 				if mayReach == nil {
 					mayReach = knot.Reach([]*graph.Node{n}, nil)
 				}

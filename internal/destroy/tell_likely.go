@@ -25,13 +25,23 @@ func (a account) likely() pattern {
 		return actionBeforeChange
 	case has(func(m *Member) bool { return m.Kind == graph.Provider }):
 		return providerOfDestroy
-	case has(func(m *Member) bool { return !m.Leaves() }):
+	case has(func(m *Member) bool { return !m.Leaves() }) && !a.contradictsFiles():
 		return mixedOrder
 	case len(leaving) == 1:
 		return movedIntoOwn
 	default:
 		return reversed
 	}
+}
+
+// contradictsFiles reports whether mixed settings are not enough to explain a loop. Either all objects go last, or the
+// one that goes last would have to remember using one that now depends on it.
+func (a account) contradictsFiles() bool {
+	late, others := a.sides()
+	lateBlocks := blocksOf(late)
+	return len(others) == 0 || slices.ContainsFunc(blocksOf(others), func(user engineio.Block) bool {
+		return slices.ContainsFunc(lateBlocks, func(used engineio.Block) bool { return a.scenario.Reaches(user, used) })
+	})
 }
 
 // leaving returns the changes whose old object is a member, in order of address.
@@ -82,12 +92,15 @@ func (a account) tellLikely() (title, text result.Prose) {
 }
 
 func (a account) tellLikelyMixed() (title, text result.Prose) {
-	const clash = "An object is destroyed before what it uses, so the two orders clash. Apply the removals and the replacements in separate runs."
+	clash := "An object is destroyed before what it uses, so the two orders clash. Apply the removals and the replacements in separate runs."
 	title = say("`create_before_destroy` probably holds for only some of the objects that are destroyed")
 	late, others := a.sides()
+	if len(blocksOf(a.leaving())) > 2 {
+		clash += " A dependency may have changed direction too."
+	}
 	removed := slices.DeleteFunc(slices.Clone(others), func(c *Change) bool { return !c.Removed() })
 	switch {
-	case len(late) > 0 && len(others) > 0:
+	case len(late) > 0:
 		why, _ := a.whyLast(late[0])
 		return title, say("Likely cause: %s is destroyed last, because %s. The state remembers that it used %s, without `create_before_destroy`. "+clash,
 			a.old(late[0]), why, oneOf(others))
@@ -107,9 +120,12 @@ func oneOf(changes []*Change) result.Prose {
 }
 
 func (a account) tellLikelyReversed() (title, text result.Prose) {
-	const cure = "The engine follows both, so no object can be destroyed first. Apply the new order before the replacement or destroy."
+	cure := "The engine follows both, so no object can be destroyed first. Apply the new order before the replacement or destroy."
 	blocks := blocksOf(a.leaving())
 	title = say("a dependency between %s has probably changed direction", blockNames(blocks))
+	if late, _ := a.sides(); len(late) > 0 {
+		cure += " Mixed `create_before_destroy` settings may add to it."
+	}
 	for _, user := range blocks {
 		if i := slices.IndexFunc(blocks, func(used engineio.Block) bool { return a.scenario.Reaches(user, used) }); i >= 0 {
 			return title, say("Likely cause: the files make `%s` depend on `%s`, and the state remembers an order that leads back, "+
@@ -121,10 +137,13 @@ func (a account) tellLikelyReversed() (title, text result.Prose) {
 
 // likelyKinds lists the remedies for the likely cause that need neither a state nor an edit.
 func (a account) likelyKinds() []iter.Seq[remedy] {
-	switch a.likely() {
-	case reversed:
-		return []iter.Seq[remedy]{a.unrehearsed(a.noRefresh)}
-	case mixedOrder:
+	late, others := a.sides()
+	// Beside a replacement of each kind, a removed object could be on either side.
+	oneReading := len(late) == 0 || len(blocksOf(late)) == 1 && !slices.ContainsFunc(others, (*Change).Writes) || len(blocksOf(a.leaving())) == 2
+	switch likely := a.likely(); {
+	case likely == reversed && !slices.ContainsFunc(a.cycle.Members, func(m *Member) bool { return !m.Leaves() }):
+		return []iter.Seq[remedy]{unrehearsed(a.noRefresh)}
+	case likely == mixedOrder && oneReading:
 		supposing := a
 		supposing.scenario = a.supposeMixed()
 		for _, cycle := range supposing.scenario.Cycles() {
@@ -137,7 +156,7 @@ func (a account) likelyKinds() []iter.Seq[remedy] {
 }
 
 // unrehearsed takes the runs from some remedies, where those would need the state.
-func (account) unrehearsed(variants iter.Seq[remedy]) iter.Seq[remedy] {
+func unrehearsed(variants iter.Seq[remedy]) iter.Seq[remedy] {
 	return func(yield func(remedy) bool) {
 		for r := range variants {
 			if r.runs = nil; !yield(r) {

@@ -10,6 +10,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/catalog"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/destroy"
 	"github.com/tfknot/tfknot/internal/trace"
 )
 
@@ -77,18 +78,23 @@ func (e *Edits) readingChanges(n *graph.Node, d config.Decl) map[string]bool {
 			if !why.Kind.Written() || why.Kind == graph.DependsOn || why.Possible {
 				continue
 			}
-			setting, attribute := "", ""
+			setting, attribute, keyed := "", "", false
 			if ref := d.RefAt(why.Range); ref != nil && ref.Arg != nil {
-				if setting, attribute = ref.Setting(), ref.Attribute(); setting == "lifecycle" {
+				if setting, attribute, keyed = ref.Setting(), ref.Attribute(), ref.Keyed(); setting == "lifecycle" {
 					setting = ref.Arg.Name
 				}
 			}
-			if e.gives(edge.Dependency, attribute) || setting == "replace_triggered_by" && attribute == "" && len(e.changes(edge.Dependency)) > 0 {
+			triggered := setting == "replace_triggered_by" && attribute == "" && len(e.changes(edge.Dependency)) > 0
+			if triggered || e.gives(edge.Dependency, attribute) || !keyed && e.hasOtherKeys(edge.Dependency) {
 				reading[setting] = true
 			}
 		}
 	}
 	return reading
+}
+
+func (e *Edits) hasOtherKeys(n *graph.Node) bool {
+	return n.Kind == graph.Resource && e.earlier(n).Block != nil && !destroy.SameInstances(e.tree.Decl(n), e.earlier(n))
 }
 
 // gives reports whether a node gives its readers another value. A resource that stays does so only for an edited attribute.
