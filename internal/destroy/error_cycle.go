@@ -67,12 +67,16 @@ func loopWithGaps(c *Cycle) []Step {
 	first := append(heads, c.Members[0])[0]
 	visited := map[*Member]bool{first: true}
 	var loop []Step
+	// Another instance of a block that has been told shows nothing new.
+	isNew := func(m *Member) bool {
+		return !visited[m] && !slices.ContainsFunc(loop, func(s Step) bool { return alike(m, s.From) || alike(m, s.To) })
+	}
 	at := first
 	for len(loop) < longest {
 		step := Step{From: at, Rule: graph.Unproven}
-		if i := slices.IndexFunc(out[at], func(s Step) bool { return !visited[s.To] }); i >= 0 {
+		if i := slices.IndexFunc(out[at], func(s Step) bool { return isNew(s.To) }); i >= 0 {
 			step = out[at][i]
-		} else if i := slices.IndexFunc(heads, func(m *Member) bool { return !visited[m] }); i >= 0 {
+		} else if i := slices.IndexFunc(heads, isNew); i >= 0 {
 			step.To = heads[i]
 		} else {
 			break
@@ -80,6 +84,10 @@ func loopWithGaps(c *Cycle) []Step {
 		loop, at, visited[step.To] = append(loop, step), step.To, true
 	}
 	return append(loop, Step{From: at, To: first, Rule: graph.Unproven})
+}
+
+func alike(a, b *Member) bool {
+	return a.Change != nil && b.Change != nil && a.Kind == b.Kind && a.Change.Block == b.Change.Block
 }
 
 // resolve finds the members that an error names, and returns the names that have none.
