@@ -46,8 +46,10 @@ func (r Root) Explain(errors []engineio.Error) (sites []Site) {
 			continue
 		}
 		if attempts == nil {
-			attempts = append(attempts, r.rehearse(assumptions{}).try, r.rehearse(assumptions{gloomy: true}).try,
-				r.rehearse(assumptions{gloomy: true, open: true}).try, r.tracing())
+			for _, assumed := range []assumptions{{}, {gloomy: true}, {gloomy: true, open: true}, {gloomy: true, open: true, dated: true}} {
+				attempts = append(attempts, r.rehearse(assumed).try)
+			}
+			attempts = append(attempts, r.tracing())
 		}
 		for i, explained := 0, false; i < len(attempts) && !explained; i++ {
 			for site := range r.candidates {

@@ -266,6 +266,9 @@ func (e *place) binary(x *hclsyntax.BinaryOpExpr) cty.Value {
 	if isTest {
 		reasons = e.lost(e.opaque(reasons), Loss{e.decl(), x, ByTest})
 	}
+	if e.dated && lacking(sides...) != nil {
+		return because(cty.UnknownVal(x.Op.Type), reasons)
+	}
 	return applied(&hclsyntax.BinaryOpExpr{Op: x.Op, LHS: literal(sides[0]), RHS: literal(sides[1])}, reasons)
 }
 
@@ -273,7 +276,7 @@ func (e *place) binary(x *hclsyntax.BinaryOpExpr) cty.Value {
 func mayBeSettled(op *hclsyntax.Operation, sides []cty.Value, reasons []*reason) bool {
 	switch {
 	case slices.ContainsFunc(reasons, isBlurred):
-		return op != hclsyntax.OpLogicalAnd && op != hclsyntax.OpLogicalOr || holdsVague(sides...)
+		return (op != hclsyntax.OpLogicalAnd && op != hclsyntax.OpLogicalOr) || holdsVague(sides...)
 	case !holdsVague(sides...):
 		return false
 	case op != hclsyntax.OpEqual && op != hclsyntax.OpNotEqual:
@@ -310,7 +313,7 @@ func (e *place) splat(x *hclsyntax.SplatExpr) cty.Value {
 	kind, items := source.Type(), []cty.Value{source}
 	switch isList := kind.IsListType() || kind.IsSetType() || kind.IsTupleType(); {
 	case !source.IsKnown():
-		if !isList && slices.ContainsFunc(lacking(source), isBlurred) || bare(source).Range().DefinitelyNotNull() {
+		if !isList && (slices.ContainsFunc(lacking(source), isBlurred) || isRefined(source)) {
 			return cty.DynamicVal
 		}
 		return because(cty.DynamicVal, e.derived(lacking(source), func(r *reason) { r.untyped = true }))

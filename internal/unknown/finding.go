@@ -37,7 +37,7 @@ func (r Root) Finding(s Site, severity result.Severity) *result.Finding {
 	for _, origin := range s.Origins() {
 		f.Origin = append(f.Origin, origin.Address())
 	}
-	f.Message = result.Sentences(s.need(), s.source(), s.lossWords(), s.outcome(f.Origin))
+	f.Message = result.Sentences(s.need(), s.source(), s.outcome(f.Origin), s.lossWords())
 	f.Advice = result.Sentences(s.fetched(), s.advice(), r.wayThrough(s))
 	return f
 }
@@ -110,7 +110,7 @@ func (s Site) outcome(origins []string) result.Prose {
 	case len(origins) == 1:
 		return "Any plan that creates or replaces that resource fails."
 	default:
-		return say("Any plan that creates or replaces one of %s fails.", result.Names(origins, 3))
+		return say("Any plan that creates or replaces any of these fails: %s.", result.Names(origins, 3))
 	}
 }
 
@@ -147,7 +147,7 @@ func (l *Loss) deed() result.Prose {
 	case BySet:
 		return "makes a set of it, which hides the keys"
 	case ByKey:
-		return "uses it as a key, which hides the keys"
+		return "makes a key from it, which hides all the keys"
 	case ByFilter:
 		return "filters on it, which hides the length and keys"
 	case ByTest:

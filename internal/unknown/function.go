@@ -16,9 +16,6 @@ var (
 	movers = strings.Fields("chunklist coalescelist concat element flatten formatlist keys merge reverse setproduct slice sort values zipmap")
 	// choosers may have their result from one argument or element, whatever the others are.
 	choosers = strings.Fields("coalescelist contains setproduct")
-	// lookalikes are evaluated by code that is not the engines', which may know more of an unknown result.
-	lookalikes = strings.Fields(`base64decode base64encode basename cidrhost cidrnetmask cidrsubnet cidrsubnets dirname endswith
-		index md5 replace sha1 sha256 sha512 strcontains urlencode yamldecode yamlencode`)
 	// unevaluated need all of their arguments, and eval lacks them.
 	unevaluated = strings.Fields("base64gzip base64sha256 base64sha512 file filebase64 fileexists fileset matchkeys sum transpose uuidv5")
 
@@ -84,6 +81,9 @@ func isRefined(v cty.Value) bool { return !bare(v).RawEquals(cty.UnknownVal(v.Ty
 // library calls one of eval's functions.
 func (e *place) library(x *hclsyntax.FunctionCallExpr, name string, args []cty.Value) cty.Value {
 	moves := slices.Contains(movers, name)
+	if e.gloomy && (name == "concat" || name == "merge" || name == "flatten") {
+		args = withoutVague(args, name == "flatten")
+	}
 	v, ok, err := eval.Call(name, bare(cty.TupleVal(args)).AsValueSlice())
 	if moves && err == nil && v.IsKnown() && !v.IsWhollyKnown() { // again, to see where the marks go
 		v, ok, err = eval.Call(name, args)
@@ -96,7 +96,7 @@ func (e *place) library(x *hclsyntax.FunctionCallExpr, name string, args []cty.V
 	case !ok && !slices.Contains(unevaluated, name) && !e.gloomy:
 		return cty.DynamicVal
 	}
-	vague, reasons := holdsVague(args...) && !e.gloomy, lacking(gaps(args...)...)
+	vague, reasons := holdsVague(args...), lacking(gaps(args...)...)
 	if v.IsKnown() {
 		return remarked(v, func(own []*reason) []*reason {
 			if own == nil && !vague {
@@ -106,25 +106,49 @@ func (e *place) library(x *hclsyntax.FunctionCallExpr, name string, args []cty.V
 		})
 	}
 	if moves {
-		reasons = e.hiding(name, args, reasons, vague)
+		reasons = hiding(name, args, reasons, vague)
 	}
-	if vague && slices.Contains(choosers, name) {
+	if vague && !e.gloomy && slices.Contains(choosers, name) {
 		reasons = nil
 	}
-	if vague || !ok || slices.Contains(lookalikes, name) {
+	if v.Type() == cty.String || v.Type() == cty.Bool { // the engines' own functions say so, where eval's stand-ins may not
+		v = v.RefineNotNull()
+	}
+	if vague || !ok || name == "index" {
 		reasons = e.derived(reasons, func(r *reason) { r.blurred, r.untyped = true, r.untyped || v.Type() == cty.DynamicPseudoType })
 	}
 	hadShape := slices.ContainsFunc(args, func(arg cty.Value) bool {
 		return lacking(gaps(arg)...) != nil && (arg.IsKnown() || arg.Type() == cty.String)
 	})
-	if hadShape && v.Type() != cty.String {
-		reasons = e.lost(reasons, Loss{e.decl(), x, ByFunction})
+	if hadShape && v.Type() != cty.String && (!moves || name == "flatten" || name == "zipmap") {
+		kind := ByFunction
+		if v.Type() == cty.Bool {
+			kind = ByTest
+		}
+		reasons = e.lost(reasons, Loss{e.decl(), x, kind})
 	}
 	return because(v, reasons)
 }
 
+// withoutVague takes the vague ones among some collections to be empty, unless all are. deep also looks into lists.
+func withoutVague(collections []cty.Value, deep bool) []cty.Value {
+	var kept []cty.Value
+	for _, v := range collections {
+		if kind := v.Type(); deep && v.IsKnown() && !v.IsMarked() && !v.IsNull() && (kind.IsTupleType() || kind.IsListType()) {
+			v = cty.TupleVal(withoutVague(v.AsValueSlice(), deep))
+		}
+		if !isVague(v) {
+			kept = append(kept, v)
+		}
+	}
+	if !slices.ContainsFunc(kept, cty.Value.ContainsMarked) {
+		return collections
+	}
+	return kept
+}
+
 // hiding returns those of the reasons in a mover's arguments that hide the shape of its result.
-func (e *place) hiding(name string, args []cty.Value, all []*reason, vague bool) []*reason {
+func hiding(name string, args []cty.Value, all []*reason, vague bool) []*reason {
 	hidden := args
 	switch name {
 	case "flatten":
@@ -135,7 +159,7 @@ func (e *place) hiding(name string, args []cty.Value, all []*reason, vague bool)
 		hidden = slices.DeleteFunc(slices.Clone(args), func(arg cty.Value) bool { return arg.Type().IsPrimitiveType() })
 	}
 	reasons := lacking(hidden...)
-	if reasons == nil && (e.gloomy || (!vague && name != "flatten" && !slices.ContainsFunc(all, func(r *reason) bool { return r.untyped }))) {
+	if reasons == nil && !vague && name != "flatten" && !slices.ContainsFunc(all, func(r *reason) bool { return r.untyped }) {
 		return all
 	}
 	if name == "formatlist" {
@@ -176,7 +200,7 @@ func (e *place) attempt(x *hclsyntax.FunctionCallExpr, name string) cty.Value {
 			return v
 		}
 		reasons := e.opaque(lacking(gaps(v)...))
-		if v.IsKnown() {
+		if v.IsKnown() && name == "try" {
 			reasons = e.lost(reasons, Loss{e.decl(), x, ByFunction})
 		}
 		switch {

@@ -40,6 +40,8 @@ type assumptions struct {
 	isNew func(config.Decl) bool
 	// gloomy takes a vague value to be whichever makes the plan fail. open makes the root's variables vague.
 	gloomy, open bool
+	// dated is an early engine, for which an operator has no outcome until both of its sides are known.
+	dated bool
 }
 
 func (r Root) rehearse(assumed assumptions) *rehearsal {
