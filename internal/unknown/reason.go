@@ -139,7 +139,7 @@ func because(v cty.Value, reasons []*reason) cty.Value {
 
 // derived returns reasons that each lead to one of some others, and differ from it as change says.
 func (p *rehearsal) derived(reasons []*reason, change func(*reason)) []*reason {
-	made := make([]*reason, len(reasons))
+	made := slices.Clone(reasons)
 	for i, r := range reasons {
 		p.work++
 		made[i] = &reason{next: r, end: r.end, order: p.work, blurred: r.blurred, untyped: r.untyped, idle: r.idle}
