@@ -49,9 +49,6 @@ func (r *root) addFirstPlan(root unknown.Root) {
 	if plan.Unfinished {
 		r.result.AddGap(result.Gap{Reason: "too costly to work out", Names: []string{"the values of a first plan"}})
 	}
-	if !slices.Contains(r.result.Flags, "--first-apply") {
-		r.result.Flags = append(slices.Clip(r.result.Flags), "--first-apply")
-	}
 }
 
 // addNewUnknowns warns of the sites whose origins are new since an earlier version of the root.
