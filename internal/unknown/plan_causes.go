@@ -105,7 +105,7 @@ func (p *Plan) explain(e *event) []cause {
 			causes = append(causes, p.differenceCauses(e, part)...)
 		}
 	case e.Op == engineio.Create:
-		return []cause{p.end(e, "is new, so what its provider picks is known only after apply")}
+		return []cause{p.end(e, "is new in this plan")}
 	default:
 		return []cause{p.end(e, verb)}
 	}
