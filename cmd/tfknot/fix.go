@@ -32,7 +32,7 @@ It is exact, so it can show secrets that stand near a changed line.
 
 With --write it changes all the files or none. An edit that is not proved to
 be safe is written only when --cycle or --option chooses it.
-Edits for provider findings and destroy-time cycles must be chosen too.
+Edits for findings and destroy-time cycles must be chosen too.
 
 If a write is killed halfway, --finish writes the rest of it and --undo takes
 it back. Neither writes anything if one of the files has changed since.

@@ -55,8 +55,10 @@ func (r *root) findingFixes(ctx context.Context, f *result.Finding) []result.Fix
 	if site, found := r.unknowns[f.ID]; found {
 		return r.planFixes(ctx, site.Decl, known.Instances, known.HasInstances)
 	}
-	if n := r.fixer.Baseline.Graph.Lookup(f.Address); n != nil && n.Kind == graph.Data && f.Rule == "deferred-read" {
-		return r.planFixes(ctx, r.tree.Decl(n), known.Read, known.IsRead)
+	for _, read := range r.deferred {
+		if f.Rule == unknown.Deferred && f.Address == read.Data.Address() {
+			return r.planFixes(ctx, read.Data, known.Read, known.IsRead)
+		}
 	}
 	return nil
 }

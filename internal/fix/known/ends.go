@@ -16,10 +16,13 @@ func HasInstances(edited *config.Tree, d config.Decl) bool {
 	})
 }
 
-// IsRead reports whether no depends_on of an edited tree holds back a data source of the tree before it.
+// IsRead reports whether an edited tree frees a data source of the tree before it from each depends_on, and from what those named.
 func IsRead(edited *config.Tree, data config.Decl) bool {
 	now := counterpart(edited, data)
-	return now.Block == nil || len(waitsOf(now)) == 0
+	return now.Block == nil || !slices.ContainsFunc(trace.Deferrals(now), func(left trace.Deferral) bool {
+		return left.Ref.Kind == graph.DependsOn ||
+			slices.ContainsFunc(waitsOf(data), func(was trace.Deferral) bool { return was.Target.Address() == left.Target.Address() })
+	})
 }
 
 func unknownInstances(d config.Decl, repeat *trace.Value) []trace.Unknown {

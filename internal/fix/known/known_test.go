@@ -37,8 +37,8 @@ func TestFirstEdits(t *testing.T) {
 			} else if isKept {
 				return
 			}
-			if fixes[0].Safe {
-				t.Error("the edit is called safe")
+			if fixes[0].Safe != (name == "aws-account-id-replaces-bucket") { // only there is every order kept, and every key
+				t.Errorf("safe is %t", fixes[0].Safe)
 			}
 			testkit.Golden(t, "testdata/"+name+".diff", fixes[0].Title.Plain()+"\n"+*fixes[0].Diff)
 		})
