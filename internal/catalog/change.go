@@ -11,7 +11,9 @@ var (
 		"time_*":         {"triggers"},
 	}
 	updating = map[string][]string{
+		"aws_iam_policy":      {"policy", "tags"},
 		"aws_iam_role":        {"assume_role_policy", "inline_policy", "managed_policy_arns", "description", "tags"},
+		"aws_iam_role_policy": {"policy"},
 		"aws_kms_key":         {"policy", "description", "tags"},
 		"aws_lambda_function": {"environment", "role", "description", "tags"},
 		"aws_security_group":  {"ingress", "egress", "tags"},
