@@ -120,7 +120,7 @@ func (l *loader) loaded(m *model, doc *document) tea.Cmd {
 	}
 	switch {
 	case l.doc == nil:
-		if l.doc = doc; len(doc.Cycles) == 0 && doc.Verdict != result.Failed {
+		if l.doc = doc; len(doc.Cycles) == 0 && doc.Verdict != result.Failed && !slices.ContainsFunc(doc.Findings, stopsPlan) {
 			l.at.tab = graphTab
 			l.greet()
 		}
@@ -136,6 +136,11 @@ func (l *loader) loaded(m *model, doc *document) tea.Cmd {
 		return l.load()
 	}
 	return nil
+}
+
+// stopsPlan tells the findings that are there only because a flag or an error asked for them.
+func stopsPlan(f *result.Finding) bool {
+	return f.Topic == result.OfPlans && f.Severity == result.Error
 }
 
 // greet says what the graph alone would not, when the UI opens on it.

@@ -37,8 +37,9 @@ func (r Root) Finding(s Site, severity result.Severity) *result.Finding {
 	for _, origin := range s.Origins() {
 		f.Origin = append(f.Origin, origin.Address())
 	}
-	f.Message = result.Sentences(s.need(), s.source(), s.outcome(f.Origin), s.lossWords())
-	f.Advice = result.Sentences(s.fetched(), s.advice(), r.wayThrough(s))
+	// The command is in the message, since a report that has an edit leaves the advice out.
+	f.Message = result.Sentences(s.need(), s.source(), s.outcome(f.Origin), s.lossWords(), r.wayThrough(s))
+	f.Advice = result.Sentences(s.fetched(), s.advice())
 	return f
 }
 

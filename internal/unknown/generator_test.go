@@ -87,10 +87,10 @@ func (g *generator) expression(kind string, depth int, input string) string {
 			return g.expression(h[1:2], depth-1-g.IntN(4)/3, input)
 		})
 	}
-	switch leaves := forms[kind][0]; {
-	case input == "":
+	switch leaves := forms[kind][0]; input {
+	case "":
 		return leaves[g.IntN(len(leaves))]
-	case input == kind:
+	case kind:
 		return "var.in"
 	}
 	made := map[string]string{"S": `"a"`, "L": `["a"]`, "M": `{ a = "x" }`, "B": "true", "N": "1"}
