@@ -9,7 +9,7 @@ import (
 // filledIn are the computed attributes to which a provider gives a value in the plan that creates their object.
 var filledIn = []string{
 	"domain_validation_options", "effective_annotations", "effective_labels", "key_algorithm", "ready_for_renewal",
-	"tags_all", "terraform_labels", "ca_key_algorithm",
+	"tags_all", "terraform_labels", "ca_key_algorithm", "cloudwatch_role_arn",
 }
 
 // picked matches the optional attributes that have no default, since they tell one object from another.

@@ -6,6 +6,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/unknown"
 )
 
 // This file holds the errors of a log that are no list of a cycle's members against what was found.
@@ -40,6 +41,14 @@ func (r *root) matchErrors() {
 		severity = result.Error
 	}
 	for _, e := range strangers[:min(len(strangers), most)] {
+		if unknown.IsOtherFault(e) {
+			r.result.Diagnostics = append(r.result.Diagnostics, result.Diagnostic{
+				Severity: severity, Summary: "The error is not about an unknown value",
+				Detail: result.Say("tfknot explains \"%s\" only for a value that is not known until apply. "+
+					"This one is of a null, a wrong type or the like, and the engine's own text says which.", e.Heading).Plain(),
+			})
+			continue
+		}
 		detail := result.Say("Nothing in these files causes its \"%s\".", e.Heading)
 		if e.File != "" {
 			detail = result.Say("Nothing in these files causes its \"%s\" at %s:%d.", e.Heading, e.File, e.Line)

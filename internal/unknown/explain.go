@@ -37,6 +37,11 @@ func isOfSensitive(e engineio.Error) bool {
 	return e.Heading == engineio.InvalidForEach && strings.Contains(e.Detail, "Sensitive values")
 }
 
+// IsOtherFault reports whether an error has the heading of an unknown value, and another cause, such as a null.
+func IsOtherFault(e engineio.Error) bool {
+	return arguments[e.Heading] != "" && !isOfUnknown(e) && !isOfSensitive(e)
+}
+
 // Explain returns the sites that some errors are about. An error shows that a site fails, so where no cause is sure,
 // it assumes more and more, until one is possible.
 func (r Root) Explain(errors []engineio.Error) (sites []Site) {
