@@ -249,7 +249,11 @@ func (s *site) movingKeys(p proposal.Fix, blocks []config.Decl) proposal.Fix {
 	}
 	p.Risk = result.Sentences(say("The keys of %s change: add a `moved` block for each deployed instance that is keyed by an id, "+
 		"or it is destroyed and recreated.", result.Names(names, 3)), p.Risk)
-	p.Sketch = "# If it is deployed, find the old keys with: " + string(s.Scope.Tree.Engine) + " state list\n" +
+	command := string(s.Scope.Tree.Engine)
+	if s.Scope.Tree.Unit != nil {
+		command = "terragrunt"
+	}
+	p.Sketch = "# If it is deployed, find the old keys with: " + command + " state list\n" +
 		hcltext.Format(hcltext.Moved(withKeys(s.Decl, "OLD KEY"), withKeys(s.Decl, "NEW KEY")))
 	return p
 }
