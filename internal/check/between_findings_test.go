@@ -2,6 +2,8 @@ package check
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -58,6 +60,9 @@ func TestFindingsBetweenRoots(t *testing.T) {
 			of, strings.Join(more, "\n"))
 	}
 	local := func(value string) string { return "locals {\n  x = " + value + "\n}\n" }
+	include := func(strategy string) string {
+		return "include {\n  path = \"../mocks.hcl\"\n  merge_strategy = \"" + strategy + "\"\n}\n"
+	}
 	const name = "data.terraform_remote_state.s.outputs.name"
 	const readsName = "inputs = { x = dependency.b.outputs.name }\n"
 	for title, c := range map[string]struct{ code, unit, other, otherUnit, want string }{
@@ -73,6 +78,8 @@ func TestFindingsBetweenRoots(t *testing.T) {
 		"mocked only until then":   {unit: depends("b", "mock_outputs = { name = 1 }") + readsName, otherUnit: "\n", want: "missing-output"},
 		"with outputs skipped":     {unit: depends("b", "mock_outputs = { name = 1 }\nskip_outputs = true") + readsName, otherUnit: "\n"},
 		"with mocks merged in":     {unit: depends("b", "mock_outputs = { name = 1 }\nmock_outputs_merge_strategy_with_state = \"shallow\"") + readsName, otherUnit: "\n"},
+		"with mocks of an include": {unit: include("deep") + depends("b") + readsName, otherUnit: "\n"},
+		"with those replaced":      {unit: include("shallow") + depends("b") + readsName, otherUnit: "\n", want: "missing-output"},
 		"of code that is not here": {unit: depends("b") + readsName, otherUnit: "terraform { source = \"git::https://example.com/b.git\" }\n"},
 		"its own state":            {code: state("a"), want: "own-state"},
 		"of another workspace":     {code: state("a", `workspace = "shared"`)},
@@ -85,6 +92,7 @@ func TestFindingsBetweenRoots(t *testing.T) {
 			files := map[string]string{
 				"a/main.tf": c.code + "variable \"x\" {}\n", "b/main.tf": declaresID + c.other,
 				"c/main.tf": declaresID, "c/terragrunt.hcl": depends("b"),
+				"mocks.hcl": depends("b", "mock_outputs = { name = 1 }\nmock_outputs_merge_strategy_with_state = \"shallow\""),
 			}
 			for dir, unit := range map[string]string{"a": c.unit, "b": c.otherUnit} {
 				if unit != "" {
@@ -100,6 +108,20 @@ func TestFindingsBetweenRoots(t *testing.T) {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
+	}
+}
+
+func TestNoOutputIsMissingBehindADanglingLink(t *testing.T) {
+	dir := testkit.Write(t, t.TempDir(), map[string]string{
+		"a/terragrunt.hcl": depends("b") + "inputs = { x = dependency.b.outputs.name }\n", "a/main.tf": "variable \"x\" {}\n",
+		"b/terragrunt.hcl": "", "b/main.tf": "output \"id\" { value = 1 }\n",
+	})
+	if err := os.Symlink("../generated/outputs.tf", filepath.Join(dir, "b", "outputs.tf")); err != nil {
+		t.Skip(err)
+	}
+	inRepository(t, dir)
+	for _, f := range everything(t).Roots[0].Findings {
+		t.Errorf("got %s", f.Title)
 	}
 }
 

@@ -68,7 +68,7 @@ func (e *Estate) missingOutputs(m *member) (found []finding) {
 			continue
 		}
 		for _, u := range m.uses(l) {
-			if u.output == "" || u.guarded || other.Tree.Root.Module.Block("output."+u.output) != nil || l.standsIn(u.output) {
+			if u.output == "" || u.guarded || other.Tree.Root.Module.Block("output."+u.output) != nil || m.standsIn(l, u.output) {
 				continue
 			}
 			f := finding{
@@ -93,21 +93,43 @@ func (m *member) isReadWhole() bool {
 		return false
 	}
 	code := m.Tree.Root.Module
-	return len(code.Withheld) == 0 && slices.ContainsFunc(code.Blocks, func(b *config.Block) bool {
+	return !code.Broken() && slices.ContainsFunc(code.Blocks, func(b *config.Block) bool {
 		return b.Kind == graph.Resource || b.Kind == config.Call || b.Kind == graph.Output
 	})
 }
 
 // standsIn reports whether a link may give a value of its own for an output that the other root lacks.
-func (l *link) standsIn(output string) bool {
+func (m *member) standsIn(l *link, output string) bool {
 	if l.kind == graph.RemoteState {
 		defaults := l.reader.Arg("defaults")
 		return defaults != nil && mayHave(defaults.Expr, output)
 	}
-	merges := argument(l.block, "mock_outputs_merge_strategy_with_state") != nil || argument(l.block, "mock_outputs_merge_with_state") != nil
-	skips, _ := argument(l.block, "skip_outputs").(*hclsyntax.LiteralValueExpr)
-	readsNothing := l.disabled || l.possible || (argument(l.block, "skip_outputs") != nil && (skips == nil || skips.Val == cty.True))
-	return readsNothing || (merges && mayHave(argument(l.block, "mock_outputs"), output))
+	skips, merges, mocks := false, false, false
+	for _, block := range m.unit.blocksOf(l) {
+		if expr := argument(block, "skip_outputs"); expr != nil {
+			written, _ := expr.(*hclsyntax.LiteralValueExpr)
+			skips = skips || written == nil || written.Val == cty.True
+		}
+		merges = merges || argument(block, "mock_outputs_merge_strategy_with_state") != nil || argument(block, "mock_outputs_merge_with_state") != nil
+		if expr := argument(block, "mock_outputs"); expr != nil {
+			mocks = mocks || mayHave(expr, output)
+		}
+	}
+	return l.disabled || l.possible || skips || (merges && mocks)
+}
+
+// blocksOf returns the block of a dependency, and those of its name that a deep merge joins with it.
+func (u *Unit) blocksOf(l *link) []*hclsyntax.Block {
+	blocks := []*hclsyntax.Block{l.block}
+	for _, in := range u.own.includes {
+		if in.scope == nil || in.strategy != deep || l.in == u.own.auto {
+			continue
+		}
+		if block := in.scope.block("dependency", label(l.block)); block != nil {
+			blocks = append(blocks, block)
+		}
+	}
+	return blocks
 }
 
 // mayHave reports whether an object has a key, or is not written out.
