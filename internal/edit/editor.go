@@ -47,6 +47,7 @@ func (e *Editor) Avoiding(names map[string]bool) *Editor {
 }
 
 // May reports whether a block can be edited, and otherwise notes why not.
+// Ask before indexing its file's text: the ranges of an overridden block may be another file's.
 func (e *Editor) May(d config.Decl) bool {
 	switch file := filepath.Base(d.File.Path); {
 	case d.Scope.Installed:
@@ -125,8 +126,8 @@ func (e *Editor) AddBelow(d config.Decl, arg *hclsyntax.Attribute, lines ...stri
 
 // unfold handles a block that is written on one line, which can hold only one argument.
 func (e *Editor) unfold(d config.Decl, block *hclsyntax.Block, first, last string) bool {
-	if d.File.JSON || block.OpenBraceRange.Start.Line != block.CloseBraceRange.Start.Line {
-		return !e.May(d)
+	if may := e.May(d); !may || block.OpenBraceRange.Start.Line != block.CloseBraceRange.Start.Line {
+		return !may
 	}
 	start, end := block.OpenBraceRange.End.Byte, block.CloseBraceRange.Start.Byte
 	if len(bytes.TrimSpace(d.File.Text[start:end])) == 0 {

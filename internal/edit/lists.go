@@ -16,6 +16,9 @@ import (
 
 // RemoveEntries takes some entries out of a list or an object, with their commas.
 func (e *Editor) RemoveEntries(d config.Decl, entries []hcl.Range, gone func(int) bool) {
+	if !e.May(d) {
+		return
+	}
 	lastKept := -1
 	for i := range entries {
 		if !gone(i) {

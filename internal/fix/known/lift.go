@@ -136,6 +136,10 @@ func (l *lifting) outside(in config.Decl, node hclsyntax.Node, path []config.Dec
 	if len(path) == 0 {
 		return in.File.Source(node.Range())
 	}
+	if in.Overridden {
+		l.failed = true
+		return ""
+	}
 	var edits []edit.Edit
 	for _, ref := range syntax.RefsIn(in.Block, node.Range()) {
 		label, isVariable := strings.CutPrefix(ref.Target, "var.")
@@ -146,7 +150,7 @@ func (l *lifting) outside(in config.Decl, node hclsyntax.Node, path []config.Dec
 		}
 		at, text := syntax.TargetRange(ref), l.outside(path[0], input.Expr, path[1:])
 		_, isText := syntax.UseOf(ref).Parent().(*hclsyntax.TemplateExpr)
-		if _, isLiteral := literalText(spot{path[0], input.Expr}); isText && isLiteral && !strings.ContainsAny(text, `\$%`) && text[0] == '"' &&
+		if _, isLiteral := literalText(spot{path[0], input.Expr}); isText && isLiteral && !strings.ContainsAny(text, `\$%`) && strings.HasPrefix(text, `"`) &&
 			in.File.Text[at.Start.Byte-1] == '{' && in.File.Text[at.End.Byte] == '}' {
 			edits = append(edits, edit.Edit{Start: at.Start.Byte - len("${"), End: at.End.Byte + 1, Text: text[1 : len(text)-1]})
 		} else {

@@ -167,6 +167,9 @@ func (w *speller) envFor(c trace.Case, expr hclsyntax.Expression) *trace.Env {
 
 // put writes a text in place of an expression. Inside a template, a quoted text is spliced in.
 func (w *speller) put(ref *config.Ref, expr hclsyntax.Expression, text string) {
+	if !w.May(w.in) {
+		return
+	}
 	r, source := expr.Range(), w.in.File.Text
 	unshadow(w.Editor, w.in, expr, text)
 	parents := syntax.UseOf(ref).Parents

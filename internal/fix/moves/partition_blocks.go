@@ -34,7 +34,7 @@ func (p *partition) copyOf(label, repeat string, first bool, rename func(*hclsyn
 	}
 	edits := []edit.Edit{edit.Replacing(d.Syntax.LabelRanges[1], hcltext.Quote(label))}
 	skip := []hcl.Range{d.Repeat().SrcRange}
-	if r := d.Repeat().SrcRange; repeat == "" {
+	if r := d.Repeat().SrcRange; repeat == "" && p.May(d) {
 		rest := d.File.Text[r.End.Byte:]
 		edits = append(edits, edit.Edit{Start: r.Start.Byte, End: r.End.Byte + len(rest) - len(bytes.TrimLeft(rest, " \t\r\n"))})
 	} else {

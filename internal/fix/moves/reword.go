@@ -72,7 +72,7 @@ func inWords(b *config.Block, rest string) string {
 
 // interpolation returns the range of the ${...} that a reference fills, in an argument that is a template.
 func interpolation(d config.Decl, ref *config.Ref) (hcl.Range, bool) {
-	if ref.Arg == nil {
+	if ref.Arg == nil || ref.Range.File != d.File.Path {
 		return hcl.Range{}, false
 	}
 	use := syntax.UseOf(ref)

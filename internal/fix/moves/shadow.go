@@ -37,6 +37,9 @@ func readsRoot(expr hclsyntax.Expression, root string) bool {
 }
 
 func renameVariable(e *edit.Editor, in config.Decl, loop *hclsyntax.ForExpr, name string) {
+	if !e.May(in) {
+		return
+	}
 	fresh := name + "_item"
 	for len(syntax.Traversals(loop, fresh)) > 0 || fresh == loop.KeyVar || fresh == loop.ValVar {
 		fresh += "_"

@@ -245,6 +245,7 @@ output "combined" { value = data.aws_iam_policy_document.all.json }`, want: []st
 			name: "a late column", files: slipTable("aws_vpc.main.id", `[local.stages[var.stage].vpc, local.stages.live.vpc]`),
 			want: []string{"+ vpc = aws_vpc.main.id", "value = [local.vpc, local.vpc]"},
 		},
+		{name: "a column with a fallback", files: slipTable("aws_vpc.main.id", `try(local.stages[var.stage].vpc, "none")`), never: "local.vpc"},
 		{name: "a column that differs", files: slipTable(`"vpc-1"`, "local.stages[var.stage].vpc"), never: "local.vpc"},
 		{name: "a row that is read whole", files: slipTable("aws_vpc.main.id", "local.stages[var.stage]"), never: "+ vpc ="},
 	} {
