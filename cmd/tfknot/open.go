@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -11,10 +13,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/check"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/report"
+	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/view"
 	"github.com/tfknot/tfknot/tui"
 )
@@ -22,8 +26,9 @@ import (
 // newOpenCommand returns the command that runs when none is named.
 func newOpenCommand(a *app) *cobra.Command {
 	var (
-		dot     bool
-		drawing view.SketchOptions
+		dot, mermaid bool
+		hidden       []string
+		drawing      view.SketchOptions
 	)
 	cmd := &cobra.Command{
 		Use:   "tfknot [DIR]",
@@ -40,8 +45,14 @@ Without a terminal, or with CI set, it prints the report of "tfknot check".`,
   tfknot --dot --focus module.network`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if !dot && slices.ContainsFunc([]string{"view", "focus", "depth"}, cmd.Flags().Changed) {
-				return errors.New("--view, --focus and --depth go with --dot")
+			if !dot && !mermaid && slices.ContainsFunc([]string{"view", "focus", "depth", "hide"}, cmd.Flags().Changed) {
+				return errors.New("--view, --focus, --depth and --hide go with --dot or --mermaid")
+			}
+			for _, word := range hidden {
+				if hideable[word] == nil {
+					return fmt.Errorf("--hide takes providers and data, and not %q", word)
+				}
+				drawing.Hide = append(drawing.Hide, hideable[word]...)
 			}
 			if cmd.Flags().Changed("depth") && drawing.Depth < 1 {
 				return errors.New("--depth must be 1 or more")
@@ -53,7 +64,9 @@ Without a terminal, or with CI set, it prints the report of "tfknot check".`,
 			}
 			switch {
 			case dot:
-				return a.drawDOT(cmd.Context(), dir, opts, drawing)
+				return a.draw(cmd.Context(), dir, opts, drawing, report.DOT)
+			case mermaid:
+				return a.draw(cmd.Context(), dir, opts, drawing, report.Mermaid)
 			case isTerminal(os.Stdout) && (isTerminal(os.Stdin) || a.errorFile == "-") && os.Getenv("TERM") != "dumb" && !inCI():
 				return a.open(cmd, dir, opts)
 			}
@@ -66,10 +79,13 @@ Without a terminal, or with CI set, it prints the report of "tfknot check".`,
 	flags := cmd.Flags()
 	flags.StringVar(&a.errorFile, "error", "", "open the cycle that the engine's error in `FILE` names")
 	flags.BoolVar(&dot, "dot", false, "write the graph for Graphviz")
-	addChoice(cmd, flags, &drawing.View, "view", "what --dot draws (default: as much as stays readable)", view.AllView, view.ModulesView, view.CyclesView)
+	flags.BoolVar(&mermaid, "mermaid", false, "write the same picture for Mermaid")
+	cmd.MarkFlagsMutuallyExclusive("dot", "mermaid")
+	flags.StringSliceVar(&hidden, "hide", nil, "leave these `KINDS` out of a picture: providers, data")
+	addChoice(cmd, flags, &drawing.View, "view", "what a picture holds (default: as much as stays readable)", view.AllView, view.ModulesView, view.CyclesView)
 	drawing.View, flags.Lookup("view").DefValue = "", ""
-	flags.StringVar(&drawing.Focus, "focus", "", "with --dot, draw only what is near `ADDRESS`")
-	flags.IntVar(&drawing.Depth, "depth", 0, "with --dot, draw `N` arrows out from the focus, or else N levels of modules")
+	flags.StringVar(&drawing.Focus, "focus", "", "in a picture, draw only what is near `ADDRESS`")
+	flags.IntVar(&drawing.Depth, "depth", 0, "in a picture, draw `N` arrows out from the focus, or else N levels of modules")
 	a.addRecursive(cmd)
 	return cmd
 }
@@ -112,7 +128,13 @@ func (a *app) open(cmd *cobra.Command, dir string, opts check.Options) error {
 	return err
 }
 
-func (a *app) drawDOT(ctx context.Context, dir string, opts check.Options, drawing view.SketchOptions) error {
+// hideable gives the kinds of node for each word of --hide.
+var hideable = map[string][]graph.NodeKind{"providers": {graph.Provider}, "data": {graph.Data, graph.Ephemeral}}
+
+// pictureFormat writes a picture, and returns a hint for stderr.
+type pictureFormat func(io.Writer, result.Part, view.SketchOptions) (hint string, err error)
+
+func (a *app) draw(ctx context.Context, dir string, opts check.Options, drawing view.SketchOptions, write pictureFormat) error {
 	analysis, err := a.load(ctx, a.about(check.OneGraph, dir, opts))
 	if err != nil {
 		return err
@@ -120,7 +142,7 @@ func (a *app) drawDOT(ctx context.Context, dir string, opts check.Options, drawi
 	if err := report.Gaps(os.Stderr, analysis.Subject().Part, a.terminal(os.Stderr)); err != nil {
 		return err
 	}
-	hint, err := report.DOT(os.Stdout, analysis.Drawn(ctx), drawing)
+	hint, err := write(os.Stdout, analysis.Drawn(ctx), drawing)
 	if hint != "" {
 		say(hint)
 	}

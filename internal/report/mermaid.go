@@ -95,8 +95,7 @@ func shortAddress(name string) string {
 	return short
 }
 
-// mermaidLabel quotes text. Mermaid reads a label as Markdown, HTML and mathematics in turn,
-// so all but the safest characters are written as numbers.
+// mermaidLabel quotes text, or the end of a long one.
 func mermaidLabel(text string) string {
 	runes := []rune(result.Clean(text))
 	if len(runes) > maxLabel {
@@ -105,6 +104,13 @@ func mermaidLabel(text string) string {
 	if strings.TrimSpace(text) == "" {
 		runes = []rune("?")
 	}
+	return `"` + mermaidText(string(runes)) + `"`
+}
+
+// mermaidText escapes text. Mermaid reads a label as Markdown, HTML and mathematics in turn,
+// so all but the safest characters are written as numbers.
+func mermaidText(text string) string {
+	runes := []rune(result.Clean(text))
 	inWord := func(i int) bool {
 		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
 	}
@@ -118,5 +124,5 @@ func mermaidLabel(text string) string {
 			fmt.Fprintf(&label, "#%d;", r)
 		}
 	}
-	return `"` + label.String() + `"`
+	return label.String()
 }

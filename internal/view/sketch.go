@@ -32,12 +32,16 @@ type SketchOptions struct {
 	// Depth is the most arrows between a box and the focus, or with no focus the levels of modules in ModulesView.
 	// 0 is the default.
 	Depth int
+	// Hide folds the nodes of some kinds into the arrows, except for those in a cycle.
+	Hide []graph.NodeKind
 }
 
 const (
 	// readableBoxes and readableArrows are about what one picture holds before it needs a magnifier.
 	readableBoxes  = 50
 	readableArrows = 45
+	// readableRoots is fewer, since roots are joined more loosely, and so need more room.
+	readableRoots = 30
 	// readableMembers is the largest cycle that is drawn whole. Its members have far more arrows than most.
 	readableMembers = 20
 	// mostNotes is for how many cycles a sketch says that they are not.
@@ -51,6 +55,11 @@ type Sketch struct {
 	// Centre is the box in focus. It may be nil.
 	Centre *Box
 	Notes  []string
+	// Lists gives, for a box that only lists others, those others. They have no arrow.
+	Lists map[*Box][]*Box
+	// OfRoots is true for an estate, whose modules are folders.
+	OfRoots bool
+	hide    []graph.NodeKind
 	// narrowed is set when a view was picked because everything would have been too much.
 	narrowed Extent
 	// shrunk says how a focus was made to fit, if it was.
@@ -62,15 +71,24 @@ func EveryModule(*Module) bool { return true }
 
 // NewSketch chooses what to draw of a root.
 func NewSketch(part result.Part, opts SketchOptions) (*Sketch, error) {
-	s, root := &Sketch{Atlas: New(part)}, part.Shared()
+	s, root := &Sketch{Atlas: New(part), hide: opts.Hide}, part.Shared()
+	if estate, isEstate := part.(*result.Estate); isEstate {
+		s.startRoots(estate)
+	} else if len(opts.Hide) > 0 {
+		s.Notes = append(s.Notes, "Hidden blocks are folded into the arrows.")
+	}
 	switch {
 	case opts.Focus != "":
 		return s, s.focus(root, opts)
 	case opts.View == AllView:
-		s.whole(s.Atlas.View(Options{Open: EveryModule, Values: true}))
+		s.whole(s.view(Options{Open: EveryModule, Values: true}))
 		return s, nil
 	case opts.View == CyclesView:
 		s.cycles(root)
+	case s.OfRoots && opts.View == ModulesView:
+		s.roots(max(opts.Depth, 1))
+	case s.OfRoots:
+		s.roots(opts.Depth)
 	case opts.View == ModulesView || opts.Depth > 0:
 		s.modules(max(opts.Depth, 1))
 	default:
@@ -80,10 +98,15 @@ func NewSketch(part result.Part, opts SketchOptions) (*Sketch, error) {
 	return s, nil
 }
 
+func (s *Sketch) view(opts Options) *View {
+	opts.Hide = s.hide
+	return s.Atlas.View(opts)
+}
+
 func (s *Sketch) whole(shown *View) { s.Picture = shown.Picture(shown.Boxes, nil) }
 
 func (s *Sketch) thin() {
-	if len(s.Arrows) > readableArrows {
+	if len(s.Arrows) > readableArrows || (s.OfRoots && len(s.Arrows) > readableRoots) {
 		s.Thin()
 	}
 	if s.Thinned > 0 {
@@ -95,11 +118,11 @@ const valuesNote = "Variables, locals and outputs are folded into the arrows."
 
 func (s *Sketch) fullest(root *result.Common) {
 	if len(root.Graph.All()) <= readableBoxes/2 {
-		s.whole(s.Atlas.View(Options{Open: EveryModule, Values: true}))
+		s.whole(s.view(Options{Open: EveryModule, Values: true}))
 		return
 	}
 	onLoops := slices.DeleteFunc(slices.Clone(root.Graph.All()), func(n *graph.Node) bool { return !s.Atlas.OnLoop(n) })
-	switch shown := s.Atlas.View(Options{Open: EveryModule, Keep: onLoops}); {
+	switch shown := s.view(Options{Open: EveryModule, Keep: onLoops}); {
 	case len(shown.Boxes) <= readableBoxes:
 		s.whole(shown)
 		s.Notes = append(s.Notes, valuesNote)
@@ -118,7 +141,7 @@ func (s *Sketch) cycles(root *result.Common) {
 		return number > 0 && (s.Atlas.OnLoop(n) || len(root.Cycles[number-1].Members) <= readableMembers)
 	}
 	members := slices.DeleteFunc(slices.Clone(root.Graph.All()), func(n *graph.Node) bool { return !drawn(n) })
-	s.whole(s.Atlas.View(Options{Open: EveryModule, Only: drawn, Keep: members}))
+	s.whole(s.view(Options{Open: EveryModule, Only: drawn, Keep: members}))
 	for i, c := range root.Cycles {
 		if len(c.Members) > readableMembers && i < mostNotes {
 			s.Notes = append(s.Notes, fmt.Sprintf("Cycle %d has %d members. Only its shortest loops are drawn.", i+1, len(c.Members)))
@@ -128,10 +151,10 @@ func (s *Sketch) cycles(root *result.Common) {
 
 func (s *Sketch) modules(levels int) {
 	opts := Options{Open: func(m *Module) bool { return len(address.Calls(m.Path)) < levels && len(m.Children) > 0 }}
-	shown := s.Atlas.View(opts)
+	shown := s.view(opts)
 	s.Notes = append(s.Notes, valuesNote)
 	if opts.ByFile = len(shown.Boxes) > readableBoxes; opts.ByFile {
-		shown = s.Atlas.View(opts)
+		shown = s.view(opts)
 		s.Notes = append(s.Notes, "The blocks of one file share a box.")
 	}
 	s.whole(shown)
@@ -163,7 +186,7 @@ func (s *Sketch) neighbourhood(nodes []*graph.Node, extent Extent, depth int) ne
 	if extent == CyclesView {
 		folding.Only = func(n *graph.Node) bool { return s.Atlas.CycleOf(n) > 0 }
 	}
-	n.View = s.Atlas.View(folding)
+	n.View = s.view(folding)
 	centre := slices.DeleteFunc(slices.Clone(n.Boxes), func(b *Box) bool { return !home.Holds(b.Home) })
 	if !isModule {
 		n.centre = n.BoxOf(nodes[0])
@@ -184,7 +207,7 @@ func (s *Sketch) focus(root *result.Common, opts SketchOptions) error {
 		return err
 	}
 	n, values := s.neighbourhood(nodes, opts.View, opts.Depth), opts.View == AllView
-	room := Room{Boxes: readableBoxes, ByFile: true}
+	room := Room{Boxes: readableBoxes, ByFile: !s.OfRoots}
 	if opts.View == AllView {
 		// Values use up the depth, so with them the picture would lack the very boxes that AllView was asked to unfold.
 		if usual := s.neighbourhood(nodes, "", opts.Depth); len(usual.near) > max(readableBoxes, len(n.near)) {
@@ -200,7 +223,7 @@ func (s *Sketch) focus(root *result.Common, opts SketchOptions) error {
 		s.shrunk = fmt.Sprintf("%d boxes are too many for one picture, so %s. --view all draws them all.", len(n.near), s.shrinking())
 		s.Notes = append(s.Notes, s.shrunk)
 	}
-	if !values {
+	if !values && !s.OfRoots {
 		s.Notes = append(s.Notes, valuesNote)
 	}
 	if opts.View != AllView {
@@ -212,7 +235,7 @@ func (s *Sketch) focus(root *result.Common, opts SketchOptions) error {
 func (s *Sketch) shrinking() string {
 	var ways []string
 	if slices.ContainsFunc(s.Boxes, func(b *Box) bool { return b.Module != nil }) && s.Folded > 0 {
-		ways = append(ways, "modules are folded")
+		ways = append(ways, map[bool]string{false: "modules are folded", true: "folders are folded"}[s.OfRoots])
 	}
 	if slices.ContainsFunc(s.Boxes, func(b *Box) bool { return b.File != "" }) {
 		ways = append(ways, "the blocks of one file share a box")

@@ -18,6 +18,8 @@ type Options struct {
 	Values bool
 	// NoProviders folds provider configurations into the arrows as well, except for those in a cycle.
 	NoProviders bool
+	// Hide does the same for other kinds of node.
+	Hide []graph.NodeKind
 	// Keep lists nodes that get a box in an open module, whatever they are.
 	Keep []*graph.Node
 	// Only leaves out the nodes that it does not accept. It may be nil.
@@ -165,7 +167,8 @@ func (at *Atlas) mustKeep(folded []*Module, given []*graph.Node) map[*graph.Node
 
 // passedOver reports whether n folds into the arrows.
 func (at *Atlas) passedOver(n *graph.Node, opts Options) bool {
-	return (n.Kind.IsValue() && !opts.Values) || (opts.NoProviders && n.Kind == graph.Provider && at.CycleOf(n) == 0) || at.isIdle(n)
+	hidden := slices.Contains(opts.Hide, n.Kind) || (opts.NoProviders && n.Kind == graph.Provider)
+	return (n.Kind.IsValue() && !opts.Values) || (hidden && at.CycleOf(n) == 0) || at.isIdle(n)
 }
 
 // isIdle reports whether n is bookkeeping that tells nothing: a provider that has no block, or a start or end
