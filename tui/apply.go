@@ -12,9 +12,11 @@ import (
 )
 
 // firstEdit returns the best of a cycle's fixes that can be applied, or nil.
-func firstEdit(c *result.Cycle) *result.Fix {
-	if at := slices.IndexFunc(c.Fixes, func(fix result.Fix) bool { return len(fix.Patch) > 0 }); at >= 0 {
-		return &c.Fixes[at]
+func firstEdit(c *result.Cycle) *result.Fix { return firstPatch(c.Fixes) }
+
+func firstPatch(fixes []result.Fix) *result.Fix {
+	if at := slices.IndexFunc(fixes, func(fix result.Fix) bool { return len(fix.Patch) > 0 }); at >= 0 {
+		return &fixes[at]
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"fmt"
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -53,11 +52,18 @@ func (c chrome) drawHeader(a canvas.Area) {
 		a.Print(0, 0, text)
 		return
 	}
-	const tabsWidth, leastName = 33, 8
+	const leastName = 8
+	tabs, tabsWidth := []tab{cyclesTab, graphTab, providersTab}, 0
 	status := faint.Text(c.theme.dot + c.doc.Engine.Title() + c.theme.dot).Join(c.verdict())
+	if c.doc.IsEstate() {
+		tabs, status = slices.Insert(tabs, 0, rootsTab), faint.Text(c.theme.dot).Join(c.verdict())
+	}
+	for _, s := range tabs {
+		tabsWidth += len(tabNames[s]) + 2
+	}
 	x, crowded := a.W, a.W < text.Width()+leastName+status.Width()+1+tabsWidth
-	for s := c.lastTab(); s >= cyclesTab; s-- {
-		name := fmt.Sprintf("%d %s", s+1, tabNames[s])
+	for _, s := range slices.Backward(tabs) {
+		name := tabNames[s]
 		if crowded && s != c.at.tab {
 			name = name[:1]
 		}
@@ -83,6 +89,8 @@ func (c chrome) verdict() canvas.Text {
 	switch {
 	case c.doc.Verdict == result.Failed || c.loader.broken != nil:
 		return bad.Text("unreadable")
+	case c.doc.IsEstate():
+		text = c.doc.rootsVerdict()
 	case certain > 0:
 		text = bad.Text(result.Plural(certain, "cycle", "cycles"))
 	case len(c.doc.Cycles) > 0:
@@ -92,7 +100,6 @@ func (c chrome) verdict() canvas.Text {
 	default:
 		text = good.Text("no cycles")
 	}
-	text = text.Join(c.rootsVerdict())
 	if n := len(c.doc.Findings); n > 0 {
 		text = text.Add(faint, ", ").Add(caution, result.Plural(n, "finding", "findings"))
 	}

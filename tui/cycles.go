@@ -151,6 +151,7 @@ func (c *cyclesScreen) actions() []action {
 		hint = "next"
 	}
 	return slices.Concat(c.rootActions(problems[at].root), c.lists[c.focused()].actions("step"), r.actions(), c.cycleActions(problems[at].cycle, r),
+		c.findingActions(problems[at].key, r),
 		when(len(problems) > 1, bind("n", hint, "go to the next cycle or finding (N: the one before)", do(next(1))), bind("N", "", "", do(next(-1)))),
 		c.sideActions())
 }

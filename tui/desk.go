@@ -72,6 +72,8 @@ type desk struct {
 	lists  map[pane]*list // as last drawn
 	// jumpTo shows an address in the graph.
 	jumpTo func(address string)
+	// enterAt goes into one of a repository's roots, and calls arrive there once it is read. arrive may be nil.
+	enterAt func(dir string, arrive func(*desk)) tea.Cmd
 }
 
 // A dialog lies over the screen.

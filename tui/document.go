@@ -18,13 +18,17 @@ import (
 type document struct {
 	*query.Subject
 	telling
-	told  *story.Part
-	index []entry
+	told *story.Part
+	// index has the nodes of the graph, and inside the blocks of an estate's roots.
+	index, inside []entry
 	// title names the folder that is shown.
 	title string
 	// units are the roots of an estate, and top is the folder that their names start with. A root has neither.
 	units []result.Unit
 	top   string
+	// table and targets are an estate's roots, and where they deploy.
+	table   story.RootTable
+	targets []story.Target
 	// ctx ends when a later load takes the document's place.
 	ctx     context.Context
 	end     context.CancelFunc
@@ -33,6 +37,7 @@ type document struct {
 	files   onDemand[string, []string]
 	impacts onDemand[impactKey, *query.Tree]
 	wiring  onDemand[struct{}, wiring]
+	edits   onDemand[*result.Finding, []result.Fix]
 }
 
 // A telling is the cycles, and the views of them. It changes with each cycle that gets its fixes, as the first of
@@ -53,11 +58,14 @@ func newDocument(ctx context.Context, root *query.Subject) *document {
 		Subject: root, telling: newTelling(root.Cycles, view.New(root.Part)),
 		told: story.PartOf(root.Part), title: filepath.Base(root.Path),
 		files: onDemand[string, []string]{}, impacts: onDemand[impactKey, *query.Tree]{}, wiring: onDemand[struct{}, wiring]{},
+		edits: onDemand[*result.Finding, []result.Fix]{},
 	}
 	if estate, is := root.Part.(*result.Estate); is {
 		doc.units, doc.top, doc.title = estate.Units, root.Dir+"/", filepath.Base(filepath.Join(root.Path, root.Dir))
+		rollout := root.Rollout()
+		doc.table, doc.targets = story.TableOf(rollout), story.Targets(rollout)
 	}
-	doc.index = newIndex(doc.atlas)
+	doc.index, doc.inside = newIndex(doc.atlas), doc.indexOfMembers()
 	doc.ctx, doc.end = context.WithCancel(ctx)
 	return doc
 }

@@ -1,7 +1,9 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/story"
@@ -32,6 +34,35 @@ func (s *sheet) finding(f *result.Finding) {
 	s.heading(good.Text("What to do"))
 	s.prose(2, f.Advice)
 	s.code(4, f.Sketch)
+	if !s.copying && s.doc.Edits != nil {
+		doc := s.doc
+		if doc.edits.get(s.window, f, func() []result.Fix { return doc.Edits(doc.ctx, f) }) == nil {
+			s.working()
+		}
+	}
+	fixes := s.doc.fixesOf(f)
+	for i := range fixes {
+		s.gap()
+		s.fixRow(&fixes[i], i).place = placeOf(f.Range)
+		s.fix(&fixes[i])
+	}
+}
+
+// fixesOf returns a finding's fixes, once they have been worked out.
+func (doc *document) fixesOf(f *result.Finding) []result.Fix {
+	if fixes := doc.edits[f]; fixes != nil {
+		return *fixes
+	}
+	return f.Fixes
+}
+
+// findingActions apply an edit of the finding with an ID: the one under the cursor, or else the best.
+func (c *cyclesScreen) findingActions(id string, r *row) []action {
+	at := slices.IndexFunc(c.doc.Findings, func(f *result.Finding) bool { return f.ID == id })
+	if at < 0 {
+		return nil
+	}
+	return c.fixer.actions(cmp.Or(r.fix, firstPatch(c.doc.fixesOf(c.doc.Findings[at]))))
 }
 
 // diagnostic quotes its line itself, since the file may be newer than the one that the source pane has.

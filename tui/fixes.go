@@ -11,9 +11,17 @@ import (
 
 const firstFixKey = "fix 0"
 
-// fixTitle adds the row that stands for a fix. It says how far the fix can be trusted.
+// fixTitle adds the row that stands for one of a cycle's fixes.
 func (s *sheet) fixTitle(c *result.Cycle, i int) *row {
-	fix := &c.Fixes[i]
+	r := s.fixRow(&c.Fixes[i], i)
+	if len(c.Cut) > 0 {
+		r.place = c.Cut[0].Place
+	}
+	return r
+}
+
+// fixRow adds the row that stands for the fix at an index. It says how far the fix can be trusted.
+func (s *sheet) fixRow(fix *result.Fix, i int) *row {
 	style := good
 	if !fix.Checked {
 		style = accent
@@ -21,19 +29,19 @@ func (s *sheet) fixTitle(c *result.Cycle, i int) *row {
 		style = caution
 	}
 	title := style.Text(fmt.Sprintf("Fix %d (%s): ", i+1, story.FixLabel(*fix))).Join(styled(fix.Title, bold))
-	r := s.add(row{key: fmt.Sprint("fix ", i), fix: fix, lines: s.hang(nil, title)})
-	if len(c.Cut) > 0 {
-		r.place = c.Cut[0].Place
-	}
-	return r
+	return s.add(row{key: fmt.Sprint("fix ", i), fix: fix, lines: s.hang(nil, title)})
 }
 
 // awaitFixes asks for the fixes of the cycle with a number, and says so until they are there.
 func (s *sheet) awaitFixes(number int) {
 	if !s.copying && !s.doc.solve(s.window, number) {
-		s.gap()
-		s.add(row{key: firstFixKey, lines: []canvas.Text{faint.Text("Working out the fixes" + s.theme.ellipsis)}})
+		s.working()
 	}
+}
+
+func (s *sheet) working() {
+	s.gap()
+	s.add(row{key: firstFixKey, lines: []canvas.Text{faint.Text("Working out the fixes" + s.theme.ellipsis)}})
 }
 
 // showFixes opens a page with all of a cycle's fixes in full, at the chosen one.

@@ -59,6 +59,8 @@ type list struct {
 	*spot
 	// area is where the list was last drawn.
 	area canvas.Area
+	// head stays above the rows. It may be nil.
+	head canvas.Text
 	// shy hides the cursor while another pane has the keys.
 	shy bool
 	// pinned is the key of a row that stays at the foot of the pane until it is scrolled to.
@@ -200,6 +202,10 @@ func (l *list) click(y int) (again bool) {
 // draw fills a pane. The first column is the cursor's, and the frame's right edge shows how far the list goes on.
 func (l *list) draw(t *theme, frame canvas.Area, title canvas.Text, focused bool) {
 	a := t.frame(frame, title, focused)
+	if l.head != nil {
+		a.Print(1, 0, l.head)
+		a = a.Sub(0, 1, a.W, a.H-1)
+	}
 	a = l.drawPinned(t, a)
 	l.area = a
 	total := l.top(len(l.rows))

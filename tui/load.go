@@ -24,6 +24,8 @@ type loader struct {
 
 	// entered is true for a root that was reached from the graph between roots.
 	entered bool
+	// arrive leads to what the root was entered for. It may be nil.
+	arrive  func(*desk)
 	running bool
 	// again is set when a file was saved during the running load, whose result is then stale.
 	again bool
@@ -120,10 +122,8 @@ func (l *loader) loaded(m *model, doc *document) tea.Cmd {
 	}
 	switch {
 	case l.doc == nil:
-		if l.doc = doc; len(doc.Cycles) == 0 && doc.Verdict != result.Failed && !slices.ContainsFunc(doc.Findings, stopsPlan) {
-			l.at.tab = graphTab
-			l.greet()
-		}
+		l.doc = doc
+		l.begin(m.session.Diagnosing)
 		if m.session.Warning != "" && !l.entered {
 			l.say(caution, m.session.Warning)
 		}
@@ -141,6 +141,25 @@ func (l *loader) loaded(m *model, doc *document) tea.Cmd {
 // stopsPlan tells the findings that are there only because a flag or an error asked for them.
 func stopsPlan(f *result.Finding) bool {
 	return f.Topic == result.OfPlans && f.Severity == result.Error
+}
+
+// begin chooses the first screen. diagnosing is true if the user came with an engine's error.
+func (l *loader) begin(diagnosing bool) {
+	doc := l.doc
+	ofPlan := slices.IndexFunc(doc.Findings, func(f *result.Finding) bool { return f.Topic == result.OfPlans })
+	switch {
+	case l.arrive != nil:
+		l.arrive(l.desk)
+	case doc.Verdict == result.Failed:
+	case len(doc.table.Rows) > 1 && !diagnosing:
+		l.at.tab, l.at.spots[inRoots].key = rootsTab, doc.worstRoot()
+	case len(doc.Cycles) > 0:
+	case ofPlan >= 0:
+		l.turnTo(doc.Findings[ofPlan].ID)
+	default:
+		l.at.tab = graphTab
+		l.greet()
+	}
 }
 
 // greet says what the graph alone would not, when the UI opens on it.
@@ -184,8 +203,26 @@ func (l *loader) replace(doc *document) {
 	case at >= 0 && goesOn(before.cycles[at]):
 		shown.key = doc.heirOf(before.cycles[at]).ID
 	}
-	l.announce(len(gone), len(fresh))
+	back, ended := lacking(before.Findings, doc.Findings), lacking(doc.Findings, before.Findings)
+	switch {
+	case len(gone)+len(fresh) == 0 && l.cause == undone && len(back) > 0:
+		l.turnTo(back[0].ID)
+		l.say(plain, "Undone. The finding is back.")
+	case len(gone)+len(fresh) == 0 && l.cause == fixed && len(ended) > 0:
+		l.notice = good.Text(l.theme.tick+" The finding is gone.").Add(plain, " Press u to undo the fix.")
+	default:
+		l.announce(len(gone), len(fresh))
+	}
 	l.cause = saved
+}
+
+// lacking returns those of some findings that a load does not have.
+func lacking(load, findings []*result.Finding) []*result.Finding {
+	has := map[string]bool{}
+	for _, f := range load {
+		has[f.ID] = true
+	}
+	return slices.DeleteFunc(slices.Clone(findings), func(f *result.Finding) bool { return has[f.ID] })
 }
 
 // announce says how many cycles a load has ended and brought.

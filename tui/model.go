@@ -100,10 +100,12 @@ func (m *model) press(msg tea.KeyMsg) tea.Cmd {
 }
 
 // enter goes into one of the roots of a repository.
-func (m *model) enter(dir string) tea.Cmd {
+func (m *model) enter(dir string) tea.Cmd { return m.enterAt(dir, nil) }
+
+func (m *model) enterAt(dir string, arrive func(*desk)) tea.Cmd {
 	outer := m.visit
 	m.visit = newVisit(m, m.window, dir)
-	m.outer, m.fixer.applied, m.loader.entered = outer, outer.fixer.applied, true
+	m.outer, m.fixer.applied, m.loader.entered, m.loader.arrive = outer, outer.fixer.applied, true, arrive
 	return m.loader.load()
 }
 

@@ -9,9 +9,12 @@ const (
 	cyclesTab tab = iota
 	graphTab
 	providersTab
+	// rootsTab is only at the top of a repository.
+	rootsTab
+	tabCount
 )
 
-var tabNames = []string{"Cycles", "Graph", "Providers"}
+var tabNames = []string{"1 Cycles", "2 Graph", "3 Providers", "0 Roots"}
 
 type pane int
 
@@ -24,6 +27,7 @@ const (
 	inNeeded
 	inProviders
 	inUsers
+	inRoots
 	inPage
 	paneCount
 )
@@ -33,12 +37,13 @@ var tabPanes = [][]pane{
 	cyclesTab:    {inProblems, inStory},
 	graphTab:     {inTree, inFigure, inWaits, inNeeded},
 	providersTab: {inProviders, inUsers},
+	rootsTab:     {inRoots},
 }
 
 // A place is everything that back and forward restore. It names things by address, never by pointer.
 type place struct {
 	tab   tab
-	focus [3]pane // by tab
+	focus [tabCount]pane // by tab
 	spots [paneCount]spot
 	graph graphPlace
 	// page covers the screen while it is not nil.
@@ -53,7 +58,7 @@ type history struct {
 }
 
 func newHistory() history {
-	return history{at: place{focus: [3]pane{inStory, inFigure, inProviders}, graph: graphPlace{depth: 1}}}
+	return history{at: place{focus: [tabCount]pane{inStory, inFigure, inProviders, inRoots}, graph: graphPlace{depth: 1}}}
 }
 
 // focused returns the pane that has the keys.

@@ -7,6 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/story"
 	"github.com/tfknot/tfknot/internal/view"
@@ -71,27 +72,40 @@ func (d *desk) verdictWords(n *graph.Node) canvas.Text {
 	return style.Text(" " + sign + " " + words)
 }
 
-// rootsVerdict is what the header adds about the roots themselves, so that "no cycles" never hides one inside a root.
-func (d *desk) rootsVerdict() canvas.Text {
-	if !d.doc.IsEstate() {
-		return nil
-	}
-	counts := map[result.Verdict]int{}
-	for _, unit := range d.doc.units {
-		if unit.Root != nil {
-			counts[unit.Root.Verdict]++
+// rootsVerdict counts the cycles inside roots and between them alike, and then all that could hide one.
+func (doc *document) rootsVerdict() canvas.Text {
+	cycles, failed, certain := slices.Clone(doc.Cycles), 0, 0
+	for _, member := range doc.Members {
+		if cycles = append(cycles, member.Cycles...); member.Verdict == result.Failed {
+			failed++
 		}
 	}
-	text := faint.Text(" between roots")
-	switch {
-	case counts[result.Failed] > 0:
-		return text.Add(faint, ", ").Add(bad, result.Plural(counts[result.Failed], "unreadable", "unreadable"))
-	case counts[result.Cyclic] > 0:
-		return text.Add(faint, ", ").Add(bad, result.Plural(counts[result.Cyclic], "root has its own", "roots have their own"))
-	case counts[result.Incomplete] > 0:
-		return text.Add(faint, ", ").Add(caution, result.Plural(counts[result.Incomplete], "incomplete", "incomplete"))
+	for _, cycle := range cycles {
+		if cycle.Certain {
+			certain++
+		}
 	}
-	return text
+	var text canvas.Text
+	count := func(style canvas.Style, n int, one, many string) {
+		if n > 0 && text != nil {
+			text = text.Add(faint, ", ")
+		}
+		if n > 0 {
+			text = text.Add(style, result.Plural(n, one, many))
+		}
+	}
+	count(bad, certain, "cycle", "cycles")
+	count(caution, len(cycles)-certain, "possible cycle", "possible cycles")
+	count(bad, failed, "unreadable", "unreadable")
+	count(caution, doc.table.Incomplete, "incomplete", "incomplete")
+	count(caution, len(doc.Gaps), "gap", "gaps")
+	switch {
+	case text != nil:
+		return text
+	case doc.Verdict == result.Incomplete || slices.ContainsFunc(doc.Members, func(m *query.Subject) bool { return m.Verdict == result.Incomplete }):
+		return caution.Text("incomplete")
+	}
+	return good.Text("no cycles")
 }
 
 // rootProblems lists the troubled roots for the Cycles screen.

@@ -25,13 +25,14 @@ func loadRoots(_ context.Context, request query.Request) *query.Subject {
 func TestARepositoryOpensOnItsRoots(t *testing.T) {
 	t.Chdir(testkit.Write(t, testkit.Copy(t, "../examples/estate"), map[string]string{"knotted/main.tf": "locals {\n  a = local.b\n  b = local.a\n}\n"}))
 	d := drive(loadRoots(t.Context(), query.Request{Dir: "."}), 140, 40, Session{Dir: ".", Load: loadRoots})
-	d.shows(t, "2 cycles between roots, 1 root has its own", "aws_vpc_security_group_ingress_rule.from_app", "Inside roots")
+	d.shows(t, "3 cycles", "[0 Roots]")
+	d.keys("1").shows(t, "aws_vpc_security_group_ingress_rule.from_app", "Inside roots")
 	d.keys("2").shows(t, "live/network ✓", "knotted ✗")
 	d.keys("s").shows(t, "matrix", "live/network ✓")
 	d.keys("/ live/network enter enter").shows(t, "aws_vpc.main", "0 roots")
 	d.keys("0 1 n n").shows(t, "Press enter to go into this root.")
 	d.keys("enter").shows(t, "local.a", "0 roots")
-	d.keys("0 N a y").shows(t, "The cycle is gone.", "1 cycle between roots")
+	d.keys("0 N a y").shows(t, "The cycle is gone.", "2 cycles")
 }
 
 func TestEveryKeyInEveryViewWithARootAtTheTop(t *testing.T) {
@@ -50,7 +51,7 @@ func TestEveryKeyInEveryViewWithARootAtTheTop(t *testing.T) {
 			if d := drive(roots, 80, 24, session).keys("2").as(asMatrix); !topRow.MatchString(d.screen()) {
 				t.Errorf("the root at the top has no name:\n%s", d.screen())
 			}
-			for _, view := range []string{"1", "2", "2 t", "2 s", "2 s t", "2 s end", "2 / . enter"} {
+			for _, view := range []string{"0", "3", "3 enter", "1", "2", "2 t", "2 s", "2 s t", "2 s end", "2 / . enter"} {
 				for _, key := range slices.Compact(slices.Clone(harmlessKeys)) {
 					d := drive(roots, 60, 24, session).keys(view + " " + key)
 					for _, size := range [][2]int{{1, 1}, {8, 5}, {24, 8}, {40, 13}} {

@@ -22,14 +22,24 @@ const mostMatches = 200
 // An entry is a node or module that can be found.
 type entry struct {
 	address, lower string
-	// node is the start of the call for a module.
-	node  *graph.Node
+	// node is the start of the call for a module. It is nil for a block of another root.
+	node *graph.Node
+	// root is the folder of the root that has it, where that is not the one on the screen.
+	root  string
 	cycle int
 	dim   bool
 }
 
 func newEntry(atlas *view.Atlas, name string, n *graph.Node) entry {
 	return entry{address: name, lower: strings.ToLower(name), node: n, cycle: atlas.CycleOf(n)}
+}
+
+// key tells an entry from one with the same address in another root.
+func (e entry) key() string {
+	if e.root == "" {
+		return e.address
+	}
+	return e.root + "\x00" + e.address
 }
 
 // newIndex lists everything in the order that equal matches are offered: blocks before values, and short before long.
@@ -43,8 +53,37 @@ func newIndex(atlas *view.Atlas) []entry {
 			blocks = append(blocks, newEntry(atlas, nameOf(n), n))
 		}
 	}
+	return ranked(blocks, values)
+}
+
+// indexOfMembers lists what the roots of a repository declare. It reads their files, since not all keep their graphs.
+func (doc *document) indexOfMembers() []entry {
+	var blocks, values []entry
+	for _, member := range doc.Members {
+		if member.Tree == nil || member.Tree.TooLarge {
+			continue
+		}
+		for _, scope := range member.Tree.Scopes {
+			if scope.Module == nil {
+				continue
+			}
+			for _, b := range scope.Module.Blocks {
+				name := scope.Address(b.Name)
+				e := entry{address: name, lower: strings.ToLower(name), root: member.Dir}
+				if b.Kind.IsValue() {
+					values = append(values, e)
+				} else if b.Name != "" {
+					blocks = append(blocks, e)
+				}
+			}
+		}
+	}
+	return ranked(blocks, values)
+}
+
+func ranked(blocks, values []entry) []entry {
 	for _, entries := range [][]entry{blocks, values} {
-		slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(len(a.address)-len(b.address), cmp.Compare(a.address, b.address)) })
+		slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Or(len(a.address)-len(b.address), cmp.Compare(a.address, b.address)) })
 	}
 	return append(blocks, values...)
 }
@@ -71,7 +110,25 @@ type match struct {
 }
 
 func search(d *desk) {
-	ask(d, &picker{title: "Search", choices: func(doc *document) []entry { return doc.index }, chosen: d.jumpTo})
+	ask(d, &picker{title: "Search", choices: func(doc *document) []entry { return slices.Concat(doc.index, doc.inside) }, chosen: d.showFound})
+}
+
+// showFound goes to an address: in the table if it is a root's and that is on the screen, and else in the graph.
+func (d *desk) showFound(name string) {
+	if d.at.tab == rootsTab && d.at.page == nil && d.doc.rowOf(name) != nil {
+		d.at.spots[inRoots].key, d.at.spots[inRoots].roaming = name, false
+		return
+	}
+	d.jumpTo(name)
+}
+
+// arriveAt shows an address in a root that has just been read.
+func arriveAt(name string) func(*desk) {
+	return func(d *desk) {
+		if d.jumpTo(name); d.doc.homeOf(name) == nil {
+			d.say(caution, name+" is not in this root's graph.")
+		}
+	}
 }
 
 func ask(d *desk, p *picker) {
@@ -93,13 +150,14 @@ func (p *picker) typed(msg tea.KeyMsg) {
 	}
 }
 
-// match ranks what is named exactly, then what holds every word, then what holds the letters in order.
+// match ranks what is named exactly, then what holds every word, with its root's name if need be,
+// then what holds the letters in order.
 func (p *picker) match() {
 	p.matches, p.list = nil, list{spot: &spot{}}
 	taken := map[string]bool{}
 	add := func(e entry, hits []int) {
-		if !taken[e.address] && len(p.matches) < mostMatches {
-			taken[e.address], p.matches = true, append(p.matches, match{e, hits})
+		if !taken[e.key()] && len(p.matches) < mostMatches {
+			taken[e.key()], p.matches = true, append(p.matches, match{e, hits})
 		}
 	}
 	query := p.input.Value()
@@ -115,7 +173,7 @@ func (p *picker) match() {
 	}
 	words := strings.Fields(strings.ToLower(query))
 	letters := strings.Join(words, "")
-	var loose []entry
+	var loose, byRoot []entry
 	var looseNames []string
 	for _, e := range p.entries {
 		if len(p.matches) == mostMatches {
@@ -126,9 +184,16 @@ func (p *picker) match() {
 		}
 		if hits, ok := findWords(e.lower, words); ok {
 			add(e, hits)
+		} else if len(words) > 1 && e.root != "" {
+			if _, ok := findWords(e.lower+" "+strings.ToLower(e.root), words); ok && len(byRoot) < mostMatches {
+				byRoot = append(byRoot, e)
+			}
 		} else if len(loose) < 10*mostMatches {
 			loose, looseNames = append(loose, e), append(looseNames, e.address)
 		}
+	}
+	for _, e := range byRoot {
+		add(e, nil)
 	}
 	for _, found := range fuzzy.Find(letters, looseNames) {
 		add(loose[found.Index], found.MatchedIndexes)
@@ -167,16 +232,21 @@ func (p *picker) actions() []action {
 		bind("up", "", "", do(func() { l.move(-1) }), "up", "ctrl+p", "shift+tab"),
 		bind("pgdown", "", "", do(func() { l.scroll(l.area.H) })),
 		bind("pgup", "", "", do(func() { l.scroll(-l.area.H) })),
-		bind("enter", "go", "", do(p.pick), "enter", "ctrl+j"),
+		bind("enter", "go", "", p.pick, "enter", "ctrl+j"),
 		bind("esc", "cancel", "", do(func() { p.dialog = nil })),
 	}
 }
 
-func (p *picker) pick() {
-	if p.list.current().key != "" {
-		p.dialog = nil
-		p.chosen(p.list.key)
+func (p *picker) pick() tea.Cmd {
+	if p.list.current().key == "" {
+		return nil
 	}
+	p.dialog = nil
+	if root, name, elsewhere := strings.Cut(p.list.key, "\x00"); elsewhere {
+		return p.enterAt(root, arriveAt(name))
+	}
+	p.chosen(p.list.key)
+	return nil
 }
 
 func (p *picker) draw(body canvas.Area) {
@@ -195,7 +265,7 @@ func (p *picker) draw(body canvas.Area) {
 
 	p.list.rows = make([]row, len(p.matches))
 	for i, found := range p.matches {
-		p.list.rows[i] = row{key: found.address, lazy: func() canvas.Text { return found.line(t, textWidth(a.W)) }}
+		p.list.rows[i] = row{key: found.key(), lazy: func() canvas.Text { return found.line(p.desk, textWidth(a.W)) }}
 	}
 	if len(p.matches) == 0 {
 		p.list.rows = []row{{lines: []canvas.Text{faint.Text("Nothing matches.")}}}
@@ -207,7 +277,8 @@ func (p *picker) draw(body canvas.Area) {
 		zone{area: p.list.area, scroll: scroll, click: func(_, y int) bool { p.list.click(y); return true }})
 }
 
-func (found match) line(t *theme, width int) canvas.Text {
+func (found match) line(d *desk, width int) canvas.Text {
+	t := d.theme
 	var text canvas.Text
 	for i, letter := range found.address {
 		style := plain
@@ -222,7 +293,10 @@ func (found match) line(t *theme, width int) canvas.Text {
 			text = append(text, canvas.Span{Text: string(letter), Style: style})
 		}
 	}
-	aside := faint.Text(kindName(found.node.Kind))
+	aside := faint.Text(d.doc.rootName(found.root))
+	if found.node != nil {
+		aside = faint.Text(kindName(found.node.Kind))
+	}
 	if found.cycle > 0 {
 		aside = t.badges([]int{found.cycle}).Join(aside)
 	}

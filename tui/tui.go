@@ -34,6 +34,8 @@ type Session struct {
 	Color, ASCII bool
 	// Warning, unless it is empty, is shown on the first screen.
 	Warning string
+	// Diagnosing is true if the user came with an engine's error. A repository then opens on its cycle.
+	Diagnosing bool
 }
 
 // Run shows the UI until the user leaves or ctx ends. If the first load finds nothing to show, such as a folder

@@ -24,8 +24,10 @@ type visit struct {
 	loader *loader
 	fixer  *fixer
 	graph  *graphScreen
-	tabs   [3]screen
-	pages  screen
+	tabs   [tabCount]screen
+	// targets stands in for the Providers screen at the top of a repository.
+	targets screen
+	pages   screen
 	// outer is the repository that this root was entered from, and exit leads back there. It may be nil.
 	outer *visit
 	exit  func() tea.Cmd
@@ -35,7 +37,8 @@ func newVisit(m *model, w *window, dir string) *visit {
 	d := &desk{window: w, history: newHistory(), unfolded: map[string]bool{}}
 	v := &visit{desk: d, loader: newLoader(m, d, dir), graph: newGraphScreen(d, m.enter), exit: m.exit}
 	v.fixer = &fixer{desk: d, loader: v.loader}
-	v.tabs = [3]screen{&cyclesScreen{desk: d, loader: v.loader, fixer: v.fixer, enter: m.enter}, v.graph, &providersScreen{desk: d}}
+	d.enterAt, v.targets = m.enterAt, &targetsScreen{desk: d}
+	v.tabs = [tabCount]screen{&cyclesScreen{desk: d, loader: v.loader, fixer: v.fixer, enter: m.enter}, v.graph, &providersScreen{desk: d}, &rootsScreen{desk: d}}
 	v.pages, d.jumpTo = &pageScreen{desk: d, fixer: v.fixer}, v.graph.jumpTo
 	return v
 }
@@ -44,15 +47,10 @@ func (v *visit) screen() screen {
 	if v.at.page != nil {
 		return v.pages
 	}
-	return v.tabs[v.at.tab]
-}
-
-// lastTab leaves out Providers between roots, where there are none.
-func (v *visit) lastTab() tab {
-	if v.doc.IsEstate() {
-		return graphTab
+	if v.at.tab == providersTab && v.doc.IsEstate() {
+		return v.targets
 	}
-	return providersTab
+	return v.tabs[v.at.tab]
 }
 
 // actions returns what the keys do now. Of two for one key the first wins, and the footer prefers the earlier.
@@ -92,11 +90,12 @@ func (v *visit) globalActions() []action {
 		when(v.loader.canFetch(), pin(bind("F", "fetch modules", "fetch the modules that are not read, as --fetch does", v.loader.fetch))),
 		when(v.loader.broken != nil, pin(bind("!", "error", "show why the files cannot be read", do(func() { v.openPage(brokenPage(v.loader)) })))),
 		when(v.outer != nil, pin(bind("0", "roots", "go back to the repository's roots", v.exit, "0", "esc"))),
+		when(v.doc.IsEstate() && v.at.tab != rootsTab, pin(bind("0", "roots", "go to the table of roots", do(func() { v.show(rootsTab) }), "0", "esc"))),
 		[]action{
 			pin(bind("/", "search", "find anything by name, or paste one from an error", do(func() { search(v.desk) }))),
 			bind("1 2 3", "", "go to Cycles, Graph or Providers", do(func() { v.show(cyclesTab) }), "1"),
 			bind("2", "", "", do(func() { v.show(graphTab) })),
-			bind("3", "", "", do(func() { v.show(v.lastTab()) })),
+			bind("3", "", "", do(func() { v.show(providersTab) })),
 			bind("y", "", "copy this text, or the selected address", func() tea.Cmd { return copyFrom(v.desk, v.screen()) }),
 			bind("z", "", "let this pane fill the window, or stop", do(func() { v.zoomed = !v.zoomed })),
 			bind("r", "", "reload, as saving a file does", v.loader.load),

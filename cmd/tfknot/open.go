@@ -98,7 +98,7 @@ func (a *app) open(cmd *cobra.Command, dir string, opts check.Options) error {
 		fetching.Store(new(a.access([]string{dir}, true)))
 	}
 	unshown, err := tui.Run(cmd.Context(), tui.Session{
-		Dir: dir, Inputs: a.inputs(),
+		Dir: dir, Inputs: a.inputs(), Diagnosing: opts.Log != nil,
 		Color: a.terminal(os.Stdout).Color, ASCII: a.ascii, Warning: strings.Join(a.halfWrites(cmd.Context(), dir), " "),
 		Load: func(ctx context.Context, request query.Request) *query.Subject {
 			if request.Fetch {

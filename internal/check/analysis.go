@@ -43,12 +43,7 @@ func (a *Analysis) Subject() *query.Subject {
 }
 
 // Members returns each root of an estate that was analyzed whole.
-func (a *Analysis) Members() (roots []*query.Subject) {
-	for _, r := range a.estate.analyzed {
-		roots = append(roots, r.subject())
-	}
-	return roots
-}
+func (a *Analysis) Members() []*query.Subject { return a.estate.subject().Members }
 
 // Report returns all results, with the fixes of each finding and of the cycles that shows accepts.
 func (a *Analysis) Report(ctx context.Context, shows func(*result.Common, *result.Cycle) bool) *result.Report {

@@ -164,8 +164,12 @@ func (e *estate) addGaps() {
 }
 
 func (e *estate) subject() *query.Subject {
+	var members []*query.Subject
+	for _, r := range e.analyzed {
+		members = append(members, r.subject())
+	}
 	return &query.Subject{
-		Common: &e.result.Common, Part: e.result, Links: e.result.Edges, Step: e.roots.Step,
+		Common: &e.result.Common, Part: e.result, Links: e.result.Edges, Step: e.roots.Step, Members: members, Rollout: e.table,
 		Wiring: func() *result.Wiring { return &result.Wiring{} },
 		Solved: func(ctx context.Context, cycle *result.Cycle) *result.Cycle {
 			solved := *cycle

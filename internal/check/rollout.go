@@ -57,15 +57,20 @@ func (found *selected) table(ctx context.Context, opts Options) (*result.Rollout
 	if err != nil {
 		return nil, err
 	}
-	e := found.estate(opts, analyzed, everyCycle)
-	rollout := e.asked().All()
+	rollout := found.estate(opts, analyzed, everyCycle).table()
 	if rollout.Total+len(found.stacks) == 0 {
 		return nil, noRoots(found.Selection)
 	}
-	byName, roots := map[string]*root{}, e.roots.Roots()
-	for i, r := range analyzed {
-		byName[found.members[i].Name] = r
+	return rollout, nil
+}
+
+// table puts the roots that were checked in order, each with its result.
+func (e *estate) table() *result.Rollout {
+	rollout, byName, roots := e.asked().All(), map[string]*root{}, e.roots.Roots()
+	for i, r := range e.analyzed {
+		byName[e.found.members[i].Name] = r
 	}
+	rollout.Roots = slices.DeleteFunc(rollout.Roots, func(stage result.Planned) bool { return byName[stage.Dir] == nil })
 	inParallel(len(rollout.Roots), func(i int) {
 		stage := &rollout.Roots[i]
 		r, member := byName[stage.Dir], roots[e.roots.Graph.Lookup(stage.Dir).ID()]
@@ -75,7 +80,7 @@ func (found *selected) table(ctx context.Context, opts Options) (*result.Rollout
 		}
 	})
 	rollout.Gaps = e.gaps()
-	return rollout, nil
+	return rollout
 }
 
 // asked returns the estate for questions about a rollout.

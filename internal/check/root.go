@@ -138,7 +138,7 @@ func (r *root) slimmed() *root {
 
 func (r *root) subject() *query.Subject {
 	return &query.Subject{
-		Common: &r.result.Common, Part: r.result, Tree: r.tree, Step: r.narrate, Solved: r.solve, Wiring: r.wiring,
+		Common: &r.result.Common, Part: r.result, Tree: r.tree, Step: r.narrate, Solved: r.solve, Wiring: r.wiring, Edits: r.findingFixes,
 	}
 }
 

@@ -26,6 +26,11 @@ type Subject struct {
 	Solved func(context.Context, *result.Cycle) *result.Cycle
 	// Wiring says which provider configuration each resource gets.
 	Wiring func() *result.Wiring
+	// Edits works out the fixes of one of the findings. It is nil between roots.
+	Edits func(context.Context, *result.Finding) []result.Fix
+	// Members are the roots of an estate that were checked, and Rollout puts them in order. A root has neither.
+	Members []*Subject
+	Rollout func() *result.Rollout
 }
 
 // Request asks for the subject in a folder.

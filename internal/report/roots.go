@@ -96,23 +96,24 @@ func (p *page) plan(r *result.Rollout) {
 }
 
 func (p *page) rootTable(t story.RootTable, width int) {
-	const providers, leastRoom = 4, 16
+	const providers, leastRoom, usualRoom = 4, 16, 36
 	signs := map[result.Verdict]string{
 		result.Acyclic: p.glyph("✓", " "), result.Cyclic: p.glyph("✗", "x"), result.Incomplete: "?", result.Failed: "!",
 	}
 	rows := [][]string{{" ", "WAVE", "ROOT", "RESOURCES", "PROVIDERS", "STATE", "NEEDS", "NEEDED BY"}}
 	for _, r := range t.Rows {
 		rows = append(rows, []string{
-			signs[r.Verdict], strconv.Itoa(r.Wave), result.Clean(r.Name), strconv.Itoa(r.Resources), result.Clean(strings.Join(r.Providers, ", ")),
+			signs[r.Verdict], strconv.Itoa(r.Wave), result.Clean(r.Name), strconv.Itoa(r.Resources), "",
 			result.Clean(cmp.Or(r.State, "?")), strconv.Itoa(len(r.Needs)), strconv.Itoa(len(r.NeededBy)),
 		})
 	}
 	const sides = "lrlrllrr"
-	if over := ansi.StringWidth(aligned(rows, sides)[0]) - width; width > 0 && over > 0 {
-		room := max(widest(rows, providers)-over, leastRoom)
-		for _, row := range rows {
-			row[providers] = ansi.Truncate(row[providers], room, p.glyph("…", "..."))
-		}
+	room := usualRoom
+	if width > 0 {
+		room = max(width-ansi.StringWidth(aligned(rows, sides)[0])+widest(rows, providers), leastRoom)
+	}
+	for i, r := range t.Rows {
+		rows[i+1][providers] = r.Providers.Within(room)
 	}
 	p.paragraph("", bold, t.Headline())
 	p.gap()

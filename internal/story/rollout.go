@@ -25,8 +25,7 @@ type RootRow struct {
 	// Verdict is Cyclic also for a root that is in a certain cycle with others.
 	Verdict   result.Verdict
 	Resources int
-	// Providers are in order, each with the regions that are known: "aws eu-west-1".
-	Providers []string
+	Providers Providers
 	// State is the kind of backend, or empty if that is not known.
 	State           string
 	Needs, NeededBy []string
@@ -70,25 +69,6 @@ func TableOf(rollout *result.Rollout) RootTable {
 		}
 	}
 	return t
-}
-
-func providersOf(wiring *result.Wiring) (all []string) {
-	regions := map[string][]string{}
-	for _, p := range wiring.Providers {
-		name := path.Base(p.Source)
-		for _, user := range p.Users {
-			if regions[name] = append(regions[name], ""); user.Region != nil {
-				regions[name] = append(regions[name], *user.Region)
-			}
-		}
-	}
-	delete(regions, "terraform") // which is built in
-	for name, used := range regions {
-		slices.Sort(used)
-		all = append(all, name+strings.Join(slices.Compact(used), " "))
-	}
-	slices.Sort(all)
-	return all
 }
 
 // Headline counts the roots and what is wrong with them.

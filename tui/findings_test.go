@@ -1,0 +1,47 @@
+package tui
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/tfknot/tfknot/internal/check"
+	"github.com/tfknot/tfknot/internal/check/checktest"
+	"github.com/tfknot/tfknot/internal/query"
+	"github.com/tfknot/tfknot/internal/testkit"
+)
+
+func TestAFindingsEditIsAppliedAndUndone(t *testing.T) {
+	const before = `resource "random_id" "a" {
+  byte_length = 4
+}
+resource "random_id" "b" {
+  byte_length = 4
+}
+resource "null_resource" "keyed" {
+  for_each = toset([random_id.a.hex, random_id.b.hex])
+  triggers = { id = each.value }
+}
+`
+	dir := configuration(t, before)
+	load := func(context.Context, query.Request) *query.Subject {
+		return checktest.Open(dir, check.Options{FirstApply: true})
+	}
+	unchanged := func() bool {
+		text, err := os.ReadFile(filepath.Join(dir, "main.tf"))
+		testkit.Must(t, err)
+		return string(text) == before
+	}
+	d := drive(load(t.Context(), query.Request{}), 80, 24, Session{Dir: dir, Load: load})
+	d.shows(t, "unknown-at-plan", "Fix 1", "a apply")
+	if d.keys("a n"); !unchanged() {
+		t.Error("a refused edit was written")
+	}
+	if d.keys("a y").shows(t, "The finding is gone."); unchanged() {
+		t.Error("the edit was not written")
+	}
+	if d.keys("u").shows(t, "The finding is back.", "unknown-at-plan"); !unchanged() {
+		t.Error("the edit was not undone")
+	}
+}
