@@ -40,6 +40,36 @@ func (t *Tree) Awaits(m *Module, name string) bool {
 	return slices.ContainsFunc(t.lacks(), func(l Lack) bool { return l.Dir == m.Dir && l.names[name] })
 }
 
+// Bystanders returns the blocks of the files that seem to be copied into the modules, if those files declare every
+// name that is lacking, and read nothing of a module but its variables. Otherwise it reports false.
+func (t *Tree) Bystanders() (blocks []*Block, all bool) {
+	for _, m := range t.Modules() {
+		at := slices.IndexFunc(t.lacks(), func(l Lack) bool { return l.Dir == m.Dir })
+		if at < 0 {
+			continue
+		}
+		shared := t.opts.Cache.sharedFiles(m)
+		for name := range t.lacks()[at].names {
+			if !slices.ContainsFunc(shared, func(b *Block) bool { return b.Name == name }) {
+				return nil, false
+			}
+		}
+		if t.opts.Cache.hasUnrendered(m.Dir) || slices.ContainsFunc(shared, m.isReadBy) {
+			return nil, false
+		}
+		blocks = append(blocks, shared...)
+	}
+	return blocks, true
+}
+
+// isReadBy reports whether a block from elsewhere would bear on something of m other than a variable.
+func (m *Module) isReadBy(b *Block) bool {
+	return (!b.isNamed() && b.Kind != Settings) || slices.ContainsFunc(b.Refs, func(ref *Ref) bool {
+		target := m.Block(ref.Target)
+		return target != nil && target.Kind != graph.Variable
+	})
+}
+
 func (t *Tree) findLacks() (lacks []Lack) {
 	own := map[*Module]bool{}
 	for _, s := range t.Scopes {

@@ -63,11 +63,14 @@ func (f *File) skipUnknown(block *hclsyntax.Block) {
 func (f *File) skip(at hcl.Range) { f.skipped = append(f.skipped, Skip{NotUnderstood, at}) }
 
 // IsWhole reports whether every module that was read is all there, and was understood.
-func (t *Tree) IsWhole() bool {
+func (t *Tree) IsWhole() bool { return !t.HasSkipped() && len(t.lacks()) == 0 }
+
+// HasSkipped reports whether a part of a module's own folder was not read or not understood.
+func (t *Tree) HasSkipped() bool {
 	for _, m := range t.modules {
 		if len(m.Withheld)+len(m.Skipped) > 0 {
-			return false
+			return true
 		}
 	}
-	return len(t.lacks()) == 0
+	return false
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/units"
@@ -66,7 +67,7 @@ func (r *Repository) Judge(t *Trial) *Verdict {
 	}
 	if slices.ContainsFunc(t.Tree.Modules(), func(m *config.Module) bool { return len(m.Withheld) > 0 }) {
 		v.add(Unproved, say("A linked file was not read, and may override or read what the edit changes."))
-	} else if !t.Tree.IsWhole() {
+	} else if t.Tree.HasSkipped() || t.mayMeetCopies() {
 		v.add(Unproved, say("A part of the configuration is not there or not understood, and may read what the edit changes."))
 	}
 	v.checkComments(t.Changes)
@@ -102,6 +103,18 @@ func (r *Repository) Judge(t *Trial) *Verdict {
 		v.note(say("The same files are read by %s, where tfknot checked the edit too.", result.Names(names, 3)))
 	}
 	return v
+}
+
+// mayMeetCopies reports whether files that a script copies into a module could read what an edit changes, or clash with it.
+func (t *Trial) mayMeetCopies() bool {
+	copies, known := t.root.Tree.Bystanders()
+	if !known || len(copies) == 0 {
+		return !known
+	}
+	return slices.ContainsFunc(slices.Concat(t.edited, t.gone), func(d config.Decl) bool {
+		return d.Kind == graph.Variable || d.Kind == graph.Provider ||
+			slices.ContainsFunc(copies, func(b *config.Block) bool { return b.Name == d.Name })
+	})
 }
 
 func loads(tree *config.Tree) bool { return !tree.TooLarge && faults(tree) == 0 }
