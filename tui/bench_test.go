@@ -30,15 +30,16 @@ func benchRoot(b *testing.B, config synth.Config) *query.Subject {
 
 // timeKeys reports how long it takes from a key to its finished frame. Background work is done between keys.
 // Each round starts afresh, so that it gains nothing from what the last one laid out.
-func timeKeys(b *testing.B, config synth.Config, script string) {
+func timeKeys(b *testing.B, config synth.Config, start shape, script string) {
 	var times []time.Duration
 	root := benchRoot(b, config)
 	for b.Loop() {
 		d := drive(root, 160, 50, Session{})
+		d.graph.shape = start
 		for name := range strings.FieldsSeq(script) {
-			start := time.Now()
+			began := time.Now()
 			_, cmd := d.Update(keyMsg(name))
-			times = append(times, time.Since(start))
+			times = append(times, time.Since(began))
 			d.finish(cmd)
 		}
 	}
@@ -51,7 +52,7 @@ func timeKeys(b *testing.B, config synth.Config, script string) {
 
 // BenchmarkKeyPress tours all three screens.
 func BenchmarkKeyPress(b *testing.B) {
-	timeKeys(b, synth.Realistic(10_000, 5), "1 n "+strings.Repeat("down ", 8)+"home x x f pgdown esc g "+
+	timeKeys(b, synth.Realistic(10_000, 5), asFits, "1 n "+strings.Repeat("down ", 8)+"home x x f pgdown esc g "+
 		"down right down up enter down down v v c c esc t "+strings.Repeat("down ", 25)+"enter + down d esc "+
 		"t home down down enter down right space space esc tab down enter esc "+
 		"3 down tab down down pgdown end tab down down tab pgdown 2 [ ] ? esc")
@@ -60,9 +61,17 @@ func BenchmarkKeyPress(b *testing.B) {
 // BenchmarkMatrix moves, cuts, opens and switches in the matrix: of modules, and of one module with a row for every resource.
 func BenchmarkMatrix(b *testing.B) {
 	script := "2 x x enter esc " + strings.Repeat("down left left right ", 8) + "space down down space pgdown pgdown L L J J end home " +
-		"c c v v s down s down enter down + down esc i down down d pgdown esc " + strings.Repeat("pgdown left o ", 8)
-	b.Run("modules", func(b *testing.B) { timeKeys(b, synth.Realistic(10_000, 5), script) })
-	b.Run("flat", func(b *testing.B) { timeKeys(b, synth.Chain(10_000, 5), script) })
+		"c c v v s down s down s down enter down + down esc i down down d pgdown esc " + strings.Repeat("pgdown left o ", 8)
+	b.Run("modules", func(b *testing.B) { timeKeys(b, synth.Realistic(10_000, 5), asMatrix, script) })
+	b.Run("flat", func(b *testing.B) { timeKeys(b, synth.Chain(10_000, 5), asMatrix, script) })
+}
+
+// BenchmarkOutline moves through files and blocks, walks along arrows and back, and asks about a new reference.
+func BenchmarkOutline(b *testing.B) {
+	script := "2 " + strings.Repeat("down ", 20) + "pgdown pgdown end up home left down right right down esc down " +
+		strings.Repeat("right up right down right left left esc down ", 6) + "space down down left left c c v v W down enter esc"
+	b.Run("modules", func(b *testing.B) { timeKeys(b, synth.Realistic(10_000, 5), asOutline, script) })
+	b.Run("flat", func(b *testing.B) { timeKeys(b, synth.Chain(10_000, 5), asOutline, script) })
 }
 
 // BenchmarkSearch types queries a letter at a time, and goes to the first match.
@@ -71,5 +80,5 @@ func BenchmarkSearch(b *testing.B) {
 	for _, query := range []string{"module.m", "r123", "mdtdr7", "zzqx", "output"} {
 		script += "/ " + strings.Join(strings.Split(query, ""), " ") + " backspace backspace backspace backspace enter "
 	}
-	timeKeys(b, synth.Realistic(10_000, 5), script)
+	timeKeys(b, synth.Realistic(10_000, 5), asFits, script)
 }

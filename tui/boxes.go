@@ -42,7 +42,8 @@ func (b *boxesPane) begin() {
 	}
 }
 
-func (b *boxesPane) draw(frame, a canvas.Area) {
+func (b *boxesPane) draw(frame canvas.Area, title canvas.Text) {
+	a := b.theme.frame(frame, title, b.focused() == inFigure)
 	g, selected := &b.at.graph, b.indexOf(b.at.graph.selected)
 	if a.W != b.area.W {
 		g.placed = false

@@ -106,7 +106,7 @@ func (c *cyclesScreen) draw(a canvas.Area) {
 	s := c.sheet(textWidth(text.W))
 	shown.tell(s)
 	text, source = yieldToSource(text, source, s.rows)
-	story := c.list(inStory, s.rows, nil)
+	story := c.text(inStory, s.rows)
 	story.pinned = firstFixKey
 	c.drawList(inStory, text, plain.Text(shown.title))
 	c.source.draw(c.desk, source, story.current())

@@ -95,6 +95,14 @@ func (d *desk) list(p pane, rows []row, moved func()) *list {
 	return l
 }
 
+// text is list for rows that are read from the top. It opens there, even if the cursor is then out of sight.
+func (d *desk) text(p pane, rows []row) *list {
+	fresh := d.at.spots[p] == spot{}
+	l := d.list(p, rows, nil)
+	l.roaming = l.roaming || fresh
+	return l
+}
+
 // drawList draws a pane's list, and gives it the mouse there.
 func (d *desk) drawList(p pane, frame canvas.Area, title canvas.Text) {
 	l := d.lists[p]

@@ -151,17 +151,7 @@ func (d *drawing) draw(t *theme, a canvas.Area, corner layout.Point, selected in
 	wires := canvas.NewWires(a)
 	for _, i := range order {
 		arrow := d.Arrows[i]
-		pen, style := t.round, faint
-		switch {
-		case arrow.Cut:
-			pen, style = t.heavyDashed, cycleStyle(arrow.Cycle)
-		case arrow.Cycle > 0 && arrow.Unsure:
-			pen, style = t.dashed, cycleStyle(arrow.Cycle)
-		case arrow.Cycle > 0:
-			pen, style = t.heavy, cycleStyle(arrow.Cycle)
-		case arrow.Implied:
-			pen = t.dashed
-		}
+		pen, style := t.arrowPen(arrow)
 		if height(i) == 1 {
 			style = accent
 		}
@@ -170,6 +160,20 @@ func (d *drawing) draw(t *theme, a canvas.Area, corner layout.Point, selected in
 			d.attach(t, a, corner, i, chosen)
 		}
 	}
+}
+
+func (t *theme) arrowPen(arrow *view.Arrow) (*canvas.Pen, canvas.Style) {
+	switch {
+	case arrow.Cut:
+		return t.heavyDashed, cycleStyle(arrow.Cycle)
+	case arrow.Cycle > 0 && arrow.Unsure:
+		return t.dashed, cycleStyle(arrow.Cycle)
+	case arrow.Cycle > 0:
+		return t.heavy, cycleStyle(arrow.Cycle)
+	case arrow.Implied:
+		return t.dashed, faint
+	}
+	return t.round, faint
 }
 
 // attach joins the start of an arrow to the border of its box.

@@ -80,7 +80,7 @@ func (d driver) keys(names string) driver {
 
 // as switches the graph to a shape.
 func (d driver) as(wanted shape) driver {
-	if d.keys("s"); d.graph.shape != wanted {
+	for d.keys("s"); d.graph.shape != wanted; {
 		d.keys("s")
 	}
 	return d

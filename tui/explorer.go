@@ -14,6 +14,13 @@ type graphPlace struct {
 	level, selected string
 	// column is the address above the matrix's cursor, or "" while that is on the diagonal.
 	column string
+	// file is the key of the outline's file that the cursor is on, or "". The selection is then that file's module.
+	file string
+	// walking gives the outline's keys to the neighbours, and near is the cursor among them.
+	walking bool
+	near    spot
+	// trail is where the last step of a walk was taken from, or nil.
+	trail *graphPlace
 	// chosen is false until the reader selects something. Until then the figure does.
 	chosen bool
 	// focus is the node whose neighbours are drawn in place of a level, or "".
@@ -34,6 +41,9 @@ type explorer struct {
 	expanded, inPlace map[string]bool
 	// treeEdits and foldEdits count the changes to those two.
 	treeEdits, foldEdits int
+	// openFiles holds the files of outlines that the reader has opened or folded, by key. fileEdits counts its changes.
+	openFiles map[string]bool
+	fileEdits int
 	// scene is the one last drawn.
 	scene *scene
 }
@@ -53,10 +63,31 @@ func (e *explorer) mend() {
 	e.cyclesOnly = e.cyclesOnly && len(e.doc.cycles) > 0
 }
 
+// outlines reports whether what is drawn can be an outline. A focus cannot, nor can a repository's roots.
+func (e *explorer) outlines() bool { return e.at.graph.focus == "" && !e.doc.IsEstate() }
+
+// nextShape is the one that s leads to.
+func (e *explorer) nextShape() shape {
+	switch {
+	case e.scene.shape == asBoxes:
+		return asMatrix
+	case e.scene.shape == asMatrix && e.outlines():
+		return asOutline
+	}
+	return asBoxes
+}
+
+// reshape keeps the selection, but not the cursor's place in the figure. From a file, the new figure selects.
+func (e *explorer) reshape(s shape) {
+	g := &e.at.graph
+	e.shape, g.chosen, g.column, g.file, g.walking = s, g.chosen && g.file == "", "", "", false
+}
+
 // choose selects something, and leaves the level alone.
 func (e *explorer) choose(name string) {
 	g := &e.at.graph
 	g.selected, g.column, g.chosen, g.panned = name, "", true, false
+	g.file, g.walking, g.near, g.trail = "", false, spot{}, nil
 	e.at.spots[inWaits], e.at.spots[inNeeded] = spot{}, spot{}
 	e.reveal()
 }

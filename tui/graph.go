@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +14,7 @@ import (
 	"github.com/tfknot/tfknot/tui/internal/layout"
 )
 
-// The graphScreen has the graph as boxes or a matrix, with a tree beside it and the selection's links below.
+// The graphScreen has the graph as boxes, a matrix or an outline, with a tree beside it and the selection's links below.
 type graphScreen struct {
 	*explorer
 	composer composer
@@ -24,7 +25,7 @@ type graphScreen struct {
 }
 
 func newGraphScreen(d *desk, enter func(dir string) tea.Cmd) *graphScreen {
-	e := &explorer{desk: d, expanded: map[string]bool{"": true}, inPlace: map[string]bool{}}
+	e := &explorer{desk: d, expanded: map[string]bool{"": true}, inPlace: map[string]bool{}, openFiles: map[string]bool{}}
 	return &graphScreen{explorer: e, composer: composer{explorer: e}, tree: treePane{explorer: e}, links: linksPane{explorer: e}, enter: enter}
 }
 
@@ -48,7 +49,7 @@ func (g *graphScreen) draw(a canvas.Area) {
 	}
 	tree, frame := g.splitSide(a.Sub(0, 0, a.W, a.H-1), inTree, width)
 	g.tree.draw(tree)
-	s.draw(frame, g.theme.frame(frame, g.trail(s), focused == inFigure))
+	s.draw(frame, g.trail(s))
 	a.Print(1, a.H-1, g.status(a.W-2))
 	g.links.draw(links, g.current)
 }
@@ -120,8 +121,9 @@ func (g *graphScreen) current() *row {
 }
 
 func (g *graphScreen) copy(s *sheet) string {
-	s.verbatim(0, plain.Text(g.at.graph.selected))
-	return g.at.graph.selected
+	name := cmp.Or(strings.TrimPrefix(g.at.graph.file, "/"), g.at.graph.selected)
+	s.verbatim(0, plain.Text(name))
+	return name
 }
 
 func (g *graphScreen) actions() []action {
@@ -135,17 +137,17 @@ func (g *graphScreen) actions() []action {
 		own = g.tree.actions
 	default:
 	}
-	other := asBoxes + asMatrix - g.scene.shape
+	other := g.nextShape()
 	deepen := func(by int) func() { return func() { at.depth = max(at.depth+by, 1); g.choose(at.focus) } }
 	focus := bind("enter", "focus", "draw what this waits for and what waits for it (also f)", do(g.focusHere), "enter", "f")
-	if g.doc.IsEstate() {
+	if g.doc.IsEstate() || g.scene.shape == asOutline {
 		focus = bind("f", "focus", "draw what this waits for and what waits for it", do(g.focusHere))
 	}
 	return slices.Concat(own(),
 		when(above && module != nil && module.Parent != nil, bind("enter", "open", "draw what is in this module", do(func() { g.descend(module) }))),
 		when(above && n != nil && g.doc.IsEstate(), bind("enter", "open", "go into this root", func() tea.Cmd { return g.enter(n.Address) })),
 		when(above && n != nil && at.focus != at.selected, focus),
-		[]action{bind("s", shapeNames[other], "switch between boxes and the matrix", do(func() { g.shape, at.column = other, "" }))},
+		[]action{bind("s", shapeNames[other], "go round the outline, the boxes and the matrix", do(func() { g.reshape(other) }))},
 		when(at.focus != "",
 			bind("+ -", "depth", "draw more or fewer steps from the focus", do(deepen(1)), "+", "="), bind("-", "", "", do(deepen(-1))),
 			bind("d", "direction", "draw both sides, upstream only, or downstream only", do(func() { at.way = (at.way + 1) % 3; g.choose(at.focus) }))),
@@ -166,7 +168,7 @@ func (g *graphScreen) toggleInPlace() {
 	s := g.composer.compose()
 	if m, listed := s.figure.(*matrixPane); listed && g.inPlace[module.Path] {
 		m.showBelow(module)
-	} else if at := slices.IndexFunc(s.view.Boxes, func(b *view.Box) bool { return b.Home == module }); at >= 0 {
+	} else if at := slices.IndexFunc(s.view.Boxes, func(b *view.Box) bool { return b.Home == module }); at >= 0 && s.shape != asOutline {
 		g.choose(s.view.Boxes[at].Address())
 	}
 }

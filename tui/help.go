@@ -40,6 +40,8 @@ func (s *sheet) legend() {
 	sign := func(style canvas.Style, sample, meaning string) {
 		s.add(row{lines: s.hang(style.Text("  "+sample+spaces(11-canvas.Width(sample))), plain.Text(meaning))})
 	}
+	s.heading(bold.Text("The outline"))
+	s.text(2, plain.Text("Above the selection is what it waits for, and below it what needs it. What is indented lies a step further."))
 	s.heading(bold.Text("The matrix"))
 	s.text(2, plain.Text("Rows come in an order in which they can be built. A row waits for the columns that it has a mark in."))
 	sign(plain, "3", "the number of references; ++ is more than there is room for")

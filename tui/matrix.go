@@ -74,8 +74,8 @@ func (m *matrixPane) showBelow(module *view.Module) {
 	g.corner, g.placed = layout.Point{X: at * m.pitch, Y: at}, true
 }
 
-func (m *matrixPane) draw(frame, a canvas.Area) {
-	g := &m.at.graph
+func (m *matrixPane) draw(frame canvas.Area, title canvas.Text) {
+	g, a := &m.at.graph, m.theme.frame(frame, title, m.focused() == inFigure)
 	at, cell := m.cursor()
 	cursor := layout.Point{X: at, Y: at}
 	if cell != nil {

@@ -35,7 +35,8 @@ func TestTheGraphOpensAsWhatFits(t *testing.T) {
 	drive(checktest.Open(shop, check.Options{}), 120, 40, Session{}).keys("2").shows(t, "· boxes")
 	d := drive(checktest.Open(platform, check.Options{}), 80, 24, Session{}).keys("2")
 	d.shows(t, "· matrix", "module.network waits for module.monitoring: depends_on")
-	d.keys("down s").shows(t, "· boxes")
+	d.keys("down s").shows(t, "· outline")
+	d.keys("s").shows(t, "· boxes")
 	selected := d.at.graph.selected
 	if d.keys("s").shows(t, "· matrix"); d.at.graph.selected != selected || selected == "module.network" {
 		t.Errorf("the selection went from %s to %s", selected, d.at.graph.selected)
@@ -68,7 +69,7 @@ func TestTheMatrixScrollsUnderItsHeadings(t *testing.T) {
 	for i := range 300 {
 		fmt.Fprintf(&text, "resource \"a_b\" \"r%d\" {\n  c = [a_b.r1.id, a_b.r%d.id]\n}\n", i+2, i+1)
 	}
-	d := drive(checktest.Open(configuration(t, `resource "a_b" "r1" {}`+"\n"+text.String()), check.Options{}), 80, 24, Session{})
+	d := drive(checktest.Open(configuration(t, `resource "a_b" "r1" {}`+"\n"+text.String()), check.Options{}), 80, 24, Session{}).as(asMatrix)
 	d.keys("end").shows(t, "300 301", "301   a_b.r301")
 	d.keys("left left").shows(t, "  1   2   3", "301   a_b.r301", "a_b.r301 waits for a_b.r1: 1 reference")
 	d.send(tea.MouseMsg{X: 60, Y: 10, Button: tea.MouseButtonWheelUp})

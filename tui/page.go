@@ -37,7 +37,7 @@ func (p *pageScreen) draw(a canvas.Area) {
 		text, source = a, canvas.Area{}
 	}
 	text, source = yieldToSource(text, source, s.rows)
-	l := p.list(inPage, s.rows, nil)
+	l := p.text(inPage, s.rows)
 	p.drawList(inPage, text, plain.Text(p.at.page.title))
 	p.source.draw(p.desk, source, l.current())
 }

@@ -16,23 +16,25 @@ type figure interface {
 	shows(address string) bool
 	// begin selects what is most worth seeing.
 	begin()
-	draw(frame, inside canvas.Area)
+	draw(frame canvas.Area, title canvas.Text)
 	// status tells what the cursor is on, if that is more than the selection.
 	status(width int) canvas.Text
 	actions() []action
 	current() *row
 }
 
-// A shape is a kind of figure. Until the reader picks one, it is boxes where they fit.
+// A shape is a kind of figure. Until the reader picks one, it is boxes where they fit, a matrix
+// where the level is dense, and else an outline.
 type shape int
 
 const (
 	asFits shape = iota
 	asBoxes
 	asMatrix
+	asOutline
 )
 
-var shapeNames = []string{asBoxes: "boxes", asMatrix: "matrix"}
+var shapeNames = []string{asBoxes: "boxes", asMatrix: "matrix", asOutline: "outline"}
 
 // A scene is what the Graph screen draws: a level, a part of one, or a focus.
 type scene struct {
@@ -97,6 +99,9 @@ func (c *composer) compose() *scene {
 	if g.focus != "" {
 		key.level, key.foldEdits, key.everyModule = "", 0, true
 	}
+	if key.shape == asOutline && !c.outlines() {
+		key.shape = asFits
+	}
 	last := c.scene
 	if !c.serves(last, key) {
 		const mostKept = 16
@@ -127,7 +132,7 @@ func (c *composer) serves(s *scene, key sceneKey) bool {
 	return s != nil && s.key == key && (!g.chosen || s.shows(g.selected) || c.isOpen(g.selected))
 }
 
-// level shows a module: as boxes if they are wanted or fit, and else as a matrix.
+// level shows a module: as boxes if they are wanted or fit, and else in rows.
 func (c *composer) level(key sceneKey) *scene {
 	module, anchor := c.doc.atlas.Module(key.level), ""
 	if c.at.graph.chosen {
@@ -138,19 +143,19 @@ func (c *composer) level(key sceneKey) *scene {
 	lean.noProviders = !key.values
 	shown, centre := c.fold(lean, anchor)
 	level := shown.Level(module, centre)
-	if room := mostFitting(key.room); key.shape != asMatrix && len(level.Inside) <= room {
+	if room := mostFitting(key.room); (key.shape == asFits || key.shape == asBoxes) && len(level.Inside) <= room {
 		if full, centre := c.fold(key.viewKey, anchor); len(full.Boxes) > len(shown.Boxes) && len(level.Inside) <= room/2 {
 			if b := c.whole(key, full.Level(module, centre), module); b != nil && b.plain(key.room) {
 				return &scene{b, asBoxes, key, full}
 			}
 		}
 	} else if key.shape != asBoxes {
-		return c.matrix(key, shown, level)
+		return c.rows(key, shown, level)
 	}
 	b := c.whole(key, level, module)
 	switch {
 	case key.shape == asFits && (b == nil || !b.plain(key.room)):
-		return c.matrix(key, shown, level)
+		return c.rows(key, shown, level)
 	case b == nil || (len(level.Inside) > fewBoxes && b.size().H > mostPanes*key.room.H):
 		b = newBoxesPane(c.explorer, level.Part(max(mostFitting(key.room)*2/3, 10)), module, module, key.room)
 		b.partial = true
@@ -158,7 +163,11 @@ func (c *composer) level(key sceneKey) *scene {
 	return &scene{b, asBoxes, key, shown}
 }
 
-func (c *composer) matrix(key sceneKey, shown *view.View, level view.Level) *scene {
+// rows shows a level as an outline or as a matrix.
+func (c *composer) rows(key sceneKey, shown *view.View, level view.Level) *scene {
+	if key.shape == asOutline || (key.shape == asFits && c.outlines() && level.Sparse()) {
+		return &scene{newOutlinePane(c.explorer, level, key.room), asOutline, key, shown}
+	}
 	return &scene{newMatrixPane(c.explorer, level.Matrix(), c.doc.atlas.Module(key.level), 0), asMatrix, key, shown}
 }
 

@@ -46,7 +46,7 @@ func withError(t testing.TB, name string) *query.Subject {
 // Whatever is pressed, clicked, resized or reloaded, the screen has exactly the terminal's size and holds no secret.
 // The keys that write files, start programs or touch the clipboard are left to the tests in a terminal.
 var harmlessKeys = strings.Fields("up down down down left right enter enter enter esc esc tab shift+tab space home end " +
-	"pgup pgdown backspace 1 2 2 2 3 / ? ! [ ] + - a c d f g i m n N o p s t v w x z H J K L")
+	"pgup pgdown backspace 1 2 2 2 3 / ? ! [ ] + - a c d f g i m n N o p s t v w W x z H J K L")
 
 func TestAnyInputAtAnySize(t *testing.T) {
 	roots := []*query.Subject{

@@ -5,6 +5,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/tui/internal/canvas"
 )
 
@@ -79,6 +80,7 @@ func (v *visit) rowActions(r *row) []action {
 		when(r.node != nil,
 			bind("i", "impact", "show all that waits for this, or that it waits for", do(func() { v.openPage(impactPage(nameOf(r.node))) })),
 			bind("w", "why", "ask why this waits for something else", do(func() { askWhy(v.desk, r.node) }))),
+		when(r.node != nil && query.CanRead(r.node), bind("W", "would it cycle", "ask whether reading something from here would make a cycle", do(func() { askReading(v.desk, r.node) }))),
 		when(providerOf(r.node) != nil, bind("p", "", "show the provider that this gets", do(func() { showProvider(&v.history, r.node) }))),
 	)
 }

@@ -26,19 +26,25 @@ func askWhy(d *desk, n *graph.Node) {
 	ask(d, &picker{
 		title: "Why does " + from + " wait for" + d.theme.ellipsis,
 		choices: func(doc *document) []entry {
-			awaited := knot.Reach(address.Find(doc.Graph, from), nil)
-			var first, rest []entry
-			for _, e := range doc.index {
-				if e.dim = !awaited[e.node]; e.dim {
-					rest = append(rest, e)
-				} else if e.address != from {
-					first = append(first, e)
-				}
-			}
-			return append(first, rest...)
+			return likelyFirst(doc.index, from, knot.Reach(address.Find(doc.Graph, from), nil))
 		},
 		chosen: func(to string) { d.openPage(whyPage(from, to)) },
 	})
+}
+
+// likelyFirst offers the entries of some nodes before the others, which it dims. It leaves out the one that asks.
+func likelyFirst(entries []entry, asking string, likely map[*graph.Node]bool) []entry {
+	var first, rest []entry
+	for _, e := range entries {
+		switch e.dim = !likely[e.node]; {
+		case e.address == asking:
+		case e.dim:
+			rest = append(rest, e)
+		default:
+			first = append(first, e)
+		}
+	}
+	return append(first, rest...)
 }
 
 func whyPage(from, to string) *page {

@@ -1,0 +1,4 @@
+module "alarms" {
+  source = "./alarms"
+  broker = aws_mq_broker.publishing.id
+}
