@@ -22,7 +22,7 @@ and each count or for_each that is not known until apply.
 The output may be coloured, wrapped, JSON, or copied from a CI or Terragrunt log.
 
 A cycle with "(destroy)" in it comes partly from dependencies in the state. Pass that
-with --state, unless it is a local terraform.tfstate. No value in it is read.`,
+with --state, unless it is a local terraform.tfstate. No value in it is shown.`,
 		Example: `  tofu plan 2>&1 | tfknot explain
   terraform state pull > state.json
   tfknot explain envs/prod --error ci.log --state state.json`,

@@ -7,7 +7,9 @@ import (
 )
 
 // Limits on what is read. hcl overflows its stack past recovery on deep expressions, and takes quadratic time
-// on long templates, so they are enforced before it sees a file. docs/limits.md has the reasons.
+// on long templates, so they are enforced before it sees a file. A file's size is limited because hcl needs up to
+// 90 times a block's size in memory, stray characters because each becomes a token and an error, and nodes because
+// thirty modules that each call the next twice make a billion. docs/limits.md lists them all.
 const (
 	maxNesting   = 1_000
 	maxPrefixes  = 10_000  // unary, ?, splat and %{ tokens in one argument

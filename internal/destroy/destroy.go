@@ -4,6 +4,10 @@
 // The graph that an engine applies is the configuration's, with a node for each change and with edges that order destroys
 // by what the state remembers. A Scenario lists the changes, read from a plan (plan.go) or worked out from an error
 // (error*.go). It can be altered and built again, which is how a remedy is checked.
+//
+// Remedies are listed by what they can cost, the least first: those that destroy or forget only what the failed run was to; the
+// same with six or more blocks to edit; leaving out create_before_destroy; destroying an object that another may still use; and
+// state rm of an object that the run was not going to forget.
 package destroy
 
 import (

@@ -174,7 +174,7 @@ func (n names) needs(engine config.Engine) result.Prose {
 		text = result.Sentences(text, say("Add `--fetch` if its modules come from a registry or Git."))
 	}
 	if len(n.destroyed)+len(n.orphans) > 0 {
-		text = result.Sentences(text, say("It needs the state too: run `%s state pull > state.json`, and add `--state state.json`. No value in it is read.", engine))
+		text = result.Sentences(text, say("It needs the state too: run `%s state pull > state.json`, and add `--state state.json`. No value in it is shown.", engine))
 	}
 	return text
 }

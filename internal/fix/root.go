@@ -2,6 +2,14 @@
 //
 // For a cycle in the files it searches: it tries the moves on every step of a loop, and joins several where one is not
 // enough. Findings, destroy remedies and units bring their own proposals. Package verify compares, and Judge labels.
+//
+// Beyond the order in docs/fixes.md: a wider policy leads only where nothing else on as new a line will do, and never over a safe
+// edit. Where every edit loses an order, a depends_on on a whole module gives way first, if its block also reads an output of
+// that module. Where a depends_on with a comment waits for a grant to the waiter's own identity, advice comes before the edit
+// that removes it. The report blames the step that the first fix changes.
+//
+// Where up to six entries of depends_on would keep every order, an edit adds them, unless it undoes a new depends_on. An edit
+// that loses an order all the same adds at most two.
 package fix
 
 import (

@@ -1,6 +1,11 @@
 // Package forge keeps one comment up to date on a GitHub pull request or a
 // GitLab merge request. It owns what is particular to those hosts: how their
 // CI names a request, their links, their limits and their ways of failing.
+//
+// A request is tried up to four times, for 15 seconds each, or a quarter of the timeout if that is less. A rate limit, REST's or
+// GraphQL's, is waited out unless that would pass the timeout. After a post that fails, even with a 5xx, the comment is looked
+// for before it is posted again, and a post that got no answer is never repeated. The token goes to the API's scheme, host and
+// port only; a redirect to any other is refused.
 package forge
 
 import (

@@ -1,5 +1,14 @@
 // Package pattern names the kind of a loop, says why it is there, and gives advice where no edit is right.
 // Each pattern has a file of its own. Package fix makes the edits.
+//
+// A pattern is one pattern value in a file of its own, such as depends_on.go, listed in patterns in pattern.go. It has an id, the
+// moves that end it, advise for steps by hand, and one of the ranks in pattern.go. Of the patterns on one loop, the one that fits
+// the first fix is told, and else the lowest rank. Its match is asked about each written step, which it sees as l.At(0), and
+// returns a title and an explanation, or nil. That step is a loop.Link: Ref is the reference, In the block that holds it, and
+// From and To its ends.
+//
+// A new pattern needs a section in docs/patterns.md, whose example a test runs, and folders in testdata/variants: plain, on
+// another cloud, across modules, and a near miss.
 package pattern
 
 import (

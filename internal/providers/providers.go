@@ -1,5 +1,21 @@
 // Package providers says which provider configuration each resource gets, and finds wiring that is broken or will break.
 // Each rule is in a file of its own. Package config does the resolving itself.
+//
+// A finding comes from one rule value in a file of its own, such as rule_in_module.go, listed in rules after notStaticRule, which
+// alone runs on broken files. Its find gets a survey of the root's provider blocks and their users, and returns a finding for
+// each block that it objects to. Set on, title, message and advice; edit offers a fix. A new rule needs a section in
+// docs/providers.md, whose example a test runs, and cases in testdata/rules/ID.txtar.
+//
+// For provider-from-resource, an argument is unknown if it reads, through any locals, inputs and outputs:
+//   - an attribute that the resource's block does not set, such as id, but not one that it sets to a known value;
+//   - a data source that has an unknown argument, names a managed resource, or waits for one by its own or a call's depends_on;
+//   - a data source that reaches one only through a local or an output, if it has a precondition or postcondition;
+//   - an ephemeral resource with an unknown argument or, under OpenTofu, one that only waits for a managed resource.
+//
+// Another key of the same object, a branch not taken and a resource with no instances do not count. An output of an unread module
+// is a likely cause if it gives the server of a kubernetes, helm or kubectl provider, and its name or the call's speaks of a
+// cluster. A provider that nothing uses, or that is in a reported cycle, is left out. One that reads a member of another
+// provider's cycle has the same cause, and is listed in JSON only.
 package providers
 
 import (

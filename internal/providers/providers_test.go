@@ -253,17 +253,22 @@ func TestManual(t *testing.T) {
 	manual := strings.ReplaceAll(string(must(os.ReadFile("../../docs/providers.md"))), "\r\n", "\n")
 	for _, r := range rules {
 		_, section, _ := strings.Cut(manual, "### "+r.id+"\n")
-		for i, example := range regexp.MustCompile("(?s)```hcl\n(.*?)```").FindAllStringSubmatch(section, 2) {
-			archive := strings.ReplaceAll(example[1], "# queue/main.tf", "-- queue/main.tf --")
+		section, _, _ = strings.Cut(section, "\n### ")
+		_, diff, shown := strings.Cut(section, "```diff\n")
+		diff, _, _ = strings.Cut(diff, "```")
+		if !shown {
+			t.Errorf("the manual has no example of %s", r.id)
+			continue
+		}
+		for i, dropped := range []string{"+", "-"} {
+			example := regexp.MustCompile(`(?m)^[`+dropped+`].*\n|^[ +-]`).ReplaceAllString(diff, "")
+			archive := strings.ReplaceAll(example, "# queue/main.tf", "-- queue/main.tf --")
 			if r.id == "provider-stranded" {
 				archive += state
 			}
 			if found, _ := Findings(load(testkit.Folder(t, archive), config.Tofu)); len(found) != 1-i || (i == 0 && found[0].Rule != r.id) {
 				t.Errorf("example %d of %s gives %s", i+1, r.id, reported(t, &result.Wiring{}, found...))
 			}
-		}
-		if section == "" {
-			t.Errorf("%s is not in the manual", r.id)
 		}
 	}
 }

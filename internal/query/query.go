@@ -1,5 +1,17 @@
 // Package query answers questions about a checked root: why one thing waits for another, what something reaches,
 // what a change touched, and what would be left of a cycle without some of its steps.
+//
+// For the roots that a change must plan, values are followed by key through locals, variables and modules, and between roots by
+// the output's name. Any attribute of a changed resource may change. Where the files do not tell, a difference is assumed to
+// touch:
+//   - for a variable file that only a command line names, each root that declares a changed variable. If the file is named after
+//     one root, others must declare as many of its variables. In a root's folder it is that root's alone, unless it has a name
+//     such as common.tfvars;
+//   - for another file in a root's or module's folder, except documents and hidden files, the roots with that code;
+//   - for a file that fits a name which is computed or rests on a default, the roots that read that name;
+//   - for code, also the roots with an unknown module source, or that use a name which only that code declares;
+//   - for configuration outside the selected roots, also the roots that read a state which no selected root keeps;
+//   - for an output, also the roots with an unknown dependency, or that read that name from a state which matches no root.
 package query
 
 import (

@@ -1,4 +1,12 @@
 // Package report lays a story out in each output format. It decides nothing.
+//
+// Markdown folds the problems after the third, and ends with the command that repeats the check, without the values of --var. A
+// comment that would be too long loses further fixes and loops first, then tells later problems in one line each, then drops
+// their links, then leaves them out, and says how many. GitLab gets one drawing, since it hides more. "##[", and "::" at the
+// start of a line, get a space inside, so that a runner does not obey them in a log.
+//
+// Annotations make existing problems notices. SARIF has one run for all roots, each loop as a code flow, and unread modules as
+// tool notifications.
 package report
 
 import (

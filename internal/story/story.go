@@ -1,5 +1,24 @@
 // Package story says what to tell of a result: which problems, in which order, with repeats folded, in which words,
 // and with which command lines. The report formats and the terminal UI only lay it out.
+//
+// A text report shortens these, and JSON leaves nothing out:
+//   - a fix after the first, to its title; effects, to the weightiest three sentences and any risk of the move itself;
+//   - a diff, to its first 20 changed lines; a long loop, to its first and last five steps; further loops, to the title and
+//     closing line of three;
+//   - a cycle whose first fix is the same edit as an earlier one's, to its title and that cycle;
+//   - cycles after a root's third or past 130 lines, and possible cycles beside a certain one, to a title and a line. Those after
+//     a root's twelfth, or past 40 more lines, are counted. The report's first cycle is told in full at any length, and each
+//     root's first is named;
+//   - warnings about a line, beside a certain cycle, to their place and summary.
+//
+// Text and Markdown tell a repeated thing once, while SARIF and annotations have an entry for each line:
+//   - a cycle or finding in a module that several roots or calls use, with those roots and calls;
+//   - more than three warnings, findings of one rule or possible cycles, as the first in full, then their count and first places;
+//   - more than three errors of one kind among several roots likewise, with a place in each root, up to ten;
+//   - unread modules, in a line for each reason; warnings under a picture, why, impact, providers and fix, as the first and a
+//     count.
+//
+// With more than 20 roots, text tells only cycles and errors under their root, and warnings follow in brief.
 package story
 
 import (

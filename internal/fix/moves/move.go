@@ -1,5 +1,20 @@
 // Package moves proposes edits for the steps of a loop. Each move has a file of its own. None knows a pattern,
 // and none decides what is safe.
+//
+// A move is a func (l site) NAME() []proposal.Fix in a file such as loosen.go, listed in moves with its proposal.Move, which
+// orders fixes that are otherwise as good. It is tried on each written step, which it sees as l.At(0). It makes its changes with
+// l.editor(), and returns propose(editor, proposal.Fix{Title: …, Detail: …}). The search drops an edit that does not help or does
+// harm. Set Risk for a reason to take care that no comparison can show. internal/check/testdata/told has the fixes of the field
+// cases and variants.
+//
+// The moves that guess at intent are bounded:
+//   - A reference is corrected to the block, output or value of the kind that the argument asks for, and nearest in name. Where
+//     two fit, both are named and nothing is edited. An import that loops over its target gets the target's for_each.
+//   - A setting is deleted only where nothing can receive it: an attribute that the provider computes, a key that the variable's
+//     type lacks, or the second end of a link that only one side asks for.
+//   - Text is reworded or dropped only where the value cannot be forwarded or built, and no depends_on is on the loop.
+//   - A detached security group rule takes the form that the module uses already, and goes beside the call if the group is in a
+//     module.
 package moves
 
 import (
