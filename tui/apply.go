@@ -87,6 +87,14 @@ func (f *fixer) apply(fix *result.Fix) tea.Cmd {
 		f.say(bad, "Not applied: "+err.Error())
 		return nil
 	}
+	for _, finding := range f.doc.Findings {
+		fixes := f.doc.fixesOf(finding)
+		for i := range fixes {
+			if &fixes[i] == fix {
+				f.loader.mended[fix] = finding.ID
+			}
+		}
+	}
 	f.applied, f.at.page, f.loader.cause = append(f.applied, fix), nil, fixed
 	f.say(good, "Applied. Press u to undo the fix.")
 	return f.loader.load()
@@ -98,6 +106,7 @@ func (f *fixer) undo() tea.Cmd {
 		f.say(bad, "Not undone: "+err.Error())
 		return nil
 	}
+	delete(f.loader.mended, f.applied[last])
 	f.applied = f.applied[:last]
 	f.loader.cause = undone
 	f.say(plain, "Undone.")

@@ -8,11 +8,25 @@ import (
 
 	"github.com/tfknot/tfknot/internal/check"
 	"github.com/tfknot/tfknot/internal/check/checktest"
+	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/testkit"
 )
 
 func TestAFindingsEditIsAppliedAndUndone(t *testing.T) {
+	dir := testkit.Write(t, t.TempDir(), map[string]string{"error.txt": `Error: Invalid for_each argument
+
+  on main.tf line 8, in resource "null_resource" "keyed":
+
+The "for_each" set includes values derived from resource attributes that cannot be determined until apply.
+`})
+	log, err := engineio.ReadLogFile(nil, filepath.Join(dir, "error.txt"))
+	testkit.Must(t, err)
+	t.Run("first apply", func(t *testing.T) { applyAndUndo(t, check.Options{FirstApply: true}) })
+	t.Run("error", func(t *testing.T) { applyAndUndo(t, check.Options{Stateful: check.Stateful{Log: log}}) })
+}
+
+func applyAndUndo(t *testing.T, opts check.Options) {
 	const before = `resource "random_id" "a" {
   byte_length = 4
 }
@@ -25,8 +39,9 @@ resource "null_resource" "keyed" {
 }
 `
 	dir := configuration(t, before)
-	load := func(context.Context, query.Request) *query.Subject {
-		return checktest.Open(dir, check.Options{FirstApply: true})
+	load := func(_ context.Context, request query.Request) *query.Subject {
+		opts.Mended = request.Mended
+		return checktest.Open(dir, opts)
 	}
 	unchanged := func() bool {
 		text, err := os.ReadFile(filepath.Join(dir, "main.tf"))

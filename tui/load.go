@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -37,6 +38,8 @@ type loader struct {
 	stage atomic.Pointer[string]
 	// ended holds the cycles that have gone since the UI opened.
 	ended []*result.Cycle
+	// mended has the ID of the finding that each applied edit was for.
+	mended map[*result.Fix]string
 	// cause is why the next load was asked for.
 	cause cause
 }
@@ -51,7 +54,7 @@ const (
 )
 
 func newLoader(m *model, d *desk, dir string) *loader {
-	l := &loader{desk: d, dir: dir, open: m.session.Load}
+	l := &loader{desk: d, dir: dir, open: m.session.Load, mended: map[*result.Fix]string{}}
 	l.ctx, l.stop = context.WithCancel(m.ctx)
 	return l
 }
@@ -63,6 +66,7 @@ func (l *loader) load() tea.Cmd {
 	l.running, l.ticks = true, 0
 	l.serial++
 	request := query.Request{Dir: l.dir, Entered: l.entered, Fetch: l.cause == fetched, Progress: func(now string) { l.stage.Store(&now) }}
+	request.Mended = slices.Sorted(maps.Values(l.mended))
 	return tea.Batch(func() tea.Msg {
 		subject := l.open(l.ctx, request)
 		if subject == nil {
@@ -136,11 +140,6 @@ func (l *loader) loaded(m *model, doc *document) tea.Cmd {
 		return l.load()
 	}
 	return nil
-}
-
-// stopsPlan tells the findings that are there only because a flag or an error asked for them.
-func stopsPlan(f *result.Finding) bool {
-	return f.Topic == result.OfPlans && f.Severity == result.Error
 }
 
 // begin chooses the first screen. diagnosing is true if the user came with an engine's error.

@@ -58,7 +58,7 @@ func (v *rootsScreen) draw(a canvas.Area) {
 	for i := range rows {
 		r := &doc.table.Rows[i]
 		rows[i] = row{key: r.Dir, node: doc.Graph.Lookup(r.Dir), lazy: func() canvas.Text {
-			return cs.line(t, v.name(r, cs[0].width), number(r.Resources), plain.Text(r.Providers.Within(cs[2].width)),
+			return cs.line(t, v.name(r, cs[0].width), resourceCount(r), plain.Text(r.Providers.Within(cs[2].width)),
 				faint.Text(cmp.Or(r.State, story.NotKnown)), number(len(r.Needs)), number(len(r.NeededBy)))
 		}}
 	}
@@ -89,7 +89,7 @@ func (v *rootsScreen) columns(room int) columns {
 	}
 	cs.narrow(providers, 16, room)
 	cs.drop(state, room)
-	cs.narrow(name, 32, room)
+	cs.narrow(name, 46, room)
 	for _, i := range []int{needs, neededBy, resources, providers} {
 		cs.drop(i, room)
 	}
@@ -122,15 +122,20 @@ func (v *rootsScreen) name(r *story.RootRow, width int) canvas.Text {
 
 // lastFolders fits a path to a width by leaving out its first folders, so that all rows are cut in the same place.
 func (t *theme) lastFolders(dir string, width int) string {
-	short := dir
-	for canvas.Width(short) > width {
-		var more bool
-		if _, dir, more = strings.Cut(dir, "/"); !more {
-			break
-		}
-		short = t.ellipsis + "/" + dir
+	short, rest := dir, dir
+	for canvas.Width(short) > width && strings.Count(rest, "/") > 1 { // the last folder alone seldom tells roots apart
+		_, rest, _ = strings.Cut(rest, "/")
+		short = t.ellipsis + "/" + rest
 	}
 	return short
+}
+
+// resourceCount does not say 0 of a root that was not read in full.
+func resourceCount(r *story.RootRow) canvas.Text {
+	if r.Resources == 0 && (r.Verdict == result.Incomplete || r.Verdict == result.Failed) {
+		return faint.Text(story.NotKnown)
+	}
+	return number(r.Resources)
 }
 
 // number lets a zero recede.

@@ -105,7 +105,7 @@ func (a *app) open(cmd *cobra.Command, dir string, opts check.Options) error {
 				fetching.Store(new(a.access([]string{dir}, true)))
 			}
 			opts := cmp.Or(fetching.Load(), new(a.access([]string{dir}, false))).applyTo(opts)
-			opts.Cache, opts.Progress = parsed.Fresh(opts.Machine), request.Progress
+			opts.Cache, opts.Progress, opts.Mended = parsed.Fresh(opts.Machine), request.Progress, request.Mended
 			want := *cmp.Or(decided.Load(), new(check.Overview))
 			if request.Entered {
 				want = check.AsMember

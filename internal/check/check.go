@@ -48,6 +48,8 @@ type Options struct {
 	Stateful
 	// FirstApply asks whether a root can be planned from an empty state.
 	FirstApply bool
+	// Mended has the IDs of the findings that were edited after the engine gave its error.
+	Mended []string
 	// Progress, if set, is told what is being done. It may be called from several goroutines.
 	Progress func(stage string)
 

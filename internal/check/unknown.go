@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/fix/known"
 	"github.com/tfknot/tfknot/internal/loop"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/unknown"
@@ -25,11 +26,24 @@ func (r *root) addUnknowns(g *graph.Graph) {
 		for _, site := range root.Explain(log.Errors) {
 			r.addUnknown(site, root.Finding(site, result.Error))
 		}
+		r.dropMended()
 		r.result.Findings = append(r.result.Findings, root.Sensitive(log.Errors)...)
 	}
 	if r.opts.FirstApply {
 		r.addFirstPlan(root)
 	}
+}
+
+// dropMended takes out the findings that an edit has ended since the error. Their sites still account for that error.
+func (r *root) dropMended() {
+	r.result.Findings = slices.DeleteFunc(r.result.Findings, func(f *result.Finding) bool {
+		site, found := r.unknowns[f.ID]
+		mended := found && slices.Contains(r.opts.Mended, f.ID) && known.HasInstances(r.tree, site.Decl)
+		if mended {
+			r.result.Notes = append(r.result.Notes, result.Say("The error about `%s` is older than its edit. Plan again to confirm the fix.", f.Address))
+		}
+		return mended
+	})
 }
 
 func (r *root) addFirstPlan(root unknown.Root) {

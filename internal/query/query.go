@@ -52,6 +52,8 @@ type Request struct {
 	Entered bool
 	// Fetch asks for the modules that are not read to be fetched.
 	Fetch bool
+	// Mended has the IDs of the findings whose edits the user has applied.
+	Mended []string
 	// Progress is told what is being done.
 	Progress func(stage string)
 }
