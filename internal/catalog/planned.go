@@ -20,6 +20,8 @@ var picked = regexp.MustCompile(`(^|_)(id|arn|name|bucket|ip|identifier)$`)
 func UnknownUntilCreated(resourceType, attribute string) bool {
 	a, recorded := SchemaOf(resourceType)[attribute]
 	switch {
+	case resourceType == "time_static": // even its id is known, if the block gives the time
+		return false
 	case attribute == "id" || attribute == "arn":
 		return !recorded || a.Computed
 	case !a.Computed || slices.Contains(filledIn, attribute):

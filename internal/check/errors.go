@@ -49,9 +49,9 @@ func (r *root) matchErrors() {
 			})
 			continue
 		}
-		detail := result.Say("Nothing in these files causes its \"%s\".", e.Heading)
+		detail := result.Say("tfknot finds nothing in these files that causes its \"%s\".", e.Heading)
 		if e.File != "" {
-			detail = result.Say("Nothing in these files causes its \"%s\" at %s:%d.", e.Heading, e.File, e.Line)
+			detail = result.Say("tfknot finds nothing in these files that causes its \"%s\" at %s:%d.", e.Heading, e.File, e.Line)
 		}
 		r.result.Diagnostics = append(r.result.Diagnostics, result.Diagnostic{
 			Severity: severity, Summary: "The error does not match this folder",

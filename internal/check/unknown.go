@@ -49,20 +49,28 @@ func (r *root) dropMended() {
 func (r *root) addFirstPlan(root unknown.Root) {
 	r.opts.progress("Checking a first apply")
 	plan := root.FirstPlan()
+	r.result.FirstPlan = result.NotStopped
+	if len(plan.Failing) > 0 {
+		r.result.FirstPlan = result.StoppedQuietly
+	}
 	for _, site := range slices.DeleteFunc(plan.Failing, unknown.Site.Silenced) {
 		r.addUnknown(site, root.Finding(site, result.Error))
+		r.result.FirstPlan = result.Stopped
 	}
-	var doubtful []string
-	for _, site := range slices.DeleteFunc(plan.Doubtful, unknown.Site.Silenced) {
-		doubtful = append(doubtful, site.Address())
+	r.addUndecided(plan.Doubtful, "may stop a first plan, depending on values that tfknot lacks",
+		result.Say("Give the root's variables with `--var-file`, or the plan's error to `tfknot explain`."))
+	r.addUndecided(plan.Unfinished, "may stop a first plan, and is too costly to work out", "")
+}
+
+// addUndecided adds a gap for those of some sites that no comment silences and no finding tells.
+func (r *root) addUndecided(sites []unknown.Site, reason, remedy result.Prose) {
+	gap := result.Gap{Reason: reason, Remedy: remedy, Undecided: true}
+	for _, site := range sites {
+		if _, told := r.unknowns[site.ID()]; !told && !site.Silenced() {
+			gap.Names = append(gap.Names, site.Address())
+		}
 	}
-	if doubtful != nil {
-		r.result.Notes = append(r.result.Notes, result.Say("A first plan may fail at %s, depending on values that tfknot does not have. "+
-			"Give it the root's variables with `--var-file`, or the plan's error with `tfknot explain`.", result.Names(doubtful, 3)))
-	}
-	if plan.Unfinished {
-		r.result.AddGap(result.Gap{Reason: "too costly to work out", Names: []string{"the values of a first plan"}})
-	}
+	r.result.AddGap(gap)
 }
 
 // addNewUnknowns warns of the sites whose origins are new since an earlier version of the root.

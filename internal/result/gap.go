@@ -11,6 +11,8 @@ type Gap struct {
 	Names []string
 	// Fetchable is true if fetching, or fetching again, could close the gap.
 	Fetchable bool
+	// Undecided is true for what was read, but leaves a question about values open. It hides no cycle.
+	Undecided bool
 }
 
 // AddGap adds a gap, or its names to the one with the same reason. A gap without names is none.
@@ -32,10 +34,17 @@ func (c *Common) AddGap(gap Gap) {
 func (c *Common) HasGaps() bool { return len(c.Gaps)+len(c.Unread) > 0 }
 
 // GapNames returns all that the gaps name, in order.
-func (c *Common) GapNames() []string {
+func (c *Common) GapNames() []string { return c.gapNames(true) }
+
+// UnreadNames is GapNames without what is only undecided.
+func (c *Common) UnreadNames() []string { return c.gapNames(false) }
+
+func (c *Common) gapNames(undecided bool) []string {
 	names := slices.Clone(c.Unread)
 	for _, gap := range c.Gaps {
-		names = append(names, gap.Names...)
+		if undecided || !gap.Undecided {
+			names = append(names, gap.Names...)
+		}
 	}
 	slices.Sort(names)
 	return slices.Compact(names)

@@ -77,7 +77,20 @@ type Root struct {
 	Stateful bool
 	// StateFlags are those that named a state, a plan or an error. A command about such a cycle must repeat them.
 	StateFlags []string
+	// FirstPlan is empty unless a plan from an empty state was rehearsed.
+	FirstPlan FirstPlan
 }
+
+// FirstPlan says whether a value that is not known stops a plan from an empty state. Gaps may hide one that does.
+type FirstPlan string
+
+// The outcomes of a first plan.
+const (
+	NotStopped FirstPlan = "not stopped"
+	Stopped    FirstPlan = "stopped"
+	// StoppedQuietly is stopped only where a comment silences the finding.
+	StoppedQuietly FirstPlan = "stopped quietly"
+)
 
 // Module is one call, and where its code was found.
 type Module struct {

@@ -19,7 +19,11 @@ func Gaps(part result.Part) (gaps []result.Prose) {
 func GapsAndNotes(part result.Part) []result.Prose { return append(Gaps(part), part.Shared().Notes...) }
 
 func tellGap(gap result.Gap, what result.Prose) result.Prose {
-	return result.Sentences(result.Say("Not read (%s): %s.", gap.Reason, what), gap.Remedy)
+	lead := result.Prose("Not read")
+	if gap.Undecided {
+		lead = "Not decided"
+	}
+	return result.Sentences(result.Say("%s (%s): %s.", lead, gap.Reason, what), gap.Remedy)
 }
 
 // Gaps says what was not read or not checked, but for the parts to skip. Of several parts it tells each reason once.

@@ -36,7 +36,7 @@ func PartOf(part result.Part) *Part {
 	switch part := part.(type) {
 	case *result.Root:
 		p = Part{
-			Name: part.Dir, Summary: rootSummary(part), Loaded: loaded(part), Stateful: part.Stateful,
+			Name: part.Dir, Summary: result.Sentences(rootSummary(part), firstPlanSummary(part)), Loaded: loaded(part), Stateful: part.Stateful,
 			Clean: part.Verdict == result.Acyclic, Old: part.Untouched,
 			phrase: result.Say("root `%s`", part.Dir), dirs: []string{part.Dir},
 			stateFlags: part.StateFlags, needsID: len(part.Cycles) > 1,
@@ -96,13 +96,31 @@ func rootSummary(root *result.Root) result.Prose {
 		return result.Say("Not checked: fix the errors first. Read as %s.", engine)
 	case root.Verdict == result.Failed:
 		return result.Say("%s so far; fix the errors to check the rest. Read as %s.", found, engine)
+	case root.Verdict == result.Incomplete && found == "" && len(root.UnreadNames()) == 0:
 	case root.Verdict == result.Incomplete && found == "":
 		return result.Say("Incomplete: %s could not be read, and the rest (%s) holds no cycle. Read as %s.",
-			countNames(root.GapNames()), counted(root.Resources, "resource"), engine)
+			countNames(root.UnreadNames()), counted(root.Resources, "resource"), engine)
 	case root.Verdict == result.Incomplete:
 		return result.Say("Incomplete: %s among %s, read as %s.", found, among, engine)
 	}
 	return result.Say("%s among %s, read as %s.", cmp.Or(found, "No cycles"), among, engine)
+}
+
+// firstPlanSummary says whether a root can be built from nothing, if that was asked.
+func firstPlanSummary(root *result.Root) result.Prose {
+	switch {
+	case root.FirstPlan == "" || root.Verdict == result.Failed:
+		return ""
+	case root.FirstPlan == result.Stopped:
+		return "A first plan fails."
+	case root.FirstPlan == result.StoppedQuietly:
+		return "A first plan fails where a comment silences the finding."
+	case root.Verdict == result.Cyclic:
+		return ""
+	case root.Verdict == result.Incomplete:
+		return "Whether a first plan passes is not known."
+	}
+	return "As far as tfknot can tell, a first plan knows every count and key."
 }
 
 func estateSummary(estate *result.Estate) result.Prose {

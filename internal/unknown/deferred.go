@@ -11,7 +11,6 @@ import (
 	"github.com/tfknot/tfknot/internal/loop"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/trace"
-	"github.com/tfknot/tfknot/loader"
 )
 
 // DeferredRead is a data source whose read is put off until the apply, and which resources take values from.
@@ -41,16 +40,8 @@ func isDependsOn(wait *trace.Deferral) bool {
 	return wait != nil && wait.Ref != nil && wait.Ref.Kind == graph.DependsOn
 }
 
-// FindDeferredReads returns each entry of a depends_on that can defer a read which a resource uses, once for each read.
-func FindDeferredReads(tree *config.Tree) []DeferredRead {
-	g, _ := loader.Link(tree)
-	sources := result.SourcesOf(tree)
-	root := Root{Tree: tree, Graph: g, Sources: sources, Narrate: loop.Config{Tree: tree, Sources: sources}.Step}
-	return root.DeferredReads(func(config.Decl, trace.Deferral) bool { return true })
-}
-
-// DeferredReads is FindDeferredReads for the data sources and entries that are wanted.
-func (r Root) DeferredReads(wanted func(data config.Decl, wait trace.Deferral) bool) (found []DeferredRead) {
+// deferredReads returns each wanted entry of a depends_on that can defer a read which a resource uses, once for each read.
+func (r Root) deferredReads(wanted func(data config.Decl, wait trace.Deferral) bool) (found []DeferredRead) {
 	var nodes []*graph.Node
 	for _, n := range r.Graph.All() {
 		if n.Kind != graph.Data {

@@ -15,7 +15,7 @@ func (r Root) DeferredSince(earlier *config.Tree) (found []DeferredRead) {
 		return waitsAnew(earlier, wait.In) && !waited(earlier, data) && !looksUp(data, wait)
 	}
 	counted := map[config.Decl]bool{}
-	for _, read := range r.DeferredReads(isNew) {
+	for _, read := range r.deferredReads(isNew) {
 		if counted[read.Data] || (read.harm == updates && blockIn(earlier, read.In) == nil) {
 			continue
 		}

@@ -41,16 +41,16 @@ const mostNamed = 3
 
 func (d DeferredRead) planned() (title, message result.Prose) {
 	title = say("`%s` is replaced because `%s` is read only during the apply", d.Replaces[0], d.Data.Address())
-	var culprit, others result.Prose = "the data source", ""
+	var through, others result.Prose
 	if isDependsOn(&d.Deferral) {
 		title = say("`%s` is replaced because a `depends_on` defers `%s`", d.Replaces[0], d.Data.Address())
-		culprit = say("through %s, the data source", d.whose())
+		through = say(", because of %s", d.whose())
 	}
 	if d.others > 0 {
 		others = say("It waits for changes in %s as well.", result.Plural(d.others, "other way", "other ways"))
 	}
 	return title, result.Sentences(
-		say("`%s` %s, and %s waits for that.", d.pending.Address, VerbOf(d.pending.Op), culprit), others,
+		say("`%s` %s. The data source waits for that%s.", d.pending.Address, VerbOf(d.pending.Op), through), others,
 		say("So the plan does not know its result, and replaces %s, even if that result turns out the same.", result.Names(d.Replaces, mostNamed)),
 	)
 }

@@ -60,6 +60,7 @@ func (r Root) Explain(errors []engineio.Error) (sites []Site) {
 			for site := range r.candidates {
 				if site.IsAbout(e) && (e.File != "" || i == 0) {
 					if site, fails := attempts[i](site); fails {
+						site.Guessed = i > 0
 						sites, explained = append(sites, site), true
 					}
 				}

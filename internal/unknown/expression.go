@@ -32,8 +32,11 @@ func truthOf(v cty.Value) (holds, known bool) { return eval.Bool(orVague(v)) }
 
 // value works out an expression.
 func (e *place) value(expr hclsyntax.Expression) (v cty.Value) {
-	if expr == nil || e.work > maxWork || e.depth > maxDepth {
+	if expr == nil {
 		return cty.DynamicVal
+	}
+	if e.work += stepWork; e.work > maxWork || e.depth > maxDepth {
+		return e.tooCostly()
 	}
 	e.depth++
 	defer func() { e.depth-- }()
@@ -43,7 +46,7 @@ func (e *place) value(expr hclsyntax.Expression) (v cty.Value) {
 	}
 	weight, affordable := eval.Weight(v)
 	if e.work += weight; !affordable {
-		return cty.DynamicVal
+		return e.tooCostly()
 	}
 	return v
 }

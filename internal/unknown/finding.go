@@ -38,7 +38,7 @@ func (r Root) Finding(s Site, severity result.Severity) *result.Finding {
 		f.Origin = append(f.Origin, origin.Address())
 	}
 	// The command is in the message, since a report that has an edit leaves the advice out.
-	f.Message = result.Sentences(s.need(), s.source(), s.outcome(f.Origin), s.lossWords(), r.wayThrough(s))
+	f.Message = result.Sentences(s.need(), s.source(), s.doubt(), s.outcome(f.Origin), s.lossWords(), r.wayThrough(s))
 	f.Advice = result.Sentences(s.fetched(), s.advice())
 	return f
 }
@@ -100,6 +100,13 @@ func (s Site) source() result.Prose {
 	default:
 		return say("Here that depends on `%s`, which is not known until the resource is created.", c.value())
 	}
+}
+
+func (s Site) doubt() result.Prose {
+	if s.Guessed && s.Causes[0].Origin.Block != nil && s.Causes[0].Origin.Kind != config.Call {
+		return "That is the likeliest cause: the files alone do not prove it."
+	}
+	return ""
 }
 
 func (s Site) outcome(origins []string) result.Prose {

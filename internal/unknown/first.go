@@ -2,6 +2,8 @@ package unknown
 
 import (
 	"slices"
+
+	"github.com/tfknot/tfknot/internal/config"
 )
 
 // Sites returns the sites at which a first plan surely fails.
@@ -11,19 +13,37 @@ func (r Root) Sites() []Site { return r.rehearse(assumptions{}).sites() }
 type Forecast struct {
 	// Failing are the sites at which it surely fails. Doubtful are those where that depends on values that tfknot lacks.
 	Failing, Doubtful []Site
-	// Unfinished is true if the values were too costly to work out.
-	Unfinished bool
+	// Unfinished are those that may rest on a value which was too costly to work out. They have no causes.
+	Unfinished []Site
 }
 
 // FirstPlan rehearses a plan from an empty state.
 func (r Root) FirstPlan() Forecast {
-	sure := r.rehearse(assumptions{})
-	f := Forecast{Failing: sure.sites(), Unfinished: sure.work > maxWork}
-	f.Doubtful = slices.DeleteFunc(r.rehearse(assumptions{gloomy: true}).sites(), func(s Site) bool {
-		return slices.ContainsFunc(f.Failing, func(other Site) bool { return other.Decl == s.Decl })
-	})
+	sure, gloomy := r.rehearse(assumptions{}), r.rehearse(assumptions{gloomy: true})
+	f := Forecast{Failing: sure.sites()}
+	if sure.work <= maxWork {
+		f.Doubtful = slices.DeleteFunc(gloomy.sites(), func(s Site) bool { return hasBlock(f.Failing, s) })
+	}
+	if sure.cutShort || gloomy.cutShort {
+		for site := range r.candidates {
+			if !hasBlock(f.Failing, site) && !hasBlock(f.Doubtful, site) && !sure.settled[site.key()] && site.Decl.MayExist() {
+				f.Unfinished = append(f.Unfinished, site)
+			}
+		}
+	}
 	return f
 }
+
+func hasBlock(sites []Site, s Site) bool {
+	return slices.ContainsFunc(sites, func(other Site) bool { return other.Decl == s.Decl })
+}
+
+type siteKey struct {
+	config.Decl
+	argument string
+}
+
+func (s Site) key() siteKey { return siteKey{s.Decl, s.Arg.Name} }
 
 func (p *rehearsal) sites() (sites []Site) {
 	for site := range p.candidates {
@@ -36,6 +56,7 @@ func (p *rehearsal) sites() (sites []Site) {
 
 // try fills in why the plan fails at a site, if it does in any instance of the site's module.
 func (p *rehearsal) try(site Site) (Site, bool) {
+	tried, known := false, true
 	for _, f := range p.frames(site.Decl.Scope) {
 		places := []*place{f.at(site.Decl.Block)}
 		if site.isOfInstance() {
@@ -45,11 +66,14 @@ func (p *rehearsal) try(site Site) (Site, bool) {
 			}
 		}
 		for _, e := range places {
-			for _, r := range shortfall(site.Arg, e.value(site.Arg.Expr)) {
+			v := e.value(site.Arg.Expr)
+			tried, known = true, known && (failed(v) || v.IsKnown())
+			for _, r := range shortfall(site.Arg, v) {
 				site.add(r.cause())
 			}
 		}
 	}
+	p.settled[site.key()] = tried && known
 	return site, site.Causes != nil
 }
 

@@ -111,7 +111,7 @@ func (e *place) library(x *hclsyntax.FunctionCallExpr, name string, args []cty.V
 	if vague && !e.gloomy && slices.Contains(choosers, name) {
 		reasons = nil
 	}
-	if v.Type() == cty.String || v.Type() == cty.Bool { // the engines' own functions say so, where eval's stand-ins may not
+	if v.Type() != cty.DynamicPseudoType { // the engines' own functions say so, where eval's stand-ins may not
 		v = v.RefineNotNull()
 	}
 	if vague || !ok || name == "index" {

@@ -37,7 +37,7 @@ const (
 // instantiate makes e an instance of its block, and returns the stand-in.
 func (e *place) instantiate() cty.Value {
 	if e.work += 100; e.work > maxWork {
-		return cty.DynamicVal
+		return e.tooCostly()
 	}
 	o := &object{place: e, attributes: map[string]cty.Value{}}
 	if e.block.Kind == config.Call {

@@ -22,29 +22,29 @@ type Plan struct {
 	changes map[string][]*engineio.Change
 	// blockless are the pending changes of objects whose block was removed or not read.
 	blockless []*engineio.Change
-	events  map[eventKey]*event
-// instances has the traced instances of each block, so that their arguments are worked out once.
-instances map[config.Decl][]instance
+	events    map[eventKey]*event
+	// instances has the traced instances of each block, so that their arguments are worked out once.
+	instances map[config.Decl][]instance
 }
 
 // instance is an object as the tracer has it, with its arguments.
 type instance struct {
-*trace.Term
-settings *trace.Value
+	*trace.Term
+	settings *trace.Value
 }
 
 // NewPlan sets a plan beside its files.
 func NewPlan(root Root, saved *engineio.Plan) *Plan {
 	p := &Plan{
-Root: root, saved: saved, tracer: trace.Given(root.Tree),
-changes: map[string][]*engineio.Change{}, events: map[eventKey]*event{}, instances: map[config.Decl][]instance{},
-}
+		Root: root, saved: saved, tracer: trace.Given(root.Tree),
+		changes: map[string][]*engineio.Change{}, events: map[eventKey]*event{}, instances: map[config.Decl][]instance{},
+	}
 	for i := range saved.Changes {
 		if c := &saved.Changes[i]; c.Deposed == "" {
 			p.changes[string(c.Address.Block())] = append(p.changes[string(c.Address.Block())], c)
-if isPending(c) && p.declOf(c.Address).Block == nil {
-p.blockless = append(p.blockless, c)
-}
+			if isPending(c) && p.declOf(c.Address).Block == nil {
+				p.blockless = append(p.blockless, c)
+			}
 		}
 	}
 	for _, b := range root.Tree.Root.Module.OfKind(graph.Variable) {

@@ -92,4 +92,3 @@ func (p *Plan) trails(causes []cause, passes func(cause) bool) func(func(trail) 
 		}
 	}
 }
-

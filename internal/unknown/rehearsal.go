@@ -20,6 +20,8 @@ const (
 	maxWork      = 10_000_000
 	maxDepth     = 2000
 	maxInstances = 256
+	// stepWork is what any expression costs, besides the weight of its value.
+	stepWork = 20
 )
 
 // rehearsal works values out as a plan does, with the unknown values of the engines' own library. Terms cannot do that:
@@ -32,6 +34,9 @@ type rehearsal struct {
 	waits       *Tracer
 	imported    map[string]bool
 	work, depth int
+	// cutShort is true once a limit has made a value vague. settled has the sites that were tried and had a known value.
+	cutShort bool
+	settled  map[siteKey]bool
 }
 
 // assumptions say which plan is rehearsed.
@@ -45,7 +50,7 @@ type assumptions struct {
 }
 
 func (r Root) rehearse(assumed assumptions) *rehearsal {
-	p := &rehearsal{Root: r, assumptions: assumed, waits: NewTracer(r), imported: map[string]bool{}}
+	p := &rehearsal{Root: r, assumptions: assumed, waits: NewTracer(r), imported: map[string]bool{}, settled: map[siteKey]bool{}}
 	p.top, p.waits.pending = p.newFrame(r.Tree.Root, nil), p.isPending
 	for d := range r.blocks {
 		if d.Kind == config.Import {
@@ -53,6 +58,12 @@ func (r Root) rehearse(assumed assumptions) *rehearsal {
 		}
 	}
 	return p
+}
+
+// tooCostly returns the value of what a limit keeps from being worked out.
+func (p *rehearsal) tooCostly() cty.Value {
+	p.cutShort = true
+	return cty.DynamicVal
 }
 
 // frame is one instance of a module.
@@ -260,8 +271,11 @@ func (e *place) expand() cty.Value {
 		return e.counted(over)
 	}
 	keys, values, known := e.entries(over)
-	if !known || len(keys) > maxInstances {
+	if !known {
 		return cty.DynamicVal
+	}
+	if len(keys) > maxInstances {
+		return e.tooCostly()
 	}
 	fields := map[string]cty.Value{}
 	for i, key := range keys {
@@ -284,8 +298,11 @@ func (e *place) counted(count cty.Value) cty.Value {
 		text = "1"
 	}
 	n, err := strconv.Atoi(text)
-	if err != nil || n < 0 || n > maxInstances {
+	if err != nil || n < 0 {
 		return cty.DynamicVal
+	}
+	if n > maxInstances {
+		return e.tooCostly()
 	}
 	objects := make([]cty.Value, n)
 	for i := range objects {

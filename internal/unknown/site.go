@@ -33,6 +33,8 @@ type Site struct {
 	Causes []Cause
 	// Loss is nil where the value was never anything but unknown.
 	Loss *Loss
+	// Guessed is true where an error shows that the plan fails, and the causes rest on values that tfknot lacks.
+	Guessed bool
 }
 
 // Loss is the step at which a length, a key or the outcome of a test stops being known.

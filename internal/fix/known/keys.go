@@ -1,6 +1,7 @@
 package known
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"regexp"
@@ -14,6 +15,7 @@ import (
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/edit"
 	"github.com/tfknot/tfknot/internal/hcltext"
+	"github.com/tfknot/tfknot/internal/mask"
 	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/syntax"
@@ -210,6 +212,10 @@ func (m *mapping) keyedLoop(p spot, loop *hclsyntax.ForExpr) string {
 func (m *mapping) asObject(p spot, tuple *hclsyntax.TupleConsExpr, keepsKeys bool) string {
 	if len(tuple.Exprs) == 0 {
 		return "{}"
+	}
+	// A report masks values and shows keys, so a secret must not become one.
+	if at := tuple.Range(); !bytes.Equal(at.SliceBytes(mask.Secrets(p.File.Text, false)), at.SliceBytes(p.File.Text)) {
+		m.failed = true
 	}
 	var lines, keys []string
 	for _, expr := range tuple.Exprs {
