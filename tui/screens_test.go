@@ -53,6 +53,7 @@ func TestAnyInputAtAnySize(t *testing.T) {
 		checktest.Open(shop, check.Options{}),
 		withError(t, "awkward-keys-cycle"),
 		withError(t, "orphan-in-module-cycle"),
+		checktest.Open(flat, check.Options{}),
 		checktest.Open(configuration(t, ""), check.Options{}),
 		checktest.Open(configuration(t, `resource "a" "b" { c = `), check.Options{}),
 		checktest.Open(configuration(t, "locals {\n  日本語 = local.é # \x1b[2J\n  é = [local.日本語, local.gone]\n}\nmodule \"m\" {\n  source = \"a/b/c\"\n  x = module.m.y\n}\n"), check.Options{}),

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/address"
 )
 
@@ -36,7 +37,9 @@ type Outline struct {
 	view *View
 	// files is the view with the blocks of each listed file in one box.
 	files *View
-	byKey map[string]*Entry
+	// blocks has the entries of nodes, by ID, and byKey the rest.
+	blocks []Entry
+	byKey  map[string]*Entry
 }
 
 // Entry is a block, a folded module, a file with its blocks, or an open module with its files.
@@ -69,7 +72,7 @@ func (b *Box) Key() string {
 // Outline has files in order of name, with their blocks as they are written, and then the modules.
 func (l Level) Outline() *Outline {
 	v := l.view
-	o := &Outline{view: v, byKey: make(map[string]*Entry, len(l.Inside))}
+	o := &Outline{view: v, blocks: make([]Entry, len(v.boxOf)), byKey: map[string]*Entry{}}
 	o.files = &View{atlas: v.atlas, boxOf: slices.Clone(v.boxOf), through: v.through}
 	byHome := map[*Module][]*Box{}
 	for _, b := range l.Inside {
@@ -109,6 +112,7 @@ func (o *Outline) list(m *Module, byHome map[*Module][]*Box, depth int) (entries
 func (o *Outline) file(file *Box, blocks []*Box, depth int) *Entry {
 	slices.SortFunc(blocks, func(a, b *Box) int { return cmp.Or(a.Node.Range.Byte-b.Node.Range.Byte, a.id-b.id) })
 	entries := make([]*Entry, len(blocks))
+	file.Nodes = make([]*graph.Node, 0, len(blocks))
 	for i, b := range blocks {
 		entries[i] = o.add(Row{Box: b, Depth: depth + 1}, nil)
 		file.Nodes, file.Cycles = append(file.Nodes, b.Node), withCycle(file.Cycles, o.view.atlas.CycleOf(b.Node))
@@ -119,6 +123,10 @@ func (o *Outline) file(file *Box, blocks []*Box, depth int) *Entry {
 }
 
 func (o *Outline) add(r Row, inside []*Entry) *Entry {
+	if r.Box != nil && r.Box.Node != nil {
+		o.blocks[r.Box.Node.ID()].Row = r
+		return &o.blocks[r.Box.Node.ID()]
+	}
 	e := &Entry{Row: r, Entries: inside}
 	for _, child := range inside {
 		child.Parent = e
@@ -128,7 +136,12 @@ func (o *Outline) add(r Row, inside []*Entry) *Entry {
 }
 
 // Find returns the entry with a key, or nil.
-func (o *Outline) Find(key string) *Entry { return o.byKey[key] }
+func (o *Outline) Find(key string) *Entry {
+	if n := o.view.atlas.Graph.Lookup(key); n != nil && o.blocks[n.ID()].Box != nil {
+		return &o.blocks[n.ID()]
+	}
+	return o.byKey[key]
+}
 
 // Neighbour is a box that an arrow leads to, with those that lie beyond it in the same direction.
 type Neighbour struct {
