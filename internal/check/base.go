@@ -98,7 +98,7 @@ func (s *snapshot) review(ctx context.Context, r *root) {
 	before := earlier.result
 	r.addGoneModules(earlier)
 	stranding := r.addStranded(earlier)
-	r.addNewUnknowns(earlier)
+	r.addNewUnknowns(s, earlier)
 	r.addNewDeferrals(earlier)
 	sameGaps := len(newGaps(&now.Common, &before.Common)) == 0
 	now.Untouched = sameGaps && s.untouched(originsOf(now), originsOf(before)) && !slices.ContainsFunc(r.opts.Vars, func(v config.Var) bool {

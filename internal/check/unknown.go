@@ -1,9 +1,12 @@
 package check
 
 import (
+	"bytes"
+	"path/filepath"
 	"slices"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/fix/known"
 	"github.com/tfknot/tfknot/internal/loop"
 	"github.com/tfknot/tfknot/internal/result"
@@ -74,7 +77,7 @@ func (r *root) addUndecided(sites []unknown.Site, reason, remedy result.Prose) {
 }
 
 // addNewUnknowns warns of the sites whose origins are new since an earlier version of the root.
-func (r *root) addNewUnknowns(earlier *root) {
+func (r *root) addNewUnknowns(base *snapshot, earlier *root) {
 	isNewRoot := len(earlier.result.Folders) == 0
 	if r.fixer == nil || r.tree.Diagnostics.HasErrors() || (earlier.fixer == nil && !isNewRoot) {
 		return
@@ -83,9 +86,25 @@ func (r *root) addNewUnknowns(earlier *root) {
 	if isNewRoot {
 		before = nil
 	}
-	for _, site := range slices.DeleteFunc(root.Since(before), unknown.Site.Silenced) {
+	sites := slices.DeleteFunc(root.Since(before), unknown.Site.Silenced)
+	if isNewRoot && len(sites) > 0 && base.seemsMoved(r.tree.Root.Module) {
+		return // its resources may well exist
+	}
+	for _, site := range sites {
 		r.addUnknown(site, root.Finding(site, result.Warning))
 	}
+}
+
+// seemsMoved reports whether a module has a file that the base commit had somewhere else, and that is gone from there.
+func (s *snapshot) seemsMoved(m *config.Module) bool {
+	paths, _ := s.changedPaths() // without them, nothing shows a move
+	return slices.ContainsFunc(paths, func(path string) bool {
+		if !config.IsConfigFile(filepath.Base(path)) || s.now.Files().Exists(path) {
+			return false
+		}
+		text, err := s.then.Files().Read(path)
+		return err == nil && len(text) > 0 && slices.ContainsFunc(m.Files, func(f *config.File) bool { return bytes.Equal(f.Text, text) })
+	})
 }
 
 // silencedUnknowns returns the IDs of the sites that a comment silences.

@@ -67,7 +67,7 @@ func (p *rehearsal) try(site Site) (Site, bool) {
 		}
 		for _, e := range places {
 			v := e.value(site.Arg.Expr)
-			tried, known = true, known && (failed(v) || v.IsKnown())
+			tried, known = true, known && (failed(v) || (v.IsKnown() && (!v.Type().IsSetType() || v.IsWhollyKnown())))
 			for _, r := range shortfall(site.Arg, v) {
 				site.add(r.cause())
 			}
