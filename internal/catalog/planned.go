@@ -32,3 +32,14 @@ func UnknownUntilCreated(resourceType, attribute string) bool {
 		return !a.Optional || picked.MatchString(attribute)
 	}
 }
+
+// Identifies reports whether a computed attribute is never empty, and differs from one object to the next.
+// An instance's public_ip may be empty, and two subnets may have one vpc_id.
+func Identifies(resourceType, attribute string) bool {
+	if slices.Contains([]string{"id", "arn", "name", "self_link", "unique_id"}, attribute) || strings.HasPrefix(resourceType, "random_") {
+		return true
+	}
+	format, _ := Format(resourceType, attribute)
+	noun, isID := strings.CutSuffix(attribute, "_id")
+	return format != "" || isID && strings.HasSuffix(resourceType, "_"+noun) && !SchemaOf(resourceType)[attribute].Settable()
+}

@@ -33,7 +33,9 @@ type mapping struct {
 	loops  []config.Decl
 	inputs []string
 	// renamed are the keys that the files spell out, and that have got a shorter name.
-	renamed    []renaming
+	renamed []renaming
+	// held are the known texts that may be members. Each is its own key, so no other member may get it.
+	held       map[string]bool
 	byPosition bool
 	failed     bool
 }
@@ -50,7 +52,7 @@ func (s *site) fixKeys() []proposal.Fix { return s.mapSet(false) }
 func (s *site) keyByPosition() []proposal.Fix { return s.mapSet(true) }
 
 func (s *site) mapSet(inPlace bool) []proposal.Fix {
-	m := &mapping{site: s, Editor: edit.New(), inPlace: inPlace, turned: map[blockID]bool{}}
+	m := &mapping{site: s, Editor: edit.New(), inPlace: inPlace, turned: map[blockID]bool{}, held: map[string]bool{}}
 	if s.arg.Name != "for_each" || !m.isSet(s.Decl) {
 		return nil
 	}
@@ -77,7 +79,7 @@ func (s *site) mapSet(inPlace bool) []proposal.Fix {
 	if m.addMoved(moving); m.failed {
 		return nil
 	}
-	return propose(m.Editor, s.movingKeys(p, moving))
+	return propose(m.Editor, s.movingKeys(p, moving, !m.byPosition))
 }
 
 // isSet reports whether a block loops over a set, or over a map from each value to itself.
@@ -112,8 +114,26 @@ func (m *mapping) loopOverMap(d config.Decl) {
 }
 
 func (m *mapping) turn(p spot) {
+	if p.Overridden && !m.May(p.Decl) {
+		return
+	}
+	m.hold(p)
 	if text := m.asMap(p); text != p.source() {
 		m.Replace(p.Decl, p.expr.Range(), text)
+	}
+}
+
+// hold notes the known texts that a collection is made from.
+func (m *mapping) hold(p spot) {
+	feed := feedOf(p)
+	for _, part := range slices.Concat(feed, nodesIn[*hclsyntax.TupleConsExpr](feed),
+		nodesIn[*hclsyntax.ScopeTraversalExpr](feed), nodesIn[*hclsyntax.FunctionCallExpr](feed)) {
+		value, _ := part.Scope.Value(part.expr).UnmarkDeep()
+		for _, v := range cty.DeepValues(value) {
+			if v.IsKnown() && !v.IsNull() && v.Type() == cty.String {
+				m.held[v.AsString()] = true
+			}
+		}
 	}
 }
 
@@ -142,7 +162,7 @@ func (m *mapping) asMap(whole spot) string {
 	}
 	switch x := p.expr.(type) {
 	case *hclsyntax.ConditionalExpr:
-		return p.File.Source(x.Condition.Range()) + " ? " + m.asMap(p.at(x.TrueResult)) + " : " + m.asMap(p.at(x.FalseResult))
+		return p.text(x.Condition) + " ? " + m.asMap(p.at(x.TrueResult)) + " : " + m.asMap(p.at(x.FalseResult))
 	case *hclsyntax.ForExpr:
 		if x.KeyExpr == nil {
 			return m.keyedLoop(p, x)
@@ -205,7 +225,7 @@ func (m *mapping) keyedLoop(p spot, loop *hclsyntax.ForExpr) string {
 	if loop.CondExpr != nil && (!m.isUnknown(p.at(loop.CondExpr)) || !m.alwaysHolds(p.at(loop.CondExpr))) {
 		filter = " if " + p.at(loop.CondExpr).source()
 	}
-	return fmt.Sprintf("{ for %s in %s : %s => %s%s }", names, over.source(), key, p.File.Source(loop.ValExpr.Range()), filter)
+	return fmt.Sprintf("{ for %s in %s : %s => %s%s }", names, over.source(), key, p.text(loop.ValExpr), filter)
 }
 
 // asObject spells a written list with a key for each entry.
@@ -217,18 +237,23 @@ func (m *mapping) asObject(p spot, tuple *hclsyntax.TupleConsExpr, keepsKeys boo
 	if at := tuple.Range(); !bytes.Equal(at.SliceBytes(mask.Secrets(p.File.Text, false)), at.SliceBytes(p.File.Text)) {
 		m.failed = true
 	}
-	var lines, keys []string
+	var lines, keys, listed []string
 	for _, expr := range tuple.Exprs {
 		member := p.at(expr)
+		if slices.Contains(listed, member.source()) {
+			continue // a set has it once
+		}
 		key := m.label(member)
-		if text, _ := literalText(member); keepsKeys && key != text {
+		text, isLiteral := literalText(member)
+		isTaken := func() bool { return key != "" && key != text && (m.held[key] || slices.Contains(keys, key)) }
+		if keepsKeys && key != text || isLiteral && isTaken() {
 			key = ""
 		}
-		for n, base := 2, key; key != "" && slices.Contains(keys, key); n++ {
+		for n, base := 2, key; isTaken(); n++ {
 			key = fmt.Sprintf("%s_%d", base, n)
 		}
-		keys = append(keys, key)
-		if text, isLiteral := literalText(member); isLiteral && key != "" && key != text {
+		keys, listed = append(keys, key), append(listed, member.source())
+		if isLiteral && key != "" && key != text {
 			m.renamed = append(m.renamed, renaming{p.Decl, text, key})
 		} else if isLiteral {
 			key = cmp.Or(key, member.source())
@@ -273,10 +298,11 @@ func (m *mapping) label(member spot) string {
 	return "value"
 }
 
-// canMove reports whether a moved block in a module can name the instances of the site: no call between them is repeated.
+// canMove reports whether a moved block in a module can name the instances of the site, and nothing else sees their keys.
 func (m *mapping) canMove(in *config.Scope) bool {
 	_, ok := relative(in, m.Decl)
-	return ok && len(m.turned) <= 1 && len(m.loops) == 1
+	isRead := slices.ContainsFunc(syntax.Readers(m.Decl), func(r syntax.Reader) bool { return r.Ref.Kind != graph.DependsOn })
+	return ok && !isRead && len(m.turned) <= 1 && len(m.loops) == 1
 }
 
 // relative returns the address of a block from a module above it, if no call between them is repeated.

@@ -83,7 +83,9 @@ func (l *lifting) receive(d, beside config.Decl, below []config.Decl) (labels []
 	l.failed = l.failed || !onlyCalled || hasProviders(d.Scope.Module, l.data)
 	for i, call := range calls {
 		var values []string
-		l.failed = l.failed || len(call.Passes) > 0
+		// Above a call that may have no instance, the lookup would run where it has nothing to find.
+		isOptional := call.Repeat() != nil || call.Lifecycle("enabled") != nil
+		l.failed = l.failed || len(call.Passes) > 0 || isOptional && !isSelfContained(l.data)
 		if path := append(slices.Clip(below), call); i == 0 && call != l.top {
 			for _, label := range l.receive(call, call, path) {
 				values = append(values, "var."+label)

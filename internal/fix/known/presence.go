@@ -4,10 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/catalog"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/edit"
 	"github.com/tfknot/tfknot/internal/hcltext"
@@ -54,7 +56,7 @@ func (t test) outcome(isSet string) string {
 }
 
 func not(condition string) string {
-	if positive, negated := strings.CutPrefix(condition, "!"); negated && !strings.Contains(condition, " ") {
+	if positive, negated := strings.CutPrefix(condition, "!"); negated && grouped(condition) == condition {
 		return positive
 	}
 	if opposite := map[string]string{"true": "false", "false": "true"}[condition]; opposite != "" {
@@ -65,10 +67,12 @@ func not(condition string) string {
 
 // grouped returns a condition so that it can be an operand.
 func grouped(condition string) string {
-	if strings.Contains(condition, " ") && !strings.HasPrefix(condition, "coalesce(") {
+	switch expr, _ := hclsyntax.ParseExpression([]byte(condition), "", hcl.InitialPos); expr.(type) {
+	case *hclsyntax.BinaryOpExpr, *hclsyntax.ConditionalExpr:
 		return "(" + condition + ")"
+	default:
+		return condition
 	}
-	return condition
 }
 
 // switches is an edit that gives tests of unknown values a known outcome.
@@ -131,7 +135,7 @@ func (w *switches) answer(t test, condition string) {
 	for _, choice := range syntax.Nodes[*hclsyntax.ConditionalExpr](t.Body) {
 		branch := map[string]hclsyntax.Expression{"true": choice.TrueResult, "false": choice.FalseResult}[condition]
 		if branch != nil && t.at(choice.Condition).expr == t.expr {
-			w.Replace(t.Decl, choice.SrcRange, t.File.Source(branch.Range()))
+			w.Replace(t.Decl, choice.SrcRange, t.text(branch))
 			return
 		}
 	}
@@ -186,7 +190,7 @@ func (w *switches) isAlwaysMade(p spot, place *trace.Env) bool {
 	return isFilled(place.Value(p.expr)) && !slices.ContainsFunc(open, func(c trace.Case) bool { return !isFilled(c.Value(p.expr)) })
 }
 
-// isFilled reports whether a value is a text that is not empty, or one that a provider makes for an object.
+// isFilled reports whether a value is a text that is not empty, or one by which a provider identifies an object.
 func isFilled(v *trace.Value) bool {
 	if t := v.Term(); t.Op == trace.Cond {
 		return !slices.ContainsFunc(t.Args[1:], func(branch *trace.Value) bool { return !trace.IsError(branch) && !isFilled(branch) })
@@ -194,7 +198,8 @@ func isFilled(v *trace.Value) bool {
 	return slices.ContainsFunc(trace.Parts(v), func(part *trace.Value) bool {
 		text, _ := part.Term().Text()
 		read, isRead := trace.ReadOf(part)
-		return text != "" || (isRead && read.Object.Decl.Kind == graph.Resource && isUnknown(part))
+		return text != "" || (isRead && read.Object.Decl.Kind == graph.Resource && isUnknown(part) &&
+			catalog.Identifies(read.Object.Decl.Type, read.Name()))
 	})
 }
 
@@ -209,6 +214,9 @@ func either(condition, yes, no string) string {
 		return condition
 	case yes == "false" && no == "true":
 		return not(condition)
+	}
+	if strings.Contains(condition, "?") {
+		condition = grouped(condition)
 	}
 	return condition + " ? " + grouped(yes) + " : " + grouped(no)
 }

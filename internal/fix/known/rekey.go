@@ -50,7 +50,7 @@ func (s *site) rekey() []proposal.Fix {
 		Title:   say("key `%s` by %s", s.Name, by),
 		Detail:  say("Only the keys of a `for_each` have to be known. Its values may stay unknown until the apply."),
 		Effects: map[result.Prose]result.Prose{byPosition: reordering}[by],
-	}, s.uses(s.Decl)))
+	}, s.uses(s.Decl), false))
 }
 
 // plansElsewhere reports whether the block has instances with known keys at another use of its module. Those must keep them.
@@ -239,16 +239,21 @@ func textOf(v *trace.Value) string {
 	return text.String()
 }
 
-// movingKeys tells of an edit that gives some blocks' instances other keys. The old ones are ids that only a state holds.
-func (s *site) movingKeys(p proposal.Fix, blocks []config.Decl) proposal.Fix {
+// movingKeys tells of an edit that gives some blocks' instances other keys. With onlyIDs, the edit keeps or moves
+// each known key, and leaves those that only a state holds.
+func (s *site) movingKeys(p proposal.Fix, blocks []config.Decl, onlyIDs bool) proposal.Fix {
 	var names []string
 	for _, d := range blocks {
 		if name := d.Address(); !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
-	p.Risk = result.Sentences(say("The keys of %s change: add a `moved` block for each deployed instance that is keyed by an id, "+
-		"or it is destroyed and recreated.", result.Names(names, 3)), p.Risk)
+	which := say("every deployed instance")
+	if onlyIDs {
+		which = say("each deployed instance that is keyed by an id")
+	}
+	p.Risk = result.Sentences(say("The keys of %s change: add a `moved` block for %s, or it is destroyed and recreated.",
+		result.Names(names, 3), which), p.Risk)
 	command := string(s.Scope.Tree.Engine)
 	if s.Scope.Tree.Unit != nil {
 		command = "terragrunt"

@@ -29,7 +29,10 @@ func (p spot) at(expr hclsyntax.Expression) spot {
 	}
 }
 
-func (p spot) source() string  { return p.File.Source(p.expr.Range()) }
+// text returns the source of a part of the block, which an override file may hold.
+func (p spot) text(expr hclsyntax.Expression) string { return p.Scope.Module.Text(expr.Range()) }
+
+func (p spot) source() string  { return p.text(p.expr) }
 func (p spot) operand() string { return syntax.Operand(p.expr, p.source()) }
 
 // call returns the arguments of a call of one of some functions, or nil.
@@ -58,7 +61,9 @@ func (p spot) named() config.Decl {
 	return config.Decl{}
 }
 
-func (p spot) names(kind graph.NodeKind) bool { return p.named().Block != nil && p.named().Kind == kind }
+func (p spot) names(kind graph.NodeKind) bool {
+	return p.named().Block != nil && p.named().Kind == kind
+}
 
 // maxHops bounds the names that are followed, which may be made from each other.
 const maxHops = 64
