@@ -3,7 +3,6 @@ package units
 import (
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -136,16 +135,6 @@ func (u *Unit) blocksOf(l *link) []*hclsyntax.Block {
 func mayHave(object hclsyntax.Expression, key string) bool {
 	written, isWritten := object.(*hclsyntax.ObjectConsExpr)
 	return !isWritten || syntax.Item(written, key) != nil
-}
-
-// isGuarded reports whether a reference stands where a missing attribute is no error: in try or can, or in a branch.
-func isGuarded(within hclsyntax.Node, reference hcl.Range) bool {
-	holds := func(expr hclsyntax.Expression) bool { return expr.Range().ContainsOffset(reference.Start.Byte) }
-	return slices.ContainsFunc(syntax.Nodes[*hclsyntax.FunctionCallExpr](within), func(call *hclsyntax.FunctionCallExpr) bool {
-		return (call.Name == "try" || call.Name == "can") && holds(call)
-	}) || slices.ContainsFunc(syntax.Nodes[*hclsyntax.ConditionalExpr](within), func(choice *hclsyntax.ConditionalExpr) bool {
-		return holds(choice.TrueResult) || holds(choice.FalseResult)
-	})
 }
 
 func (e *Estate) ownStates(m *member) (found []finding) {

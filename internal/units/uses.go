@@ -92,7 +92,7 @@ func (d *document) findUses() (found []use) {
 		for _, reference := range syntax.Traversals(node, "dependency", "include") {
 			if steps, reads := dependencyIn(reference.Traversal); reads {
 				where.in, where.label, where.output, where.steps = d, nameAt(steps, 0), "", nil
-				where.at, where.guarded = new(config.Place(reference.SrcRange)), isGuarded(node, reference.SrcRange)
+				where.at, where.guarded = new(config.Place(reference.SrcRange)), syntax.IsGuarded(node, reference.SrcRange)
 				if nameAt(steps, 1) == "outputs" {
 					where.output, where.steps = nameAt(steps, 2), steps[2:]
 				}
@@ -159,7 +159,7 @@ func dependencyIn(reference hcl.Traversal) (steps hcl.Traversal, reads bool) {
 func stateUses(data config.Decl) (found []use) {
 	for _, reader := range syntax.Readers(data) {
 		use := use{node: reader.Address(), at: &reader.Ref.Range}
-		use.guarded = !reader.MustExist() || isGuarded(reader.Ref.Arg.Expr, config.Span(reader.Ref.Range))
+		use.guarded = !reader.MustExist() || syntax.IsGuarded(reader.Ref.Arg.Expr, config.Span(reader.Ref.Range))
 		if path := syntax.UseOf(reader.Ref).Path; len(path) > 1 && slices.Contains([]string{"outputs", "values", "nonsensitive_values"}, path[0].Name) {
 			use.output = path[1].Name
 		}

@@ -19,7 +19,7 @@ import (
 func missingKeys(tracer *trace.Tracer, d config.Decl) (flaws []result.Prose) {
 	for _, ref := range d.Refs {
 		target := d.Scope.Module.Block(ref.Target)
-		if target == nil || target.UsesProvider() || len(ref.Rest) == 0 || isGuarded(ref) {
+		if target == nil || target.UsesProvider() || len(ref.Rest) == 0 || syntax.IsGuarded(ref.Arg.Expr, config.Span(ref.Range)) {
 			continue
 		}
 		for _, place := range tracer.Places(d) {
@@ -58,15 +58,6 @@ func keysOf(v *trace.Value) (keys []string, known bool) {
 	default:
 		return nil, t.Op == trace.Const && t.Literal.IsNull()
 	}
-}
-
-// isGuarded reports whether a reference stands where an error may go unnoticed.
-func isGuarded(ref *config.Ref) bool {
-	return slices.ContainsFunc(syntax.UseOf(ref).Parents, func(node hclsyntax.Node) bool {
-		call, isCall := node.(*hclsyntax.FunctionCallExpr)
-		_, isChoice := node.(*hclsyntax.ConditionalExpr)
-		return isChoice || (isCall && (call.Name == "try" || call.Name == "can"))
-	})
 }
 
 // missingTemplateVariables finds the names that a template reads and is not given.

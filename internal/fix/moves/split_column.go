@@ -84,7 +84,7 @@ func repointColumn(e *edit.Editor, table config.Decl, key, name string) bool {
 		}
 		picked, isLiteral := syntax.KeyOf(steps[0])
 		if picked == key {
-			if isTried(r.Ref) { // a row that is not there must still give the fallback
+			if syntax.IsTried(r.Ref.Arg.Expr, config.Span(r.Ref.Range)) { // a row that is not there must still give the fallback
 				return false
 			}
 			e.Replace(r.Decl, syntax.UpTo(r.Ref, steps[0]), name)
@@ -115,12 +115,4 @@ func repointColumn(e *edit.Editor, table config.Decl, key, name string) bool {
 		}
 	}
 	return true
-}
-
-// isTried reports whether a reference stands in a call of try or can.
-func isTried(ref *config.Ref) bool {
-	return slices.ContainsFunc(syntax.UseOf(ref).Parents, func(node hclsyntax.Node) bool {
-		call, isCall := node.(*hclsyntax.FunctionCallExpr)
-		return isCall && (call.Name == "try" || call.Name == "can")
-	})
 }
