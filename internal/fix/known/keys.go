@@ -60,8 +60,9 @@ func (s *site) mapSet(inPlace bool) []proposal.Fix {
 		return nil
 	}
 	p := proposal.Fix{
-		Title:  say("give `%s` a map with fixed keys", s.Name),
-		Detail: say("The members of a set are its keys, so a plan has to know them. The values of a map may stay unknown until the apply."),
+		Title: say("give `%s` a map with fixed keys", s.Name),
+		Detail: say("The members of a set are its keys, so a plan has to know them. The values of a map may stay unknown until the apply, " +
+			"but two that turn out equal make two instances."),
 	}
 	if len(m.inputs) > 0 {
 		p.Risk = say("Callers outside this repository have to pass a map for %s.", result.Names(m.inputs, 2))

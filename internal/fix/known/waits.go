@@ -102,7 +102,7 @@ func (s *site) referInstead(data config.Decl, waits []trace.Deferral) []proposal
 	e := edit.New()
 	p := proposal.Fix{
 		Title:  say("move the `depends_on` from `%s` to what reads it", data.Name),
-		Detail: say("The data source is then read during the plan, and the resources that use it still wait."),
+		Detail: say("The data source is then read during the plan, and the resources of its module that use it still wait."),
 	}
 	for len(waits) > 0 {
 		in := waits[0].In
