@@ -18,9 +18,14 @@ resource "terraform_data" "other" { input = local.prefix }
 		files map[string]string
 		safe  bool
 	}{
-		"they only declare":   {map[string]string{"common/locals.tf": prefix}, true},
-		"they read the local": {map[string]string{"common/locals.tf": prefix + "output \"o\" { value = local.both.late }\n"}, false},
-		"one is rendered":     {map[string]string{"common/locals.tf": prefix, "app/more.tf.j2": ""}, false},
+		"they only declare":     {map[string]string{"common/locals.tf": prefix}, true},
+		"they read the local":   {map[string]string{"common/locals.tf": prefix + "output \"o\" { value = local.both.late }\n"}, false},
+		"an override reads it":  {map[string]string{"common/locals.tf": prefix, "common/app_override.tf": "resource \"terraform_data\" \"other\" { input = local.both.late }\n"}, false},
+		"a resource reads it":   {map[string]string{"common/locals.tf": prefix, "shared/alarm.tf": "resource \"terraform_data\" \"alarm\" { input = local.both.late }\n"}, false},
+		"one is not understood": {map[string]string{"common/locals.tf": prefix + "novelty \"n\" { value = local.both.late }\n"}, false},
+		"a root has a namesake": {map[string]string{"common/locals.tf": prefix, "global/main.tf": "locals { both = 1 }\nresource \"terraform_data\" \"g\" { input = local.both }\n"}, true},
+		"one is rendered there": {map[string]string{"common/locals.tf": prefix, "common/more.tf.j2": ""}, false},
+		"one is rendered":       {map[string]string{"common/locals.tf": prefix, "app/more.tf.j2": ""}, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.files["app/main.tf"] = root

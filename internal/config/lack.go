@@ -41,7 +41,7 @@ func (t *Tree) Awaits(m *Module, name string) bool {
 }
 
 // Bystanders returns the blocks of the files that seem to be copied into the modules, if those files declare every
-// name that is lacking, and read nothing of a module but its variables. Otherwise it reports false.
+// name that is lacking, and nothing near a module could read more of it than its variables. Otherwise it reports false.
 func (t *Tree) Bystanders() (blocks []*Block, all bool) {
 	for _, m := range t.Modules() {
 		at := slices.IndexFunc(t.lacks(), func(l Lack) bool { return l.Dir == m.Dir })
@@ -54,7 +54,8 @@ func (t *Tree) Bystanders() (blocks []*Block, all bool) {
 				return nil, false
 			}
 		}
-		if t.opts.Cache.hasUnrendered(m.Dir) || slices.ContainsFunc(shared, m.isReadBy) {
+		mayBear := func(other *Module) bool { return t.opts.Cache.hasUnrendered(other.Dir) || other.mayBearOn(m) }
+		if t.opts.Cache.hasUnrendered(m.Dir) || slices.ContainsFunc(shared, m.isReadBy) || slices.ContainsFunc(t.opts.Cache.nearby(m), mayBear) {
 			return nil, false
 		}
 		blocks = append(blocks, shared...)
@@ -64,10 +65,21 @@ func (t *Tree) Bystanders() (blocks []*Block, all bool) {
 
 // isReadBy reports whether a block from elsewhere would bear on something of m other than a variable.
 func (m *Module) isReadBy(b *Block) bool {
-	return (!b.isNamed() && b.Kind != Settings) || slices.ContainsFunc(b.Refs, func(ref *Ref) bool {
-		target := m.Block(ref.Target)
-		return target != nil && target.Kind != graph.Variable
+	return (!b.isNamed() && b.Kind != Settings) || slices.ContainsFunc(b.Refs, m.computes)
+}
+
+// mayBearOn reports whether a folder holds what could read or override a part of another module, if it were copied there.
+// That is so of what was not understood, of an override with no base, which is an error, and of a name that only the other declares.
+func (m *Module) mayBearOn(other *Module) bool {
+	return (len(m.Files) > 0 && m.Broken()) || slices.ContainsFunc(m.Blocks, func(b *Block) bool {
+		return slices.ContainsFunc(b.Refs, func(ref *Ref) bool { return m.Block(ref.Target) == nil && other.computes(ref) })
 	})
+}
+
+// computes reports whether a reference names something of m other than a variable.
+func (m *Module) computes(ref *Ref) bool {
+	target := m.Block(ref.Target)
+	return target != nil && target.Kind != graph.Variable
 }
 
 func (t *Tree) findLacks() (lacks []Lack) {
@@ -133,31 +145,35 @@ func (c *Cache) hasUnrendered(dir string) bool {
 	})
 }
 
-// sharedFiles returns the blocks of the files near m that could be copied into it. They lie in a folder above it, or in
-// one with a name such as common, that makes nothing by itself, and they declare nothing that m has.
+// sharedFiles returns the blocks of the files near m that could be copied into it. Their folder makes nothing by itself,
+// and they declare nothing that m has.
 func (c *Cache) sharedFiles(m *Module) (blocks []*Block) {
-	const levels = 3
-	top := c.files.Top(m.Dir)
-	for dir, level := m.Dir, 0; top != "" && dir != top && level < levels; level++ {
-		dir = filepath.Dir(dir)
-		folders := []string{dir}
-		entries, _ := c.files.List(dir) // what cannot be listed is no sign
-		for _, e := range entries {
-			if e.IsDir && sharedName.MatchString(e.Name) {
-				folders = append(folders, e.Path)
-			}
+	for _, other := range c.nearby(m) {
+		if len(other.Calls) > 0 || len(other.OfKind(graph.Resource)) > 0 {
+			continue
 		}
-		for _, folder := range folders {
-			other := c.Module(folder)
-			if len(other.Calls) > 0 || len(other.OfKind(graph.Resource)) > 0 {
-				continue
-			}
-			for _, f := range other.Files {
-				if !slices.ContainsFunc(f.Blocks, func(b *Block) bool { return b.isNamed() && m.Block(b.Name) != nil }) {
-					blocks = append(blocks, f.Blocks...)
-				}
+		for _, f := range other.Files {
+			if !slices.ContainsFunc(f.Blocks, func(b *Block) bool { return b.isNamed() && m.Block(b.Name) != nil }) {
+				blocks = append(blocks, f.Blocks...)
 			}
 		}
 	}
 	return blocks
+}
+
+// nearby returns the folders above m, and those in them with a name such as common.
+func (c *Cache) nearby(m *Module) (others []*Module) {
+	const levels = 3
+	top := c.files.Top(m.Dir)
+	for dir, level := m.Dir, 0; top != "" && dir != top && level < levels; level++ {
+		dir = filepath.Dir(dir)
+		others = append(others, c.Module(dir))
+		entries, _ := c.files.List(dir) // what cannot be listed is no sign
+		for _, e := range entries {
+			if e.IsDir && sharedName.MatchString(e.Name) {
+				others = append(others, c.Module(e.Path))
+			}
+		}
+	}
+	return others
 }
