@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/address"
+	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/knot"
 	"github.com/tfknot/tfknot/internal/result"
 )
@@ -23,6 +24,8 @@ type Reading struct {
 	byCall, ofCall, sealed, apart bool
 	// unseen is set where a module's inputs and outputs may have more between them than the graph has.
 	unseen bool
+	// asked is the module that the question was about, if the answer is about another call of the same code.
+	asked string
 }
 
 // CanRead reports whether a reference can be written in n's block.
@@ -37,6 +40,27 @@ func CanBeRead(n *graph.Node) bool {
 
 // WouldRead finds out what would come of reader reading target. Both are as people type them, and may name modules.
 func WouldRead(root Subject, reader, target string) (*Reading, error) {
+	r, err := wouldRead(root, reader, target)
+	if err != nil || r.Back.Waits || r.apart || root.Tree == nil {
+		return r, err
+	}
+	// What is written in a module's files holds in every call of it.
+	asked := writtenIn(address.Find(root.Graph, reader)[0], graph.Variable)
+	own := slices.IndexFunc(root.Tree.Scopes, func(s *config.Scope) bool { return s.Path == asked })
+	for _, s := range root.Tree.Scopes {
+		if own < 0 || s.Path == asked || s.Module != root.Tree.Scopes[own].Module {
+			continue
+		}
+		there, err := wouldRead(root, s.Address(address.Within(asked, r.Back.To)), s.Address(address.Within(asked, r.Back.From)))
+		if err == nil && there.Back.Waits {
+			there.asked = asked
+			return there, nil
+		}
+	}
+	return r, nil
+}
+
+func wouldRead(root Subject, reader, target string) (*Reading, error) {
 	back, err := Waits(root, target, reader)
 	if err != nil {
 		return nil, err
@@ -97,6 +121,9 @@ func (r *Reading) Notes() (notes []result.Prose) {
 	var caveat result.Prose
 	if r.unseen {
 		caveat = ", as far as the configuration could be read"
+	}
+	if r.asked != "" {
+		notes = append(notes, result.Say("This is another call of the files that `%s` has, so it would get the reference too.", r.asked))
 	}
 	if r.Back.Waits && r.Back.Certain && r.byCall && !r.sealed {
 		places := slices.Concat([]string{"count", "for_each", "depends_on"}, r.Inputs)
