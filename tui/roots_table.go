@@ -112,7 +112,7 @@ func (v *rootsScreen) name(r *story.RootRow, width int) canvas.Text {
 	switch {
 	case r.Verdict == result.Cyclic:
 		style, sign = bad, v.theme.cross
-	case r.Verdict == result.Acyclic && v.doc.sharedCycle(r.Dir) != nil:
+	case r.MayLoop:
 		style, sign = caution, "?"
 	case style == good && v.theme.ascii:
 		sign = " "

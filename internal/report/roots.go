@@ -102,8 +102,12 @@ func (p *page) rootTable(t story.RootTable, width int) {
 	}
 	rows := [][]string{{" ", "WAVE", "ROOT", "RESOURCES", "PROVIDERS", "STATE", "NEEDS", "NEEDED BY"}}
 	for _, r := range t.Rows {
+		sign := signs[r.Verdict]
+		if r.MayLoop {
+			sign = signs[result.Incomplete]
+		}
 		rows = append(rows, []string{
-			signs[r.Verdict], strconv.Itoa(r.Wave), result.Clean(r.Name), strconv.Itoa(r.Resources), "",
+			sign, strconv.Itoa(r.Wave), result.Clean(r.Name), strconv.Itoa(r.Resources), "",
 			result.Clean(cmp.Or(r.State, "?")), strconv.Itoa(len(r.Needs)), strconv.Itoa(len(r.NeededBy)),
 		})
 	}
@@ -123,9 +127,9 @@ func (p *page) rootTable(t story.RootTable, width int) {
 		}
 		p.line(line)
 	}
-	if t.Cycles+t.Incomplete+t.Failed > 0 {
+	if len(t.Cycles)+t.Incomplete+t.Failed > 0 {
 		p.gap()
-		p.paragraph("", faint, result.Say("%s has a cycle, ? is incomplete, and ! has errors. `%s` says more.", signs[result.Cyclic], story.Command("check", "--recursive")))
+		p.paragraph("", faint, result.Say("%s has a cycle, ? is incomplete or may have one, and ! has errors. `%s` says more.", signs[result.Cyclic], story.Command("check", "--recursive")))
 	}
 }
 

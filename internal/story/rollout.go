@@ -14,8 +14,10 @@ type RootTable struct {
 	// Prefix is the folder that all rows lie in, or empty.
 	Prefix string
 	Rows   []RootRow
-	// Cycles counts those inside roots and between them. Incomplete and Failed count rows.
-	Cycles, Incomplete, Failed int
+	// Cycles are those inside roots and between them.
+	Cycles []*result.Cycle
+	// Incomplete and Failed count rows.
+	Incomplete, Failed int
 }
 
 // RootRow is one root. Its strings are the user's, and must be cleaned for display.
@@ -23,7 +25,9 @@ type RootRow struct {
 	// Name is Dir without the table's Prefix.
 	Dir, Name string
 	// Verdict is Cyclic also for a root that is in a certain cycle with others.
-	Verdict   result.Verdict
+	Verdict result.Verdict
+	// MayLoop is true for a root that is in a possible cycle with others, and has nothing else wrong.
+	MayLoop   bool
 	Resources int
 	Providers Providers
 	// State is the kind of backend, or empty if that is not known.
@@ -34,7 +38,7 @@ type RootRow struct {
 
 // TableOf returns the table of a rollout whose roots have been checked.
 func TableOf(rollout *result.Rollout) RootTable {
-	t, looped := RootTable{Cycles: len(rollout.Estate.Cycles)}, map[string]bool{}
+	t, looped := RootTable{Cycles: slices.Clone(rollout.Estate.Cycles)}, map[string]bool{}
 	for _, cycle := range rollout.Estate.Cycles {
 		for _, m := range cycle.Members {
 			looped[m.Address] = looped[m.Address] || cycle.Certain
@@ -45,13 +49,15 @@ func TableOf(rollout *result.Rollout) RootTable {
 			Dir: stage.Dir, Verdict: stage.Root.Verdict, Resources: stage.Root.Resources, Providers: providersOf(stage.Wiring),
 			State: stage.Backend, Needs: stage.Needs, NeededBy: stage.NeededBy, Wave: stage.Wave,
 		}
-		switch t.Cycles += len(stage.Root.Cycles); {
+		switch t.Cycles = append(t.Cycles, stage.Root.Cycles...); {
 		case row.Verdict == result.Failed:
 			t.Failed++
 		case looped[row.Dir]:
 			row.Verdict = result.Cyclic
 		case row.Verdict == result.Incomplete:
 			t.Incomplete++
+		case row.Verdict == result.Acyclic:
+			_, row.MayLoop = looped[row.Dir]
 		}
 		if t.Rows = append(t.Rows, row); i == 0 {
 			t.Prefix = path.Dir(row.Dir)
@@ -77,8 +83,8 @@ func (t RootTable) Headline() result.Prose {
 	if t.Prefix != "" {
 		line = result.Say("%s in `%s`", line, t.Prefix)
 	}
-	if t.Cycles > 0 {
-		line = result.Say("%s, %s", line, counted(t.Cycles, "cycle"))
+	if len(t.Cycles) > 0 {
+		line = result.Say("%s, %s", line, countCycles(t.Cycles))
 	}
 	if t.Failed > 0 {
 		line = result.Say("%s, %d with errors", line, t.Failed)
