@@ -42,14 +42,19 @@ type question struct {
 	list  list
 }
 
-func (f *fixer) offer(fix *result.Fix) {
+// files names what a fix writes.
+func (f *fixer) files(fix *result.Fix) result.Prose {
 	files := make([]string, len(fix.Patch))
 	for i, change := range fix.Patch {
 		files[i] = f.doc.Sources.Relative(change.Path)
 	}
+	return result.Names(files, 4)
+}
+
+func (f *fixer) offer(fix *result.Fix) {
 	f.dialog = &question{desk: f.desk, list: list{spot: &spot{}}, title: "Apply this fix?", yes: func() tea.Cmd { return f.apply(fix) }, tell: func(s *sheet) {
 		s.text(0, styled(fix.Title, bold))
-		s.prose(0, result.Say("This writes %s. You can undo it with u.", result.Names(files, 4)))
+		s.prose(0, result.Say("This writes %s. You can undo it with u.", f.files(fix)))
 		if !fix.Safe {
 			s.heading(caution.Text("This edit is not proved to be safe."))
 			s.prose(0, story.InFull(*fix).Effects)
@@ -107,8 +112,7 @@ func (f *fixer) undo() tea.Cmd {
 		return nil
 	}
 	delete(f.loader.mended, f.applied[last])
-	f.applied = f.applied[:last]
-	f.loader.cause = undone
-	f.say(plain, "Undone.")
+	f.say(plain, result.Say("Undone in %s.", f.files(f.applied[last])).Plain()) // which may be another root's
+	f.applied, f.loader.cause = f.applied[:last], undone
 	return f.loader.load()
 }

@@ -26,8 +26,7 @@ The "for_each" set includes values derived from resource attributes that cannot 
 	t.Run("error", func(t *testing.T) { applyAndUndo(t, check.Options{Stateful: check.Stateful{Log: log}}) })
 }
 
-func applyAndUndo(t *testing.T, opts check.Options) {
-	const before = `resource "random_id" "a" {
+const keyedByUnknowns = `resource "random_id" "a" {
   byte_length = 4
 }
 resource "random_id" "b" {
@@ -38,7 +37,9 @@ resource "null_resource" "keyed" {
   triggers = { id = each.value }
 }
 `
-	dir := configuration(t, before)
+
+func applyAndUndo(t *testing.T, opts check.Options) {
+	dir := configuration(t, keyedByUnknowns)
 	load := func(_ context.Context, request query.Request) *query.Subject {
 		opts.Mended = request.Mended
 		return checktest.Open(dir, opts)
@@ -46,7 +47,7 @@ resource "null_resource" "keyed" {
 	unchanged := func() bool {
 		text, err := os.ReadFile(filepath.Join(dir, "main.tf"))
 		testkit.Must(t, err)
-		return string(text) == before
+		return string(text) == keyedByUnknowns
 	}
 	d := drive(load(t.Context(), query.Request{}), 80, 24, Session{Dir: dir, Load: load})
 	d.shows(t, "unknown-at-plan", "Fix 1", "a apply")
@@ -58,5 +59,25 @@ resource "null_resource" "keyed" {
 	}
 	if d.keys("u").shows(t, "The finding is back.", "unknown-at-plan"); !unchanged() {
 		t.Error("the edit was not undone")
+	}
+}
+
+func TestAnEditIsRememberedOutsideItsRoot(t *testing.T) {
+	const backend = "terraform {\n  backend \"local\" {}\n}\n"
+	t.Chdir(testkit.Write(t, t.TempDir(), map[string]string{"app/main.tf": keyedByUnknowns + backend, "other/main.tf": backend}))
+	var mended []string
+	load := func(ctx context.Context, request query.Request) *query.Subject {
+		if mended = request.Mended; request.Entered {
+			return checktest.Analyze(check.AsMember, request.Dir, check.Options{FirstApply: true}).Subject()
+		}
+		return loadRoots(ctx, request)
+	}
+	d := drive(load(t.Context(), query.Request{Dir: "."}), 80, 24, Session{Dir: ".", Load: load})
+	d.keys("enter a y").shows(t, "The finding is gone.")
+	if d.keys("0 enter"); len(mended) != 1 {
+		t.Errorf("back in the root, these count as mended: %q", mended)
+	}
+	if d.keys("0 down enter u").shows(t, "tfknot other", "Undone in ", "app/main.tf"); len(mended) != 0 {
+		t.Errorf("after the undo, these count as mended: %q", mended)
 	}
 }

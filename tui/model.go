@@ -106,6 +106,7 @@ func (m *model) enterAt(dir string, arrive func(*desk)) tea.Cmd {
 	outer := m.visit
 	m.visit = newVisit(m, m.window, dir)
 	m.outer, m.fixer.applied, m.loader.entered, m.loader.arrive = outer, outer.fixer.applied, true, arrive
+	m.loader.mended = outer.loader.mended
 	return m.loader.load()
 }
 
