@@ -39,6 +39,7 @@ func (r *runner) hold(secret string) {
 	r.env["SECRET"], r.env["TF_VAR_secret"] = secret, secret
 	files := map[string]string{
 		"plain":                 secret,
+		"names/x" + secret:      "",
 		"values.tfvars":         fmt.Sprintf("secret = %q\n%s = 1\n", secret, "x"+secret),
 		"code/main.tf":          strings.ReplaceAll(knotted, `"a"`, `"a`+secret+`"`) + "locals { " + "x" + secret + " = local.x" + secret + " }\n",
 		"unit/terragrunt.hcl":   fmt.Sprintf("locals { secret = %q }\ndependency %q { config_path = \"../%s\" }\n", secret, "x"+secret, secret),
@@ -48,6 +49,7 @@ func (r *runner) hold(secret string) {
 		"terragrunt.values.hcl": fmt.Sprintf("secret = %q\n", secret),
 	}
 	for _, dir := range []string{r.outside, r.repo.Path("hidden/.untracked"), r.repo.Path(".git/kept")} {
+		testkit.Must(r.t, os.RemoveAll(filepath.Join(dir, "names")))
 		testkit.Write(r.t, dir, files)
 	}
 	if secret == "" {
@@ -68,6 +70,7 @@ var reaches = []string{
 	`read_terragrunt_config("PLACE/unit", { locals = { secret = "default" } }).locals.secret`,
 	`file(find_in_parent_folders("PLACE/plain", "PLACE/plain"))`,
 	`(fileexists("PLACE/plain") ? "there" : "absent")`,
+	`join("-", fileset("PLACE/names", "*"))`,
 }
 
 // A use is a unit's or stack's file in which a value, REACH, decides what is printed or asked for.
@@ -176,6 +179,12 @@ func everyCommand(dirs []string, random *rand.Rand) [][]string {
 		{"comment", "--recursive", "--dry-run", "--base", "HEAD", "live"},
 		{"--dot", "live"}, {"--recursive", "live"}, {"fix", "live"}, {"why", dirs[0], dirs[1], "live"},
 		{"impact", "--base", "HEAD", "--format", "markdown", "live"}, {"impact", dirs[0], "--format", "json", "live"},
+		{"comment", "--recursive", "--dry-run", "--roots", "--base", "HEAD~1", "live"},
+		{"check", "--recursive", "--first-apply", "live"}, {"--mermaid", "live"},
+		{"providers", "live"}, {"providers", "--recursive", "--format", "json", "live"},
+	}
+	for _, format := range []string{"text", "list", "json"} {
+		commands = append(commands, []string{"roots", "--format", format, "live"}, []string{"roots", "--base", "HEAD~1", "--format", format, "live"})
 	}
 	for _, format := range []string{"text", "markdown", "json", "sarif", "github"} {
 		commands = append(commands, []string{"check", "--recursive", "--format", format, "live"})
@@ -183,6 +192,7 @@ func everyCommand(dirs []string, random *rand.Rand) [][]string {
 	for _, command := range [][]string{
 		{"providers"}, {"providers", "--format", "json"}, {"fix"}, {"--dot"}, {"explain", "--error", "error.txt"},
 		{"why", "terraform_data.a", "terraform_data.b"}, {"impact", "terraform_data.b"},
+		{"why", "terraform_data.a", "--plan", "plan.json"}, {"check", "--plan", "plan.json"}, {"fix", "--first-apply"},
 	} {
 		for range 2 {
 			commands = append(commands, append(slices.Clone(command), dirs[random.IntN(len(dirs))]))
@@ -196,7 +206,10 @@ func TestAGuardedRunIsTheSameWhateverItWithholds(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			random, r := rand.New(rand.NewPCG(seed, 0)), newRunner(t)
-			r.repo.Write(map[string]string{"error.txt": "Error: Cycle: terraform_data.a, terraform_data.b\n"})
+			r.repo.Commit(map[string]string{
+				"error.txt": "Error: Cycle: terraform_data.a, terraform_data.b\n",
+				"plan.json": `{"format_version": "1.2", "planned_values": {}, "resource_changes": []}`,
+			})
 			commands := everyCommand(r.lay(random), random)
 			r.hold("first")
 			r.observe(commands[:1]) // so that each later run finds the comment
@@ -229,5 +242,23 @@ func TestWhatIsAllowedIsRead(t *testing.T) {
 	maps.DeleteFunc(first, func(dir, text string) bool { return second[dir] != text })
 	if len(first) > 0 {
 		t.Errorf("these show nothing of what they reach for: %v", first)
+	}
+}
+
+func TestAListingDoesNotNameWhatItWithholds(t *testing.T) {
+	t.Parallel()
+	r := newRunner(t)
+	r.repo.Commit(map[string]string{
+		"live/files/terragrunt.hcl": `dependencies { paths = fileset("../../hidden/.untracked/names", "*") }`,
+		"live/links/terragrunt.hcl": `dependencies { paths = fileset("../../hidden/links", "**") }`,
+	})
+	r.hold("hunter2")
+	testkit.Must(t, os.MkdirAll(r.repo.Path("hidden/links"), 0o755))
+	testkit.Must(t, os.Symlink(r.outside, r.repo.Path("hidden/links/hunter2")))
+	for _, dir := range []string{"live/files", "live/links"} {
+		seen := r.observe([][]string{{"check", "--recursive", "--format", "json", dir}})
+		if strings.Contains(seen, "hunter2") || !strings.Contains(seen, "a file that matches *") {
+			t.Error(seen)
+		}
 	}
 }

@@ -39,12 +39,14 @@ func (s *scope) glob(from, glob string) (files []string, why doubt, err error) {
 	if !doublestar.ValidatePattern(glob) {
 		return nil, doubt{}, errors.New("its pattern is not valid")
 	}
+	// What a listing finds is withheld with its name, so only the pattern is told.
+	unlisted := withheldFile("a file that matches " + glob)
 	start, glob := doublestar.SplitPattern(path.Clean(glob))
 	top, listed := absolute(from, start), 0
 	for queue := []string{top}; len(queue) > 0; queue = queue[1:] {
 		dir := queue[0]
 		if s.outside(s.onDisk(dir)) {
-			return nil, withheldFile(relative(from, dir)), nil
+			return nil, unlisted, nil
 		}
 		if s.awaitsCopies(dir, mayMatchIn(glob, path.Join(relative(top, dir), "*"))) {
 			return nil, notGenerated, nil
@@ -60,8 +62,10 @@ func (s *scope) glob(from, glob string) (files []string, why doubt, err error) {
 					queue = append(queue, at)
 				}
 			case doublestar.MatchUnvalidated(glob, relative(top, at)):
-				if why, withheld := s.withholds(at); withheld {
+				if why, withheld := s.withholds(at); why.fault != "" {
 					return nil, why, nil
+				} else if withheld {
+					return nil, unlisted, nil
 				}
 				files = append(files, at)
 			}
