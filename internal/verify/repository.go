@@ -65,11 +65,7 @@ func (r *Repository) Judge(t *Trial) *Verdict {
 	if v.Weight() == Harm {
 		return v
 	}
-	if slices.ContainsFunc(t.Tree.Modules(), func(m *config.Module) bool { return len(m.Withheld) > 0 }) {
-		v.add(Unproved, say("A linked file was not read, and may override or read what the edit changes."))
-	} else if t.Tree.HasSkipped() || t.mayMeetCopies() {
-		v.add(Unproved, say("A part of the configuration is not there or not understood, and may read what the edit changes."))
-	}
+	v.checkUnread(t)
 	v.checkComments(t.Changes)
 	r.checkTestsElsewhere(t, v)
 	r.noteCallers(t, v)
@@ -105,6 +101,15 @@ func (r *Repository) Judge(t *Trial) *Verdict {
 	return v
 }
 
+// checkUnread objects if a part of a trial's root that tfknot has not read could bear on the edit.
+func (v *Verdict) checkUnread(t *Trial) {
+	if slices.ContainsFunc(t.Tree.Modules(), func(m *config.Module) bool { return len(m.Withheld) > 0 }) {
+		v.add(Unproved, say("A linked file was not read, and may override or read what the edit changes."))
+	} else if t.Tree.HasSkipped() || t.mayMeetCopies() {
+		v.add(Unproved, say("A part of the configuration is not there or not understood, and may read what the edit changes."))
+	}
+}
+
 // mayMeetCopies reports whether files that a script copies into a module could read what an edit changes, or clash with it.
 func (t *Trial) mayMeetCopies() bool {
 	copies, known := t.root.Tree.Bystanders()
@@ -131,6 +136,7 @@ func (r *Repository) judgeOther(t *Trial, tree *config.Tree, name string, v *Ver
 		return
 	}
 	there := other.judge()
+	there.checkUnread(other)
 	v.Stalls = v.Stalls || there.Stalls
 	for _, c := range there.concerns {
 		if !slices.ContainsFunc(v.concerns, func(own concern) bool { return own == c }) {

@@ -62,6 +62,19 @@ want unproved: read by 61 other roots, of which tfknot compared 60
   module "m" { source = "../m" }`))
 }
 
+func TestAnUnreadPartOfAnotherRootLeavesAnEditUnproved(t *testing.T) {
+	runRow(t, "an unknown block type", `
+want unproved: A part of the configuration is not there or not understood
+  module "m" { source = "../m" }
+@ ../m/main.tf
+- output "a" { value = "a" }
++ output "a" { value = lower("A") }
+@ ../other/main.tf
+  module "m" { source = "../m" }
+  novelty "n" { value = module.m.a }
+`)
+}
+
 func TestAWithheldFileLeavesAnEditUnproved(t *testing.T) {
 	r := parseRow(t, `
 want unproved: A linked file was not read
