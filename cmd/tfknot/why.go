@@ -27,7 +27,7 @@ they are the folders of two of those.
 "why ADDRESS [DIR] --plan FILE" shows why something is replaced or known after
 apply, back to the change that began it. ADDRESS is an object, one of its
 attributes, a module, a local or an output. A second argument is DIR if it is
-a folder and names nothing in the current root.`,
+a folder, unless both arguments name something in the working folder.`,
 		Example: `  tfknot why aws_instance.web module.network
   tfknot why 'module.app (expand)' aws_vpc.main envs/prod --format json
   tfknot why module.db.aws_db_instance.this --plan plan.json`,
@@ -68,7 +68,11 @@ func (a *app) asksOfPlan(ctx context.Context, args []string) bool {
 		return false
 	}
 	here, err := check.Analyze(ctx, a.about(check.OneGraph, ".", a.options(".")))
-	return err != nil || here.Subject().Graph == nil || address.Find(here.Subject().Graph, args[1]) == nil
+	if err != nil || here.Subject().Graph == nil {
+		return true
+	}
+	g := here.Subject().Graph
+	return address.Find(g, args[0]) == nil || address.Find(g, args[1]) == nil
 }
 
 func (a *app) whyPlanned(ctx context.Context, format report.Format, text, dir string) error {
