@@ -257,7 +257,7 @@ func TestAListingDoesNotNameWhatItWithholds(t *testing.T) {
 	testkit.Must(t, os.Symlink(r.outside, r.repo.Path("hidden/links/hunter2")))
 	for _, dir := range []string{"live/files", "live/links"} {
 		seen := r.observe([][]string{{"check", "--recursive", "--format", "json", dir}})
-		if strings.Contains(seen, "hunter2") || !strings.Contains(seen, "a file that matches *") {
+		if strings.Contains(seen, "hunter2") || !strings.Contains(seen, "a file that matches ../../hidden/") {
 			t.Error(seen)
 		}
 	}

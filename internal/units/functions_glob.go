@@ -39,8 +39,8 @@ func (s *scope) glob(from, glob string) (files []string, why doubt, err error) {
 	if !doublestar.ValidatePattern(glob) {
 		return nil, doubt{}, errors.New("its pattern is not valid")
 	}
-	// What a listing finds is withheld with its name, so only the pattern is told.
-	unlisted := withheldFile("a file that matches " + glob)
+	// The name of a withheld file is withheld too, so the message gives only the pattern.
+	unlisted := withheldFile("a file that matches " + relative(s.dir, absolute(from, glob)))
 	start, glob := doublestar.SplitPattern(path.Clean(glob))
 	top, listed := absolute(from, start), 0
 	for queue := []string{top}; len(queue) > 0; queue = queue[1:] {
