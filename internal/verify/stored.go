@@ -36,10 +36,15 @@ func (o *order) checkStored() {
 	}
 	const named = 3
 	const remedy = "first apply a version that drops the old wait and replaces nothing."
-	if certain := m.foresee(suspects, forecast.AtLeast); certain != nil && !certain.Sometimes {
+	if certain := m.foresee(suspects, forecast.AtLeast); certain != nil {
+		// A plan that fails on some runs is no more use than one that always does.
 		o.Stalls = true
-		o.add(LostOrder, say("The next plan destroys %s, whose order is different in the state, "+
-			"and so ends in a cycle: "+remedy, result.Names(destroyed(certain), named)))
+		ends := "ends in a cycle: "
+		if certain.Sometimes {
+			ends = "ends in a cycle on some runs: "
+		}
+		o.add(LostOrder, say("The next plan destroys %s, whose order is different in the state, and so "+ends+remedy,
+			result.Names(destroyed(certain), named)))
 		return
 	}
 	o.add(Unproved, say("The state records a different order for %s, so if the plan replaces them and ends in a cycle, "+

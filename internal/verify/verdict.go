@@ -33,7 +33,7 @@ type Verdict struct {
 	Shared bool
 	// ComparedValues is true when objects and their values were compared, and not only dependencies.
 	ComparedValues bool
-	// Stalls is true when the next plan is sure to end in a cycle of destroys.
+	// Stalls is true when the next plan ends in a cycle of destroys, if only on some runs.
 	Stalls bool
 	// Lost are the fewest waits that would keep every order which the edit loses. If they are too many, it is empty.
 	Lost []Wait
