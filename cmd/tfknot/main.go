@@ -16,7 +16,7 @@ import (
 )
 
 func main() {
-	paceCollections()
+	prepareHeap()
 	log.SetOutput(io.Discard) // the library that discovers registries logs each step
 	os.Exit(run())
 }
