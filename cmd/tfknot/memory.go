@@ -17,7 +17,6 @@ const (
 // prepareHeap makes the runtime collect when the heap reaches a size, and no longer whenever it has doubled.
 func prepareHeap() {
 	debug.SetGCPercent(-1)
-	useHugePages(leastRoom * 3 / 4)
 	paceCollections()
 }
 
