@@ -47,7 +47,8 @@ func (s *scope) callOnFile(function, from, name string, second cty.Value) (cty.V
 		values := &hclsyntax.LiteralValueExpr{Val: constants(doc)}
 		return s.evaluate(&hclsyntax.FunctionCallExpr{Name: "jsonencode", Args: []hclsyntax.Expression{values}}).Value, nil
 	case "fileexists":
-		return cty.BoolVal(s.files.Exists(s.file(from, name))), nil
+		s.file(from, name)
+		return cty.BoolVal(s.exists(absolute(from, name))), nil
 	case "templatefile":
 		return s.fill(name, second)
 	}
@@ -141,7 +142,7 @@ func (e notInside) Error() string { return "no folder that may be read holds " +
 func (s *session) above(dir, name string) string {
 	parent := filepath.Dir(dir)
 	search := func() string {
-		if path := filepath.Join(parent, name); s.files.Exists(s.onDisk(path)) {
+		if path := filepath.Join(parent, name); s.exists(path) {
 			return path
 		}
 		return s.above(parent, name)
@@ -221,6 +222,9 @@ type readConfig struct {
 
 func (s *scope) readConfig(name string, fallback cty.Value) (cty.Value, error) {
 	at := absolute(s.dir, name)
+	if values, written := s.writtenValues(at); written {
+		return values, nil
+	}
 	if !s.files.Exists(s.onDisk(at)) {
 		s.mention(s.dir, at)
 		if fallback == cty.NilVal {

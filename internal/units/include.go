@@ -51,7 +51,7 @@ func (s *scope) open() {
 		if doc, in.doubt = s.included(path); doc != nil {
 			written, _ := textOf(path.Value)
 			in.scope = s.scopeOf(doc, s.dir, filepath.Dir(absolute(s.dir, written)))
-			in.scope.through = in
+			in.scope.through, in.scope.values = in, s.valuesIn(in.scope.home)
 		}
 	}
 	// A path may have read a local before there was any include for that to read.
@@ -82,9 +82,12 @@ func (s *scope) included(path outcome) (*document, doubt) {
 }
 
 // beside returns a file that Terragrunt reads unasked if it is in the scope's folder, or nil.
-func (s *scope) beside(name string) *document {
-	if at := s.onDisk(filepath.Join(s.home, name)); s.has(filepath.Dir(at), name) {
-		return s.Reader.document(s.files.Real(at))
+func (s *scope) beside(name string) *document { return s.documentIn(s.home, name) }
+
+// documentIn returns the file with a name in a folder, or nil.
+func (s *session) documentIn(dir, name string) *document {
+	if at := s.onDisk(filepath.Join(dir, name)); s.has(filepath.Dir(at), name) {
+		return s.document(s.files.Real(at))
 	}
 	return nil
 }

@@ -208,16 +208,3 @@ func (s *session) onDisk(path string) string {
 	}
 	return path
 }
-
-// valuesIn returns the values that a stack gives the unit or stack in a folder.
-func (s *session) valuesIn(dir string) cty.Value {
-	switch {
-	case s.copiedBy != nil && s.copiedBy.at == dir && s.copiedBy.values.IsNull():
-		return cty.EmptyObjectVal
-	case s.copiedBy != nil && s.copiedBy.at == dir:
-		return s.copiedBy.values
-	case s.has(dir, valuesFile):
-		return constants(s.document(s.file(dir, valuesFile)))
-	}
-	return cty.EmptyObjectVal
-}

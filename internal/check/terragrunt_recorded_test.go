@@ -1,0 +1,79 @@
+package check
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/testkit"
+)
+
+// smallEstate is some files, laid over the empty units a and b and a template t that is filtered out.
+type smallEstate struct {
+	files map[string]string
+	// want has each unit but a and b, and each edge. Folders are shown without .terragrunt-stack.
+	want string
+	// gap is a part of what is said to be unread. Without it, nothing may be.
+	gap string
+}
+
+func checkEstates(t *testing.T, estates map[string]smallEstate) {
+	t.Helper()
+	for name, c := range estates {
+		t.Run(name, func(t *testing.T) {
+			dir := testkit.Write(t, t.TempDir(), map[string]string{
+				"a/terragrunt.hcl": "", "b/terragrunt.hcl": "", "t/terragrunt.hcl": "", ".terragrunt-filters": "!./t/**\n!./t/** | type=stack\n",
+			})
+			inRepository(t, testkit.Write(t, dir, c.files))
+			report := everything(t)
+			found := recordingOf(report)
+			parts := slices.DeleteFunc(found.Units, func(unit string) bool { return unit == "a" || unit == "b" })
+			for _, edge := range found.Edges {
+				parts = append(parts, strings.Join(edge, ">"))
+			}
+			got, said := strings.ReplaceAll(strings.Join(parts, " "), ".terragrunt-stack/", ""), saidOf(t, report)
+			if got != c.want || !strings.Contains(said, c.gap) || (report.Estate.Verdict == result.Incomplete) != (c.gap != "") {
+				t.Errorf("got %q, %s: %s", got, report.Estate.Verdict, said)
+			}
+		})
+	}
+}
+
+const (
+	unitA, template, topStack = "a/terragrunt.hcl", "t/terragrunt.hcl", "s/terragrunt.stack.hcl"
+	toA, toB                  = `"${get_repo_root()}/a"`, `"${get_repo_root()}/b"`
+)
+
+// copying is a unit or stack block whose path is its name.
+func copying(kind, name, source string, more ...string) string {
+	return block(kind+` "`+name+`"`, append(more, `source = "`+source+`"`, `path = "`+name+`"`)...)
+}
+
+// The answers are those of Terragrunt 1.0.6.
+func TestValuesOfAFolder(t *testing.T) {
+	const givesB = "values = { p = " + toB + " }"
+	shared := block("include", `path = "${get_repo_root()}/r/r.hcl"`)
+	checkEstates(t, map[string]smallEstate{
+		"a template's own file yields to the stack": {files: map[string]string{
+			template: dependency("x", "values.p"), "t/terragrunt.values.hcl": `p = "../../../a"`, topStack: stacked("u") + stacked("v", givesB),
+		}, want: "s/u s/v s/u>a s/v>b"},
+		"an include does not see the unit's": {files: map[string]string{
+			template: shared, "r/r.hcl": dependency("x", "try(values.p, "+toA+")"), topStack: stacked("u", givesB),
+		}, want: "s/u s/u>a"},
+		"an include sees those beside it": {files: map[string]string{
+			template: shared, "r/r.hcl": dependency("x", "values.p"), "r/terragrunt.values.hcl": `p = "../../../a"`, topStack: stacked("u", givesB),
+		}, want: "s/u s/u>a"},
+		"an include in the template": {files: map[string]string{
+			template: block("include", `path = "r.hcl"`), "t/r.hcl": dependency("x", "values.p"), topStack: stacked("u", givesB),
+		}, want: "s/u s/u>b"},
+		"the unit's file is read": {files: map[string]string{
+			template: dependency("x", `read_terragrunt_config("terragrunt.values.hcl", { p = `+toA+` }).p`), topStack: stacked("u", givesB),
+		}, want: "s/u s/u>b"},
+		"the stack's file is found": {files: map[string]string{
+			template:                    dependency("x", `read_terragrunt_config(find_in_parent_folders("terragrunt.values.hcl", "none"), { p = `+toA+` }).p`),
+			"t/st/terragrunt.stack.hcl": stacked("u"), topStack: copying("stack", "n", "../t/st", givesB),
+			".terragrunt-filters": "!./t/**\n!./t/** | type=stack\n!./**/st | type=stack\n",
+		}, want: "s/n/u s/n/u>b"},
+	})
+}

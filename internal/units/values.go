@@ -1,0 +1,37 @@
+package units
+
+import (
+	"path/filepath"
+
+	"github.com/zclconf/go-cty/cty"
+)
+
+// This file finds the values of a folder: those that a stack is to write there, or else those of the file that lies there.
+
+// writtenValues returns what a stack is to write to a path, if that is the values file of the session's unit or of a stack around it.
+func (s *session) writtenValues(path string) (values cty.Value, written bool) {
+	for c := s.copiedBy; c != nil; c = c.within {
+		if !c.values.IsNull() && path == filepath.Join(c.at, valuesFile) {
+			return c.values, true
+		}
+	}
+	return cty.NilVal, false
+}
+
+// exists reports whether there is a file or folder at a path once the stacks around the session's unit are generated.
+func (s *session) exists(path string) bool {
+	_, written := s.writtenValues(path)
+	return written || s.files.Exists(s.onDisk(path))
+}
+
+// valuesIn returns what the name values stands for in the files of a folder.
+func (s *session) valuesIn(dir string) cty.Value {
+	if values, written := s.writtenValues(filepath.Join(dir, valuesFile)); written {
+		return values
+	}
+	if doc := s.documentIn(dir, valuesFile); doc != nil {
+		s.consulted = append(s.consulted, doc.Path)
+		return constants(doc)
+	}
+	return cty.EmptyObjectVal
+}
