@@ -77,3 +77,27 @@ func TestValuesOfAFolder(t *testing.T) {
 		}, want: "s/n/u s/n/u>b"},
 	})
 }
+
+// The answers are those of Terragrunt 1.0.6, which generates what is a gap here.
+func TestAllThatAStackCopiesIsSearched(t *testing.T) {
+	checkEstates(t, map[string]smallEstate{
+		"a unit inside a template": {files: map[string]string{
+			"t/in/terragrunt.hcl": dependency("x", `".."`), topStack: stacked("u"),
+		}, want: "s/u s/u/in s/u/in>s/u"},
+		"a stack inside a template": {files: map[string]string{
+			"t/in/terragrunt.stack.hcl": copying("unit", "v", "${get_repo_root()}/a"), topStack: stacked("u"),
+		}, want: "s/u", gap: "the stack inside unit.u"},
+		"a source inside a stack's template": {files: map[string]string{
+			"t/st/terragrunt.stack.hcl": copying("unit", "u", "./lib"), "t/st/lib/terragrunt.hcl": "", topStack: copying("stack", "n", "../t/st"),
+		}, want: "s/n/u s/n/lib"},
+		"a folder that is not validated": {files: map[string]string{
+			"t/many/in/terragrunt.hcl": dependency("x", toA), topStack: copying("unit", "u", "../t/many", "no_validation = true"),
+		}, want: "s/u/in s/u/in>a"},
+		"a folder beside the stack file": {files: map[string]string{
+			"t/many/in/terragrunt.hcl": dependency("x", toA), topStack: copying("unit", "u", "../t/many", "no_dot_terragrunt_stack = true"),
+		}, want: "s/u/in s/u/in>a"},
+		"a stack that is also a source": {files: map[string]string{
+			"p/terragrunt.stack.hcl": stacked("u"), template: dependency("x", toA), topStack: copying("stack", "n", "../p"),
+		}, want: "p/u s/n/u p/u>a s/n/u>a"},
+	})
+}

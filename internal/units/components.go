@@ -25,6 +25,11 @@ func (c component) name() string { return named(c.block.Type, c.block) }
 
 func (c component) value(name string) outcome { return c.in.evaluate(argument(c.block, name)) }
 
+// validated reports whether Terragrunt insists that the source is a unit or a stack, as the block's type says.
+func (c component) validated() bool {
+	return !eval.IsTrue(c.value("no_validation").Value) && !eval.IsTrue(c.value("no_dot_terragrunt_stack").Value)
+}
+
 // place returns the folder that the block generates, for a stack in dir.
 func (c component) place(dir string) outcome {
 	path, beside := c.value("path"), c.value("no_dot_terragrunt_stack")

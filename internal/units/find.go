@@ -50,6 +50,10 @@ type walk struct {
 	foreign                         []Foreign
 }
 
+const unlimited = 1 << 62
+
+func skipNone(string) bool { return false }
+
 func (w *walk) visit(dir, name string, hidden bool) {
 	entries, err := w.files.List(dir)
 	if err != nil {
@@ -81,9 +85,9 @@ func (w *walk) visit(dir, name string, hidden bool) {
 // Find surveys a folder. It passes over links to folders, and the folders that skip accepts. skip may be nil.
 func (r *Reader) Find(top string, skip func(relative string) bool) *Survey {
 	if skip == nil {
-		return r.surveys.Get(top, func() *Survey { return r.Find(top, func(string) bool { return false }) })
+		return r.surveys.Get(top, func() *Survey { return r.Find(top, skipNone) })
 	}
-	w := &walk{Reader: r, top: top, skip: skip, budget: 1 << 62}
+	w := &walk{Reader: r, top: top, skip: skip, budget: unlimited}
 	w.visit(top, ".", false)
 	return w.survey()
 }
@@ -91,7 +95,7 @@ func (r *Reader) Find(top string, skip func(relative string) bool) *Survey {
 // Glance returns some of the folders below dir that hold code, units or stacks. It stays quick even in a home folder.
 func (r *Reader) Glance(dir string) (roots []string, terragrunt bool) {
 	const maxEntries, maxFolders = 50_000, 500
-	w := &walk{Reader: r, top: dir, skip: func(string) bool { return false }, budget: maxEntries}
+	w := &walk{Reader: r, top: dir, skip: skipNone, budget: maxEntries}
 	w.visit(dir, ".", false)
 	found := slices.Concat(slices.DeleteFunc(w.units, func(unit string) bool { return unit == dir }), w.stacks)
 	if terragrunt = len(found) > 0; !terragrunt {
@@ -119,7 +123,7 @@ func (w *walk) survey() *Survey {
 	survey := &Survey{Templates: map[string]bool{}, Foreign: w.foreign}
 	filters := w.filters(w.top)
 	onDisk := slices.Clone(w.units)
-	copiedFrom := w.expand(survey, filters)
+	templates := w.expand(survey, filters)
 	slices.Sort(w.units)
 	w.units = slices.DeleteFunc(slices.Compact(w.units), func(dir string) bool { return !filters.admits(relative(w.top, dir), "unit") })
 
@@ -148,7 +152,7 @@ func (w *walk) survey() *Survey {
 	}
 	for _, u := range units {
 		survey.Roots = append(survey.Roots, relative(w.top, u.Dir))
-		if copiedFrom[u.Dir] || (served[u.own.Path] && !needed[u.Dir] && (sources[u.Dir] || w.holdsOnly(u.Dir, pieces))) {
+		if templates[u.Dir] || (served[u.own.Path] && !needed[u.Dir] && (sources[u.Dir] || w.holdsOnly(u.Dir, pieces))) {
 			survey.Templates[relative(w.top, u.Dir)] = true
 		}
 	}
@@ -178,9 +182,9 @@ func (w *walk) survey() *Survey {
 	return survey
 }
 
-// expand adds the units that stacks generate, and returns the folders that they copy.
-func (w *walk) expand(survey *Survey, filters filters) (copiedFrom map[string]bool) {
-	copiedFrom = map[string]bool{}
+// expand adds the units that stacks generate, and returns the folders that only serve as their sources.
+func (w *walk) expand(survey *Survey, filters filters) (templates map[string]bool) {
+	templates = map[string]bool{}
 	stacks := slices.DeleteFunc(w.stacks, func(dir string) bool {
 		generated := slices.ContainsFunc(w.copiesAbove(dir), func(c *copied) bool { return c.at == dir })
 		return generated || !filters.admits(relative(w.top, dir), "stack")
@@ -193,27 +197,29 @@ func (w *walk) expand(survey *Survey, filters filters) (copiedFrom map[string]bo
 		}
 		if st.tooLarge { // the others may be as large, and the search has failed anyway
 			survey.Stacks = append(survey.Stacks, st.summary(relative(w.top, dir)))
-			return copiedFrom
+			return templates
 		}
 		for _, c := range st.copies {
-			copiedFrom[c.from] = true
+			templates[c.from] = true
 		}
 	}
 	for _, dir := range stacks {
-		if copiedFrom[dir] {
+		st := w.stack(dir)
+		if templates[dir] && st.diagnostics.HasErrors() {
 			continue // it makes sense only with the values of the stack that copies it
 		}
-		st := w.stack(dir)
 		for _, c := range st.copies {
 			if !c.isStack && !w.skip(relative(w.top, c.at)) {
 				w.units = append(w.units, c.at)
+				// Terragrunt generates a stack that another copies too. It counts as deployed once that has been done.
+				templates[c.at] = templates[c.at] || c.template || (templates[dir] && !w.has(c.at, unitFile))
 			}
 		}
-		if len(st.unread)+len(st.gaps)+len(st.diagnostics) > 0 {
+		if !templates[dir] && len(st.unread)+len(st.gaps)+len(st.diagnostics) > 0 {
 			survey.Stacks = append(survey.Stacks, st.summary(relative(w.top, dir)))
 		}
 	}
-	return copiedFrom
+	return templates
 }
 
 func (st *stack) summary(dir string) Stack {

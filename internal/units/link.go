@@ -63,7 +63,7 @@ func (l *link) place() *graph.Range {
 	for c := giver; c != nil; c = c.names.copiedBy {
 		given := syntax.Traversals(expr, "values")
 		written, _ := argument(c.block, "values").(*hclsyntax.ObjectConsExpr)
-		if len(given) != 1 || written == nil || item(written, nameAt(given[0].Traversal, 1)) == nil {
+		if len(given) != 1 || c.values.IsNull() || written == nil || item(written, nameAt(given[0].Traversal, 1)) == nil {
 			break
 		}
 		in, expr = c.declaredIn, item(written, nameAt(given[0].Traversal, 1))

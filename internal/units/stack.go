@@ -33,15 +33,19 @@ type copied struct {
 	// names are those that the block may use, and auto is its autoinclude, or nil.
 	names *stackNames
 	auto  *document
-	// within is the copy of the stack that generates it, or nil.
+	// within is the copy of the stack that generates it, or of the folder that it lies in, or nil.
 	within *copied
+	// template is true for a unit that came along inside a folder, and is the source of another.
+	template bool
 	// contents is nil for a unit.
 	contents *contents
 }
 
 // stack is all that a stack file on disk generates.
 type stack struct {
-	copies      []*copied
+	copies []*copied
+	// unvalidated are the copies of folders that lack the file of their kind, where Terragrunt does not ask for it.
+	unvalidated []*copied
 	diagnostics hcl.Diagnostics
 	// unread has the blocks whose source is remote or not known, and so could not be followed.
 	unread []string
@@ -58,7 +62,8 @@ type stack struct {
 func (r *Reader) stack(dir string) *stack {
 	return r.stacks.Get(dir, func() *stack {
 		st := &stack{}
-		if st.contents = st.expand(r, dir, nil); st.tooLarge {
+		st.contents = st.expand(r, dir, nil)
+		if st.carry(r); st.tooLarge {
 			return refusedStack(dir, fmt.Sprintf("a stack generates more than %d units", maxCopies))
 		}
 		return st
@@ -169,6 +174,9 @@ func (st *stack) copy(s *scope, part component) (c *copied, follow bool) {
 		return skip(source.doubt)
 	case sourceKnown && s.outside(c.from):
 		return skip(withheldFile(relative(s.dir, c.from)))
+	case sourceKnown && !part.validated() && s.IsFolder(c.from):
+		st.unvalidated = append(st.unvalidated, c)
+		return nil, false
 	case sourceKnown && isPath(from):
 		return refuse("Cannot read the source of "+name, "There is no "+wanted+" in "+relative(s.dir, c.from)+".")
 	case s.has(c.at, wanted):
