@@ -101,3 +101,14 @@ func TestAllThatAStackCopiesIsSearched(t *testing.T) {
 		}, want: "p/u s/n/u p/u>a s/n/u>a"},
 	})
 }
+
+// The units and edges are those of Terragrunt 1.0.6 under TG_EXPERIMENT=cas.
+func TestRewrittenSourcesStartAtTheTemplate(t *testing.T) {
+	const rewritten = "update_source_with_cas = true"
+	checkEstates(t, map[string]smallEstate{
+		"of a unit and its code": {files: map[string]string{
+			"t/st/terragrunt.stack.hcl": copying("unit", "u", "../lib", rewritten), topStack: copying("stack", "n", "../t//st"),
+			"t/lib/terragrunt.hcl": dependency("x", toA) + block("terraform", `source = "..//code"`, rewritten), "t/code/main.tf": "",
+		}, want: "s/n/u s/n/u>a"},
+	})
+}

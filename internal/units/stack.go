@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/eval"
 	"github.com/tfknot/tfknot/internal/workspace"
 )
 
@@ -157,7 +158,7 @@ func (st *stack) copy(s *scope, part component) (c *copied, follow bool) {
 	to, pathKnown := textOf(path.Value)
 	from = withoutQuery(from)
 	c = &copied{
-		at: filepath.FromSlash(to), from: s.files.Real(s.onDisk(absolute(s.dir, from))), isStack: block.Type == "stack",
+		at: filepath.FromSlash(to), from: s.files.Real(s.onDisk(absolute(part.in.sourcesStart(block), from))), isStack: block.Type == "stack",
 		values: part.value("values").Value, block: block, declaredIn: part.in.document, by: s.session, names: part.in.stack, within: s.copiedBy,
 	}
 	if !part.injected {
@@ -204,6 +205,15 @@ func (st *stack) missing(s *scope, part string, at hcl.Range, why doubt) {
 
 // notGenerated is the doubt about what a stack generates, where that was not followed.
 var notGenerated = doubt{cause: "what a stack has yet to generate", remedy: "Run terragrunt stack generate first."}
+
+// sourcesStart returns the folder at which the relative source of a unit, stack or terraform block starts.
+// In a copied file that is where the file lands, unless the block has Terragrunt rewrite its source while copying.
+func (s *scope) sourcesStart(block *hclsyntax.Block) string {
+	if c := s.copiedBy; c != nil && filepath.Dir(s.Path) == c.from && eval.IsTrue(s.evaluate(argument(block, "update_source_with_cas")).Value) {
+		return c.from
+	}
+	return s.dir
+}
 
 // onDisk returns where a path really lies, if it is in a folder that a stack has yet to copy.
 func (s *session) onDisk(path string) string {

@@ -191,7 +191,8 @@ func (u *Unit) readSource() {
 		}
 		source = withoutQuery(source)
 		if u.source = source; layer.copiedBy != nil && source != "" {
-			if at := absolute(u.Dir, source); layer.onDisk(at) != at {
+			start := layer.sourcesStart(layer.block("terraform", ""))
+			if at := absolute(start, source); layer.onDisk(at) != at || (start != layer.dir && isPath(source)) {
 				u.source = layer.onDisk(at)
 			}
 		}
