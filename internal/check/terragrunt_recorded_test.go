@@ -112,3 +112,33 @@ func TestRewrittenSourcesStartAtTheTemplate(t *testing.T) {
 		}, want: "s/n/u s/n/u>a"},
 	})
 }
+
+// The answers are those of Terragrunt 1.0.6, which has one for each gap too.
+func TestWhatAPathMayRead(t *testing.T) {
+	checkEstates(t, map[string]smallEstate{
+		"a stack's local": {files: map[string]string{
+			unitA: dependency("x", `read_terragrunt_config("../s/terragrunt.stack.hcl").local.p`), topStack: block("locals", `p = "../b"`) + stacked("u"),
+		}, want: "s/u a>b"},
+		"a file of a unit that is not generated": {files: map[string]string{
+			unitA:    dependency("x", `read_terragrunt_config("../s/.terragrunt-stack/u/terragrunt.values.hcl", { p = "../t" }).p`),
+			topStack: stacked("u", `values = { p = "../b" }`),
+		}, want: "s/u", gap: "yet to generate"},
+		"abspath of an absolute path": {files: map[string]string{unitA: dependency("x", `abspath("${get_terragrunt_dir()}/../b")`)}, want: "a>b"},
+		"abspath of a relative path":  {files: map[string]string{unitA: dependency("x", `abspath("b")`)}, gap: "in which Terragrunt is run"},
+	})
+}
+
+// The answers are read in the source of Terragrunt 1.1.3. In 1.0.6 a unit sees only its own flags.
+func TestFeatureFlagsOfIncludes(t *testing.T) {
+	flag := func(value string) string { return block(`feature "f"`, "default = "+value) }
+	including := func(how string) string { return block("include", `path = "../r.hcl"`, `merge_strategy = "`+how+`"`) }
+	checkEstates(t, map[string]smallEstate{
+		"are seen": {files: map[string]string{unitA: including("shallow") + dependency("x", "feature.f.value"), "r.hcl": flag(toB)}, want: "a>b"},
+		"yield to the unit's": {files: map[string]string{
+			unitA: including("shallow") + flag(toB) + dependency("x", "feature.f.value"), "r.hcl": flag(toA),
+		}, want: "a>b"},
+		"are merged deeply": {files: map[string]string{
+			unitA: including("deep") + flag("{ q = 1 }") + dependency("x", "feature.f.value.p"), "r.hcl": flag("{ p = " + toB + " }"),
+		}, want: "a>b"},
+	})
+}

@@ -25,6 +25,11 @@ func (s *scope) call(name string, args []cty.Value) (cty.Value, error) {
 	switch name {
 	case "find_in_parent_folders":
 		return s.findAbove(first, second)
+	case "abspath":
+		if path := filepath.FromSlash(first); filepath.IsAbs(path) {
+			return cty.StringVal(filepath.ToSlash(filepath.Clean(path))), nil
+		}
+		return s.doubted(doubt{cause: "the folder in which Terragrunt is run", remedy: "Start the path in abspath at get_terragrunt_dir()."}), nil
 	case "get_env":
 		return s.variable(first, second), nil
 	case "fileset":
@@ -90,8 +95,6 @@ func (s *scope) folder(function, argument string) (path string, known bool) {
 		return relative(s.dir, s.files.Top(s.dir)), s.files.Top(s.dir) != ""
 	case "get_path_from_repo_root":
 		return relative(s.files.Top(s.dir), s.dir), s.files.Top(s.dir) != ""
-	case "abspath":
-		return absolute(s.dir, argument), true
 	}
 	return "", false
 }

@@ -33,6 +33,9 @@ func (s *scope) callOnFile(function, from, name string, second cty.Value) (cty.V
 	if why, withheld := s.withholds(absolute(from, name)); withheld {
 		return s.doubted(why), nil
 	}
+	if s.awaitsFolder(filepath.Dir(absolute(from, name))) {
+		return s.doubted(notGenerated), nil
+	}
 	switch function {
 	case "read_terragrunt_config":
 		return s.readConfig(name, second)

@@ -130,6 +130,27 @@ func (s *scope) inputs() cty.Value {
 	return merged
 }
 
+// features merges the feature flags of a file and its includes: the one with a name, or all if that is empty.
+func (s *scope) features(name string) cty.Value {
+	for _, in := range s.includes {
+		if in.scope == nil && in.strategy != noMerge && (in.strategy == deep || s.block("feature", name) == nil) {
+			return s.doubted(in.doubt)
+		}
+	}
+	merged := cty.EmptyObjectVal
+	for _, layer := range s.written() {
+		flags := map[string]cty.Value{}
+		for _, b := range layer.blocks("feature") {
+			if name == "" || label(b) == name {
+				value := s.take(layer.evaluate(argument(b, "default"))).Mark(assumption("feature." + label(b)))
+				flags[label(b)] = cty.ObjectVal(map[string]cty.Value{"value": value})
+			}
+		}
+		merged = overlay(cty.ObjectVal(flags), merged, layer.through != nil && layer.through.strategy == deep)
+	}
+	return merged
+}
+
 // overlay lays one object over another. Deeply, it also merges the objects and joins the lists that both have.
 func overlay(under, over cty.Value, deeply bool) cty.Value {
 	if !under.IsKnown() || !over.IsKnown() {

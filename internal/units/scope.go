@@ -3,6 +3,7 @@ package units
 import (
 	"cmp"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -230,12 +231,7 @@ func (s *scope) part(name string, steps hcl.Traversal) (cty.Value, hcl.Traversal
 			}
 		}
 	case "feature":
-		for _, b := range s.blocks(name) {
-			if len(steps) == 0 || label(b) == nameAt(steps, 0) {
-				value := s.take(s.evaluate(argument(b, "default"))).Mark(assumption("feature." + label(b)))
-				parts[label(b)] = cty.ObjectVal(map[string]cty.Value{"value": value})
-			}
-		}
+		return s.features(nameAt(steps, 0)), steps
 	case "dependency":
 		return s.unknown("a dependency's outputs"), nil
 	case "inputs":
@@ -273,6 +269,9 @@ func (s *scope) whole() cty.Value {
 	parts := map[string]cty.Value{}
 	for _, name := range slices.Compact(names) {
 		parts[name], _ = s.part(name, nil)
+	}
+	if filepath.Base(s.Path) == stackFile {
+		parts["local"] = parts["locals"]
 	}
 	if len(s.includes) > 0 || s.auto != nil {
 		parts["inputs"] = s.inputs()

@@ -206,6 +206,12 @@ func (st *stack) missing(s *scope, part string, at hcl.Range, why doubt) {
 // notGenerated is the doubt about what a stack generates, where that was not followed.
 var notGenerated = doubt{cause: "what a stack has yet to generate", remedy: "Run terragrunt stack generate first."}
 
+// awaitsFolder reports whether a folder that is not there may be one that a stack generates for another unit.
+func (s *session) awaitsFolder(dir string) bool {
+	own := workspace.Within(dir, s.origin) || (s.copiedBy != nil && workspace.Within(s.copiedBy.at, dir))
+	return !own && slices.Contains(strings.Split(filepath.ToSlash(dir), "/"), stackFolder) && !s.files.Exists(s.onDisk(dir))
+}
+
 // sourcesStart returns the folder at which the relative source of a unit, stack or terraform block starts.
 // In a copied file that is where the file lands, unless the block has Terragrunt rewrite its source while copying.
 func (s *scope) sourcesStart(block *hclsyntax.Block) string {
