@@ -142,3 +142,18 @@ func TestFeatureFlagsOfIncludes(t *testing.T) {
 		}, want: "a>b"},
 	})
 }
+
+// The answers are those of Terragrunt 1.0.6, but for the last, which is read in the source of 1.1.3.
+func TestFilters(t *testing.T) {
+	filtered := func(lines, want string) smallEstate {
+		return smallEstate{want: want, files: map[string]string{
+			".terragrunt-filters": lines, "c/x/terragrunt.hcl": "", "c/y/terragrunt.hcl": "", "d/x/terragrunt.hcl": "",
+		}}
+	}
+	checkEstates(t, map[string]smallEstate{
+		"each negation removes":               filtered("!./t | !./c/x", "c/y d/x"),
+		"a negation removes from other lines": filtered("./c/** | !name=x\n./d/**", "c/y"),
+		"a first negation is not narrowed":    filtered("!./c/** | name=x", "d/x t"),
+		"what follows a negation is selected": filtered("./a\n!./c/x | ./c/**", "c/y"),
+	})
+}

@@ -12,10 +12,28 @@ import (
 // filters are the lines of .terragrunt-filters and .terragrunt-excludes, which Terragrunt reads where it is run.
 type filters []filter
 
-// filter is one line: terms that must all hold. If its first is negated, it removes what it matches.
+// filter is one line. What a negated term matches is removed, whatever other lines select.
 type filter struct {
-	removes bool
-	terms   []string
+	wanted, negated []string
+	// narrows is true if only what some line selects is kept. Terragrunt 1.1.3 also takes a line for that which begins with
+	// a negation and goes on without one, and earlier versions do not. Following them checks too much rather than too little.
+	narrows bool
+}
+
+func parseFilter(line string) filter {
+	f := filter{narrows: !strings.HasPrefix(line, "!")}
+	for term := range strings.SplitSeq(line, "|") {
+		if term, negated := strings.CutPrefix(strings.TrimSpace(term), "!"); negated {
+			f.negated = append(f.negated, strings.TrimSpace(term))
+		} else {
+			f.wanted = append(f.wanted, term)
+		}
+	}
+	return f
+}
+
+func (f filter) aboutStacks() bool {
+	return slices.Contains(f.wanted, "type=stack") || slices.Contains(f.negated, "type=unit")
 }
 
 func (r *Reader) filters(top string) (all filters) {
@@ -29,11 +47,10 @@ func (r *Reader) filters(top string) (all filters) {
 		return kept
 	}
 	for _, line := range lines(".terragrunt-excludes") {
-		all = append(all, filter{true, []string{"{" + line + "}"}})
+		all = append(all, filter{negated: []string{"{" + line + "}"}})
 	}
 	for _, line := range lines(".terragrunt-filters") {
-		line, removes := strings.CutPrefix(line, "!")
-		all = append(all, filter{removes, strings.Split(line, "|")})
+		all = append(all, parseFilter(line))
 	}
 	return all
 }
@@ -41,29 +58,29 @@ func (r *Reader) filters(top string) (all filters) {
 // admits reports whether a unit or stack is discovered. A filter that goes by Git, the graph or what a unit reads
 // is taken to admit it, so that too much is checked rather than too little.
 func (all filters) admits(dir, kind string) bool {
-	selecting, selected := false, false
+	if kind == "stack" && !slices.ContainsFunc(all, filter.aboutStacks) {
+		return true // stacks are generated whatever is filtered, unless a line says that it is about them
+	}
+	matches := func(term string) bool {
+		holds, understood := match(term, dir, kind)
+		return understood && holds
+	}
+	fails := func(term string) bool {
+		holds, understood := match(term, dir, kind)
+		return understood && !holds
+	}
+	narrowed, selected := false, false
 	for _, f := range all {
-		// Stacks are generated whatever is filtered, unless the filter says that it is about them.
-		if kind == "stack" && !slices.ContainsFunc(f.terms, func(term string) bool { return strings.TrimSpace(term) == "type=stack" }) {
-			continue
-		}
-		matches := !slices.ContainsFunc(f.terms, func(term string) bool {
-			holds, understood := match(strings.TrimSpace(term), dir, kind)
-			return (understood && !holds) || (!understood && f.removes)
-		})
-		if f.removes && matches {
+		if slices.ContainsFunc(f.negated, matches) {
 			return false
 		}
-		selecting, selected = selecting || !f.removes, selected || (!f.removes && matches)
+		narrowed = narrowed || f.narrows
+		selected = selected || (len(f.wanted) > 0 && !slices.ContainsFunc(f.wanted, fails))
 	}
-	return selected || !selecting
+	return selected || !narrowed
 }
 
 func match(term, dir, kind string) (holds, understood bool) {
-	if rest, negated := strings.CutPrefix(term, "!"); negated {
-		holds, understood = match(strings.TrimSpace(rest), dir, kind)
-		return !holds, understood
-	}
 	key, value, keyed := strings.Cut(term, "=")
 	switch {
 	case strings.Contains(term, "...") || strings.HasPrefix(term, "["):
