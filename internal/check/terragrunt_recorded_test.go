@@ -157,3 +157,11 @@ func TestFilters(t *testing.T) {
 		"what follows a negation is selected": filtered("./a\n!./c/x | ./c/**", "c/y"),
 	})
 }
+
+// The answer is read in the source of Terragrunt 1.1.3.
+func TestAnAutoincludeLeavesTheEdgeOfABlockThatAnIncludeDisables(t *testing.T) {
+	checkEstates(t, map[string]smallEstate{"deeply": {files: map[string]string{
+		unitA:   block("include", `path = "../r.hcl"`, `merge_strategy = "deep"`) + dependency("x", toB),
+		"r.hcl": dependency("x", toA, "enabled = false"), "a/terragrunt.autoinclude.hcl": dependency("x", `"../c"`), "c/terragrunt.hcl": "",
+	}, want: "c a>b a>c"}})
+}

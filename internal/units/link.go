@@ -35,6 +35,8 @@ type link struct {
 	known    bool
 	doubt    doubt
 	disabled bool
+	// switchedBy is the block whose enabled counts once the includes are merged: this one, one merged deeply under it, or nil.
+	switchedBy *link
 	// shadowed is true if a block of the same name wins over this one, which keeps its edge all the same.
 	shadowed bool
 	// alone is true if only the run of a single unit follows it, and the queue of run --all does not.
@@ -138,8 +140,11 @@ func (d declared) over(under declared, deeply bool) declared {
 		kept = append(kept, slices.DeleteFunc(slices.Clone(under.blocks), func(l *link) bool { return d.named(label(l.block)) != nil })...)
 	}
 	for _, l := range under.blocks {
-		if l.shadowed = d.named(label(l.block)) != nil; !l.shadowed { // shallow-override-cycle
+		winner := d.named(label(l.block))
+		if l.shadowed = winner != nil; !l.shadowed { // shallow-override-cycle
 			d.blocks = append(d.blocks, l)
+		} else if deeply {
+			winner.switchedBy = cmp.Or(winner.switchedBy, l.switchedBy)
 		}
 	}
 	d.paths, d.any = append(d.paths, kept...), d.any || under.any
@@ -147,12 +152,12 @@ func (d declared) over(under declared, deeply bool) declared {
 }
 
 // replacedBy lays an autoinclude over d. Unlike a unit over its include, it takes away the edge of a block that it replaces,
-// and any other that is spelled alike and is not that of a block which stays.
+// and any other that is spelled alike and is not that of a block which stays. A block that is merged to a disabled one takes none away.
 func (d declared) replacedBy(auto declared) declared {
 	replaced := func(l *link) bool { return auto.named(label(l.block)) != nil }
 	d.paths = slices.DeleteFunc(d.paths, func(l *link) bool {
 		return (replaced(l) || l.disabled || !slices.Contains(d.blocks, l)) && slices.ContainsFunc(d.blocks, func(b *link) bool {
-			return replaced(b) && !b.disabled && (b == l || (b.known && b.written == l.written))
+			return replaced(b) && (b.switchedBy == nil || !b.switchedBy.disabled) && (b == l || (b.known && b.written == l.written))
 		})
 	})
 	d.paths = append(d.paths, auto.paths...)
@@ -168,6 +173,9 @@ func (u *Unit) declaredIn(s *scope, above declared) (d declared) {
 			on, known := eval.Bool(enabled.Value)
 			_, l.assumed = unmarked(enabled.Value)
 			l.disabled, l.possible = known && !on, !known && !enabled.IsNull()
+			if !enabled.IsNull() {
+				l.switchedBy = l
+			}
 			d.blocks, d.any = append(d.blocks, l), true
 			if l.disabled && len(l.assumed) > 0 {
 				u.assumed = append(u.assumed, l.assumed...)
