@@ -51,7 +51,7 @@ func (s *scope) open() {
 		if doc, in.doubt = s.included(path); doc != nil {
 			written, _ := textOf(path.Value)
 			in.scope = s.scopeOf(doc, s.dir, filepath.Dir(absolute(s.dir, written)))
-			in.scope.through = in
+			in.scope.through, in.scope.values = in, s.valuesIn(in.scope.home)
 		}
 	}
 	// A path may have read a local before there was any include for that to read.
@@ -82,9 +82,12 @@ func (s *scope) included(path outcome) (*document, doubt) {
 }
 
 // beside returns a file that Terragrunt reads unasked if it is in the scope's folder, or nil.
-func (s *scope) beside(name string) *document {
-	if at := s.onDisk(filepath.Join(s.home, name)); s.has(filepath.Dir(at), name) {
-		return s.Reader.document(s.files.Real(at))
+func (s *scope) beside(name string) *document { return s.documentIn(s.home, name) }
+
+// documentIn returns the file with a name in a folder, or nil.
+func (s *session) documentIn(dir, name string) *document {
+	if at := s.onDisk(filepath.Join(dir, name)); s.has(filepath.Dir(at), name) {
+		return s.document(s.files.Real(at))
 	}
 	return nil
 }
@@ -123,6 +126,27 @@ func (s *scope) inputs() cty.Value {
 	}
 	if s.auto != nil {
 		return overlay(merged, s.auto.inputs(), false)
+	}
+	return merged
+}
+
+// features merges the feature flags of a file and its includes: the one with a name, or all if that is empty.
+func (s *scope) features(name string) cty.Value {
+	for _, in := range s.includes {
+		if in.scope == nil && in.strategy != noMerge && (in.strategy == deep || s.block("feature", name) == nil) {
+			return s.doubted(in.doubt)
+		}
+	}
+	merged := cty.EmptyObjectVal
+	for _, layer := range s.written() {
+		flags := map[string]cty.Value{}
+		for _, b := range layer.blocks("feature") {
+			if name == "" || label(b) == name {
+				value := s.take(layer.evaluate(argument(b, "default"))).Mark(assumption("feature." + label(b)))
+				flags[label(b)] = cty.ObjectVal(map[string]cty.Value{"value": value})
+			}
+		}
+		merged = overlay(cty.ObjectVal(flags), merged, layer.through != nil && layer.through.strategy == deep)
 	}
 	return merged
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/eval"
 	"github.com/tfknot/tfknot/internal/workspace"
 )
 
@@ -33,15 +34,19 @@ type copied struct {
 	// names are those that the block may use, and auto is its autoinclude, or nil.
 	names *stackNames
 	auto  *document
-	// within is the copy of the stack that generates it, or nil.
+	// within is the copy of the stack that generates it, or of the folder that it lies in, or nil.
 	within *copied
+	// template is true for a unit that came along inside a folder, and is the source of another.
+	template bool
 	// contents is nil for a unit.
 	contents *contents
 }
 
 // stack is all that a stack file on disk generates.
 type stack struct {
-	copies      []*copied
+	copies []*copied
+	// unvalidated are the copies of folders that lack the file of their kind, where Terragrunt does not ask for it.
+	unvalidated []*copied
 	diagnostics hcl.Diagnostics
 	// unread has the blocks whose source is remote or not known, and so could not be followed.
 	unread []string
@@ -58,7 +63,8 @@ type stack struct {
 func (r *Reader) stack(dir string) *stack {
 	return r.stacks.Get(dir, func() *stack {
 		st := &stack{}
-		if st.contents = st.expand(r, dir, nil); st.tooLarge {
+		st.contents = st.expand(r, dir, nil)
+		if st.carry(r); st.tooLarge {
 			return refusedStack(dir, fmt.Sprintf("a stack generates more than %d units", maxCopies))
 		}
 		return st
@@ -152,7 +158,7 @@ func (st *stack) copy(s *scope, part component) (c *copied, follow bool) {
 	to, pathKnown := textOf(path.Value)
 	from = withoutQuery(from)
 	c = &copied{
-		at: filepath.FromSlash(to), from: s.files.Real(s.onDisk(absolute(s.dir, from))), isStack: block.Type == "stack",
+		at: filepath.FromSlash(to), from: s.files.Real(s.onDisk(absolute(part.in.sourcesStart(block), from))), isStack: block.Type == "stack",
 		values: part.value("values").Value, block: block, declaredIn: part.in.document, by: s.session, names: part.in.stack, within: s.copiedBy,
 	}
 	if !part.injected {
@@ -169,6 +175,9 @@ func (st *stack) copy(s *scope, part component) (c *copied, follow bool) {
 		return skip(source.doubt)
 	case sourceKnown && s.outside(c.from):
 		return skip(withheldFile(relative(s.dir, c.from)))
+	case sourceKnown && !part.validated() && s.IsFolder(c.from):
+		st.unvalidated = append(st.unvalidated, c)
+		return nil, false
 	case sourceKnown && isPath(from):
 		return refuse("Cannot read the source of "+name, "There is no "+wanted+" in "+relative(s.dir, c.from)+".")
 	case s.has(c.at, wanted):
@@ -197,6 +206,21 @@ func (st *stack) missing(s *scope, part string, at hcl.Range, why doubt) {
 // notGenerated is the doubt about what a stack generates, where that was not followed.
 var notGenerated = doubt{cause: "what a stack has yet to generate", remedy: "Run terragrunt stack generate first."}
 
+// awaitsFolder reports whether a folder that is not there may be one that a stack generates for another unit.
+func (s *session) awaitsFolder(dir string) bool {
+	own := workspace.Within(dir, s.origin) || (s.copiedBy != nil && workspace.Within(s.copiedBy.at, dir))
+	return !own && slices.Contains(strings.Split(filepath.ToSlash(dir), "/"), stackFolder) && !s.files.Exists(s.onDisk(dir))
+}
+
+// sourcesStart returns the folder at which the relative source of a unit, stack or terraform block starts.
+// In a copied file that is where the file lands, unless the block has Terragrunt rewrite its source while copying.
+func (s *scope) sourcesStart(block *hclsyntax.Block) string {
+	if c := s.copiedBy; c != nil && filepath.Dir(s.Path) == c.from && eval.IsTrue(s.evaluate(argument(block, "update_source_with_cas")).Value) {
+		return c.from
+	}
+	return s.dir
+}
+
 // onDisk returns where a path really lies, if it is in a folder that a stack has yet to copy.
 func (s *session) onDisk(path string) string {
 	for c := s.copiedBy; c != nil; c = c.within {
@@ -207,17 +231,4 @@ func (s *session) onDisk(path string) string {
 		}
 	}
 	return path
-}
-
-// valuesIn returns the values that a stack gives the unit or stack in a folder.
-func (s *session) valuesIn(dir string) cty.Value {
-	switch {
-	case s.copiedBy != nil && s.copiedBy.at == dir && s.copiedBy.values.IsNull():
-		return cty.EmptyObjectVal
-	case s.copiedBy != nil && s.copiedBy.at == dir:
-		return s.copiedBy.values
-	case s.has(dir, valuesFile):
-		return constants(s.document(s.file(dir, valuesFile)))
-	}
-	return cty.EmptyObjectVal
 }
