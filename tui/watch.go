@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,8 +15,12 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
-// quiet is how long after a change the reload waits for more: one save is often several writes and a rename.
-const quiet = 60 * time.Millisecond
+// One save is often several writes and a rename, so a reload waits for more changes. It waits for quiet, or for patient
+// while a file is gone or empty, as it is in the middle of a save. A change that comes later makes that load stale.
+const (
+	quiet   = 2 * time.Millisecond
+	patient = 60 * time.Millisecond
+)
 
 // A watcher notices saved files. It watches folders, because many editors save by replacing the file.
 // A nil watcher notices nothing.
@@ -68,6 +73,11 @@ func (w *watcher) matters(change fsnotify.Event) bool {
 	return change.Op != fsnotify.Chmod && (read || given)
 }
 
+func hasText(file string) bool {
+	info, err := os.Stat(file)
+	return err == nil && info.Size() > 0
+}
+
 // next waits for a save, and then reloads and waits again.
 func (w *watcher) next() tea.Cmd {
 	if w == nil || w.events == nil {
@@ -75,20 +85,27 @@ func (w *watcher) next() tea.Cmd {
 	}
 	return func() tea.Msg {
 		var settled <-chan time.Time
+		midway := map[string]bool{}
 		for {
 			select {
 			case change, open := <-w.events.Events:
 				if !open {
 					return nil
 				}
-				if w.matters(change) {
-					settled = time.After(quiet)
+				if !w.matters(change) {
+					continue
+				}
+				if midway[change.Name] = true; hasText(change.Name) {
+					delete(midway, change.Name)
+				}
+				if settled = time.After(quiet); len(midway) > 0 {
+					settled = time.After(patient)
 				}
 			case _, open := <-w.events.Errors:
 				if !open {
 					return nil
 				}
-				settled = time.After(quiet) // changes may have been lost
+				settled = time.After(patient) // changes may have been lost
 			case <-settled:
 				return event(func(m *model) tea.Cmd { return tea.Batch(m.loader.load(), w.next()) })
 			}
