@@ -133,5 +133,7 @@ generate "provider" {
 		timeKeys(b, top, asFits, typing("down pgdown backspace backspace esc", "terraform_data.r7", "r3 env12/unit4", "tdr9", "zzqx", "output"))
 	})
 	b.Run("providers", func(b *testing.B) { timeKeys(b, top, asFits, "3 "+moves+"tab "+moves) })
-	b.Run("graph", func(b *testing.B) { timeKeys(b, top, asFits, "2 "+moves+"left left s down right s c c f + esc i down esc") })
+	b.Run("graph", func(b *testing.B) {
+		timeKeys(b, top, asFits, "2 "+moves+"left left s down right s c c f + esc i down esc")
+	})
 }

@@ -5,6 +5,9 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"sync"
+
+	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/address"
@@ -20,7 +23,7 @@ type document struct {
 	telling
 	told *story.Part
 	// index has the nodes of the graph, and inside the blocks of an estate's roots.
-	index, inside []entry
+	index, inside func() []entry
 	// title names the folder that is shown.
 	title string
 	// units are the roots of an estate, and top is the folder that their names start with. A root has neither.
@@ -46,11 +49,17 @@ type telling struct {
 	cycles []*result.Cycle
 	atlas  *view.Atlas
 	// opened has every module open. It is the costliest view, and each focus starts from it.
-	opened *view.View
+	opened func() *view.View
 }
 
 func newTelling(cycles []*result.Cycle, atlas *view.Atlas) telling {
-	return telling{cycles, atlas, atlas.View(view.Options{Open: view.EveryModule})}
+	return telling{cycles: cycles, atlas: atlas, opened: sync.OnceValue(func() *view.View { return atlas.View(view.Options{Open: view.EveryModule}) })}
+}
+
+// prepare does what some keys need, and the first frame does not. It is for the background.
+func (t telling) prepare() {
+	t.opened()
+	t.atlas.Prepare()
 }
 
 func newDocument(ctx context.Context, root *query.Subject) *document {
@@ -65,9 +74,21 @@ func newDocument(ctx context.Context, root *query.Subject) *document {
 		rollout := root.Rollout()
 		doc.table, doc.targets = story.TableOf(rollout), story.Targets(rollout)
 	}
-	doc.index, doc.inside = newIndex(doc.atlas), doc.indexOfMembers()
+	atlas := doc.atlas
+	doc.index, doc.inside = sync.OnceValue(func() []entry { return newIndex(atlas) }), sync.OnceValue(doc.indexOfMembers)
 	doc.ctx, doc.end = context.WithCancel(ctx)
 	return doc
+}
+
+// prepare is a telling's, and makes the indexes too. A save's verdict does not wait for it.
+func (doc *document) prepare() tea.Cmd {
+	told := doc.telling
+	return func() tea.Msg {
+		doc.index()
+		told.prepare()
+		doc.inside()
+		return nil
+	}
 }
 
 // solve reports whether the cycle with a number has its fixes, and if not asks for them. One cycle is solved at a time.
@@ -82,6 +103,7 @@ func (doc *document) solve(w *window, number int) bool {
 			cycles = slices.Clone(cycles)
 			cycles[number-1] = doc.Solved(doc.ctx, given)
 			told := newTelling(cycles, atlas.Retold(cycles))
+			told.prepare()
 			return func() { doc.telling, doc.solving = told, false }
 		})
 	}

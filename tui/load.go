@@ -139,7 +139,7 @@ func (l *loader) loaded(m *model, doc *document) tea.Cmd {
 	if l.again {
 		return l.load()
 	}
-	return nil
+	return l.doc.prepare()
 }
 
 // begin chooses the first screen. diagnosing is true if the user came with an engine's error.

@@ -16,7 +16,7 @@ func askReading(d *desk, n *graph.Node) {
 	ask(d, &picker{
 		title: "Would it make a cycle if " + reader + " read" + d.theme.ellipsis,
 		choices: func(doc *document) []entry {
-			entries := likelyFirst(doc.index, reader, knot.Downstream(nil).Reach(address.Find(doc.Graph, reader)...))
+			entries := likelyFirst(doc.index(), reader, knot.Downstream(nil).Reach(address.Find(doc.Graph, reader)...))
 			return slices.DeleteFunc(entries, func(e entry) bool { return !query.CanBeRead(e.node) })
 		},
 		chosen: func(target string) { d.openPage(readingPage(reader, target)) },

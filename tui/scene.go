@@ -226,7 +226,7 @@ func (c *composer) fold(key viewKey, anchor string) (*view.View, *view.Box) {
 func (c *composer) view(key viewKey) *view.View {
 	atlas := key.atlas
 	if key == (viewKey{atlas: atlas, everyModule: true}) {
-		return c.doc.opened
+		return c.doc.opened()
 	}
 	if c.views[key] == nil {
 		level := atlas.Module(key.level)

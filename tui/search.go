@@ -110,7 +110,7 @@ type match struct {
 }
 
 func search(d *desk) {
-	ask(d, &picker{title: "Search", choices: func(doc *document) []entry { return slices.Concat(doc.index, doc.inside) }, chosen: d.showFound})
+	ask(d, &picker{title: "Search", choices: func(doc *document) []entry { return slices.Concat(doc.index(), doc.inside()) }, chosen: d.showFound})
 }
 
 // showFound goes to an address: in the table if it is a root's and that is on the screen, and else in the graph.

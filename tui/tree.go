@@ -77,13 +77,14 @@ func (p *treePane) treeRows(rows []row, module *view.Module, depth, width int) [
 			rows = p.treeRows(rows, child, depth+1, width)
 		}
 	}
-	rows = slices.Grow(rows, len(module.Nodes))
-	for i, n := range module.Nodes {
+	nodes := module.Listed()
+	rows = slices.Grow(rows, len(nodes))
+	for i, n := range nodes {
 		if !p.has(n) && n != p.key.kept {
 			continue
 		}
 		rows = append(rows, row{key: n.Address, node: n, place: n.Range, lazy: func() canvas.Text {
-			aside, before, after := t.badges(p.doc.cyclesAt(n.Address)).Join(p.verdictSign(n)), module.Nodes[max(i-1, 0)], module.Nodes[min(i+1, len(module.Nodes)-1)]
+			aside, before, after := t.badges(p.doc.cyclesAt(n.Address)).Join(p.verdictSign(n)), nodes[max(i-1, 0)], nodes[min(i+1, len(nodes)-1)]
 			name := t.abridge(p.doc.short(ownName(n)), width-depth-2-aside.Width(), ownName(before), ownName(after))
 			return treeLine(t, plain.Text(spaces(depth+2)), kindStyle(n.Kind).Text(name), aside, width)
 		}})

@@ -26,7 +26,7 @@ func askWhy(d *desk, n *graph.Node) {
 	ask(d, &picker{
 		title: "Why does " + from + " wait for" + d.theme.ellipsis,
 		choices: func(doc *document) []entry {
-			return likelyFirst(doc.index, from, knot.Reach(address.Find(doc.Graph, from), nil))
+			return likelyFirst(doc.index(), from, knot.Reach(address.Find(doc.Graph, from), nil))
 		},
 		chosen: func(to string) { d.openPage(whyPage(from, to)) },
 	})

@@ -5,6 +5,7 @@ package view
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/address"
@@ -16,7 +17,7 @@ type Module struct {
 	// Path is empty for the root. Name is the module's address as its caller writes it.
 	Path, Name string
 	Parent     *Module
-	// Children are in order of path, and Nodes by kind and then address. Nodes leaves out starts and ends.
+	// Children are in order of path, and Nodes in that of the graph. Nodes leaves out starts and ends.
 	Children []*Module
 	Nodes    []*graph.Node
 	// Start is the start of the call. It is nil for the root, and for an instance that only the state has.
@@ -39,6 +40,9 @@ func (m *Module) Holds(other *Module) bool {
 	return other == m
 }
 
+// Listed returns the module's nodes by kind and then address.
+func (m *Module) Listed() []*graph.Node { return slices.SortedFunc(slices.Values(m.Nodes), byKind) }
+
 // towards returns the module that m calls on the way down to other, or nil if other is not below m.
 func (m *Module) towards(other *Module) *Module {
 	for other != nil && other.Parent != m {
@@ -55,13 +59,13 @@ type Atlas struct {
 	Modules []*Module
 
 	byPath    map[string]*Module
-	home      []*Module // by node ID
-	cycle     []int     // by node ID
-	rank      []int     // by node ID: its place in the order of addresses
-	onLoop    []bool    // by node ID
+	home      []*Module    // by node ID
+	cycle     []int        // by node ID
+	ranks     func() []int // by node ID: its place in the order of addresses
+	onLoop    []bool       // by node ID
 	loops     [][]*graph.Edge
 	loopNodes []*graph.Node
-	waits     [][]wait // by node ID
+	waits     func() [][]wait // by node ID
 	told      map[*graph.Edge]bool
 	cut       [][]*graph.Edge // by the dependent's node ID
 }
@@ -95,17 +99,22 @@ func New(part result.Part) *Atlas {
 	}
 	for _, m := range at.Modules {
 		slices.SortFunc(m.Children, func(a, b *Module) int { return cmp.Compare(a.Path, b.Path) })
-		slices.SortFunc(m.Nodes, func(a, b *graph.Node) int {
-			return cmp.Or(kindOrder(a.Kind)-kindOrder(b.Kind), cmp.Compare(a.Address, b.Address))
-		})
-		m.Foreign = len(m.Nodes) > 0 && m.Parent != nil && root.Sources.Call(root.Sources.Locate(m.Nodes[0].Range)) != nil
+		m.Foreign = len(m.Nodes) > 0 && m.Parent != nil && root.Sources.Call(root.Sources.Locate(slices.MinFunc(m.Nodes, byKind).Range)) != nil
 	}
-	at.rank = make([]int, len(nodes))
-	listed := slices.SortedFunc(slices.Values(nodes), func(a, b *graph.Node) int { return cmp.Compare(a.Address, b.Address) })
-	for i, n := range listed {
-		at.rank[n.ID()] = i
-	}
+	at.ranks = sync.OnceValue(func() []int {
+		ranks := make([]int, len(nodes))
+		for i, n := range slices.SortedFunc(slices.Values(nodes), func(a, b *graph.Node) int { return cmp.Compare(a.Address, b.Address) }) {
+			ranks[n.ID()] = i
+		}
+		return ranks
+	})
 	return at.Retold(root.Cycles)
+}
+
+// Prepare does now what the first matrix would wait for. It may run beside any other use of the atlas.
+func (at *Atlas) Prepare() {
+	at.ranks()
+	at.waits()
 }
 
 // Retold returns a copy of the atlas with other loops and cuts. The cycles must have the same members as before.
@@ -116,8 +125,15 @@ func (at *Atlas) Retold(cycles []*result.Cycle) *Atlas {
 	for _, c := range cycles {
 		retold.mark(c)
 	}
-	retold.waits = retold.weighAll()
+	retold.waits = sync.OnceValue(retold.weighAll)
 	return &retold
+}
+
+func byKind(a, b *graph.Node) int {
+	if a.Kind == b.Kind {
+		return cmp.Compare(a.Address, b.Address)
+	}
+	return cmp.Or(kindOrder(a.Kind)-kindOrder(b.Kind), cmp.Compare(a.Address, b.Address))
 }
 
 func kindOrder(kind graph.NodeKind) int {

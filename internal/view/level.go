@@ -66,7 +66,8 @@ func (l Level) Matrix() *Matrix {
 	const mostOutside = 100
 	boxes := l.boxes(mostOutside)
 	// Names decide where the order is free.
-	slices.SortFunc(boxes, func(a, b *Box) int { return l.view.atlas.rank[a.Nodes[0].ID()] - l.view.atlas.rank[b.Nodes[0].ID()] })
+	ranks := l.view.atlas.ranks()
+	slices.SortFunc(boxes, func(a, b *Box) int { return ranks[a.Nodes[0].ID()] - ranks[b.Nodes[0].ID()] })
 	return l.view.Matrix(l.module, boxes)
 }
 

@@ -30,14 +30,14 @@ type wait struct {
 
 // sort returns the indices of units, each after those that it waits for. The units of a loop stay together.
 func (s *sorter) sort(units [][]*Box) []int {
-	members, edges := make([][]*graph.Node, len(units)), 0
+	members, edges, byNode := make([][]*graph.Node, len(units)), 0, s.view.atlas.waits()
 	for i, boxes := range units {
 		members[i] = slices.Clip(boxes[0].Nodes)
 		for _, b := range boxes[1:] {
 			members[i] = append(members[i], b.Nodes...)
 		}
 		for _, n := range members[i] {
-			s.vertexOf[n.ID()], edges = int32(i+1), edges+len(s.view.atlas.waits[n.ID()])
+			s.vertexOf[n.ID()], edges = int32(i+1), edges+len(byNode[n.ID()])
 		}
 	}
 	s.units, s.loops = len(units), knot.Components[wait]{Out: make([][]wait, 0, len(units))}
@@ -45,7 +45,7 @@ func (s *sorter) sort(units [][]*Box) []int {
 	for i := 0; i < len(members); i++ {
 		first := len(waits)
 		for _, n := range members[i] {
-			for _, w := range s.view.atlas.waits[n.ID()] {
+			for _, w := range byNode[n.ID()] {
 				if s.vertexOf[w.to] == 0 && s.view.through[w.to] {
 					members = append(members, s.view.atlas.Graph.All()[w.to:w.to+1])
 					s.vertexOf[w.to] = int32(len(members))
