@@ -67,7 +67,7 @@ const slowKey = 8 * time.Millisecond
 func timeShapes(b *testing.B, start shape, script string) {
 	b.Run("modules", func(b *testing.B) { timeKeys(b, benchRoot(b, synth.Realistic(10_000, 5)), start, script) })
 	b.Run("flat", func(b *testing.B) { timeKeys(b, benchRoot(b, synth.Chain(10_000, 5)), start, script) })
-	b.Run("dense", func(b *testing.B) { timeKeys(b, benchRoot(b, synth.Dense(10_000, 5)), start, script) })
+	b.Run("dense", func(b *testing.B) { timeKeys(b, benchRoot(b, synth.Dense(10_000, 0)), start, script) })
 }
 
 // typing searches for each of some words a letter at a time, and then presses some keys.
@@ -108,7 +108,9 @@ func BenchmarkBoxes(b *testing.B) {
 
 // BenchmarkCycles reads each cycle: its steps, what a cut would leave, its members and its fixes.
 func BenchmarkCycles(b *testing.B) {
-	timeShapes(b, asFits, "1 "+strings.Repeat(strings.Repeat("down ", 6)+"home x down x x up x pgdown pgdown end up f down pgdown esc m down enter esc n ", 6))
+	script := strings.Repeat("down ", 6) + "home x down x x esc pgdown pgdown end up f down pgdown esc m down enter esc home " +
+		strings.Repeat("down enter ", 8) + "esc pgdown pgdown n "
+	timeShapes(b, asFits, "1 "+script+script)
 }
 
 // BenchmarkSearch types queries, and goes to the first match.

@@ -163,7 +163,7 @@ func (c *cyclesScreen) cycleActions(cycle *result.Cycle, r *row) []action {
 	return slices.Concat(
 		[]action{bind("f", "fixes", "read the fixes, with their diffs and effects", do(func() { showFixes(&c.history, cycle.ID, 0) }))},
 		c.fixer.actions(cmp.Or(r.fix, firstEdit(cycle))),
-		when(len(cycle.Cut) > 0, cutActions(c.desk, r.edges, func() (query.WhatIf, error) { return c.cuts.ToggleFirst(*c.doc.Subject, cycle, r.edges) })...),
+		when(len(cycle.Cut) > 0, cutActions(c.desk, cycle, r.edges, query.WhatIf.ToggleFirst)...),
 		[]action{bind("m", "", "ask why a block is in the cycle", do(func() { askMember(c.desk, cycle) }))},
 	)
 }

@@ -34,13 +34,16 @@ func (w *window) button(a canvas.Area, press func() tea.Cmd) {
 	w.zones = append(w.zones, zone{area: a, press: press})
 }
 
-// start runs work in the background, and then what it returns in the foreground.
-func (w *window) start(work func() (then func())) {
-	w.jobs = append(w.jobs, func() tea.Msg {
+// background runs work in the background, and then what it returns in the foreground.
+func background(work func() (then func())) tea.Cmd {
+	return func() tea.Msg {
 		then := work()
 		return event(func(*model) tea.Cmd { then(); return nil })
-	})
+	}
 }
+
+// start is background for the work that drawing asks for.
+func (w *window) start(work func() (then func())) { w.jobs = append(w.jobs, background(work)) }
 
 // onDemand holds what is too slow to work out while a frame waits. An entry of nil is on its way.
 type onDemand[K comparable, T any] map[K]*T
@@ -66,7 +69,9 @@ type desk struct {
 	doc      *document
 	unfolded map[string]bool // rows that were opened or closed, by key
 	cuts     query.WhatIf
-	notice   canvas.Text
+	// supposing is set while the next cuts are being worked out.
+	supposing bool
+	notice    canvas.Text
 	// dialog has the keys while it is not nil.
 	dialog dialog
 	lists  map[pane]*list // as last drawn

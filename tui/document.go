@@ -50,16 +50,25 @@ type telling struct {
 	atlas  *view.Atlas
 	// opened has every module open. It is the costliest view, and each focus starts from it.
 	opened func() *view.View
+	// cutLines says of each cycle which lines end it. Those of a dense one are too many to go through for each frame.
+	cutLines []func() result.Prose
 }
 
 func newTelling(cycles []*result.Cycle, atlas *view.Atlas) telling {
-	return telling{cycles: cycles, atlas: atlas, opened: sync.OnceValue(func() *view.View { return atlas.View(view.Options{Open: view.EveryModule}) })}
+	t := telling{cycles: cycles, atlas: atlas, opened: sync.OnceValue(func() *view.View { return atlas.View(view.Options{Open: view.EveryModule}) })}
+	for _, c := range cycles {
+		t.cutLines = append(t.cutLines, sync.OnceValue(func() result.Prose { return story.Cut(c, nil) }))
+	}
+	return t
 }
 
 // prepare does what some keys need, and the first frame does not. It is for the background.
 func (t telling) prepare() {
 	t.opened()
 	t.atlas.Prepare()
+	for _, lines := range t.cutLines {
+		lines()
+	}
 }
 
 func newDocument(ctx context.Context, root *query.Subject) *document {

@@ -188,14 +188,16 @@ func (m *matrixPane) actions() []action {
 		bind("home", "", "", do(down(-len(m.Rows)))),
 	}
 	var step []*graph.Edge
+	var cycle *result.Cycle
 	if cell != nil {
-		step = m.Step(*cell)
+		if step = m.Step(*cell); step != nil {
+			cycle = m.doc.cycles[cell.Cycle-1]
+		}
 		actions = append(actions,
 			bind("enter", "lines", "list the references behind this mark", do(func() { m.openPage(referencesPage(m.doc, *cell)) })),
 			bind("o", "", "go to the row of this column", do(func() { m.leave(); m.put(cell.Column, cell.Column) })))
 	}
-	return slices.Concat(actions, panActions(m.explorer, m.body),
-		cutActions(m.desk, step, func() (query.WhatIf, error) { return m.cuts.Toggle(*m.doc.Subject, m.doc.cycles[cell.Cycle-1], step) }))
+	return slices.Concat(actions, panActions(m.explorer, m.body), cutActions(m.desk, cycle, step, query.WhatIf.Toggle))
 }
 
 // referencesPage lists the references behind a mark, each with its line.

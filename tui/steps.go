@@ -33,9 +33,7 @@ func (s *sheet) steps(scope string, steps []result.Step, style canvas.Style) {
 			key = scope + " first" // the cursor stays on it when a fix makes the loop start at another step
 		}
 		switch hidden := len(runs) - lastSteps - i; {
-		case i > 0 && i%stepsAtOnce == 0 && hidden > lastSteps && !s.unfolded["from "+key]:
-			text := faint.Text(fmt.Sprintf("%s %d more steps %s", t.ellipsis, hidden, t.closed))
-			s.add(row{key: key, lines: []canvas.Text{text}, opens: "unfold", open: do(func() { s.unfolded["from "+key] = true })})
+		case s.foldsRest(key, i, hidden, "steps"):
 			i += hidden - 1
 		case run.Folded == nil:
 			s.step(key, run.Step, []result.Step{run.Step})
@@ -72,6 +70,16 @@ func (s *sheet) steps(scope string, steps []result.Step, style canvas.Style) {
 			s.rows[i].lines[j] = style.Text(gutter).Join(line)
 		}
 	}
+}
+
+// foldsRest reports whether a long list stops before the row with a key and an index. If so, it adds a row that unfolds more.
+func (s *sheet) foldsRest(key string, index, hidden int, things string) bool {
+	if index == 0 || index%stepsAtOnce != 0 || hidden <= lastSteps || s.unfolded["from "+key] {
+		return false
+	}
+	text := faint.Text(fmt.Sprintf("%s %d more %s %s", s.theme.ellipsis, hidden, things, s.theme.closed))
+	s.add(row{key: key, lines: []canvas.Text{text}, opens: "unfold", open: do(func() { s.unfolded["from "+key] = true })})
+	return true
 }
 
 // step adds one row of a chain, without its gutter: who waits and where that is written, and below that why.

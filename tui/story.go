@@ -29,7 +29,7 @@ func (s *sheet) cycle(c *result.Cycle, number int) {
 		s.outcome(c, style)
 	}
 	s.gap()
-	s.members(c)
+	s.members(c, number)
 	for i, knot := range loops[1:] {
 		s.heading(style.Text(fmt.Sprintf("Loop %d: ", i+2)).Join(styled(knot.Title, bold)))
 		s.prose(0, knot.Explanation)
@@ -37,10 +37,7 @@ func (s *sheet) cycle(c *result.Cycle, number int) {
 		s.steps(fmt.Sprint("loop ", i+2), knot.Loop, style)
 	}
 	if len(c.Cut) > 1 {
-		s.heading(bold.Text("References to remove"))
-		for i, reference := range c.Cut {
-			s.reference(fmt.Sprint("cut ", i), reference.Place)
-		}
+		s.cut(c)
 	}
 	s.awaitFixes(number)
 	for i := range c.Fixes {
@@ -59,14 +56,26 @@ func (s *sheet) cycle(c *result.Cycle, number int) {
 	}
 }
 
+// cut lists the references that end a cycle. Of very many it shows more at each asking, so that the fixes stay within reach.
+func (s *sheet) cut(c *result.Cycle) {
+	s.heading(bold.Text("References to remove"))
+	for i, reference := range c.Cut {
+		key := fmt.Sprint("cut ", i)
+		if !s.copying && s.foldsRest(key, i, len(c.Cut)-i, "references") {
+			return
+		}
+		s.reference(key, reference.Place)
+	}
+}
+
 // members says how many are caught and what frees them, in a row that opens to list them.
-func (s *sheet) members(c *result.Cycle) {
+func (s *sheet) members(c *result.Cycle, number int) {
 	key := "members " + c.ID
 	sign, opens := s.theme.closed, "members"
 	if s.unfolded[key] {
 		sign, opens = s.theme.open, "fold"
 	}
-	text := cmp.Or(story.Cut(c, nil), result.Say("It has %s.", result.Plural(len(c.Members), "member", "members")))
+	text := cmp.Or(s.doc.cutLines[number-1](), result.Say("It has %s.", result.Plural(len(c.Members), "member", "members")))
 	r := row{key: key, opens: opens, open: do(func() { s.unfolded[key] = !s.unfolded[key] })}
 	if len(c.Cut) > 0 {
 		r.place = c.Cut[0].Place

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/knot"
 	"github.com/tfknot/tfknot/internal/query"
@@ -11,24 +13,51 @@ import (
 	"github.com/tfknot/tfknot/tui/internal/canvas"
 )
 
-// cutActions cut the step that consists of some edges, and put back what was cut.
-func cutActions(d *desk, step []*graph.Edge, toggle func() (query.WhatIf, error)) []action {
+// A toggle is WhatIf.Toggle or WhatIf.ToggleFirst.
+type toggle func(query.WhatIf, query.Subject, *result.Cycle, []*graph.Edge) (query.WhatIf, error)
+
+// cutActions cut the step of a cycle that consists of some edges, and put back what was cut.
+func cutActions(d *desk, c *result.Cycle, step []*graph.Edge, how toggle) []action {
+	if d.supposing {
+		return []action{bind("x", "", "", do(d.saySupposing), "x", "esc")}
+	}
 	hint := "cut"
 	if slices.ContainsFunc(step, d.cuts.Has) {
 		hint = "uncut"
 	}
-	suppose := func() {
-		cuts, err := toggle()
-		if errors.Is(err, query.ErrNotWritten) {
-			d.say(caution, "This dependency is implicit, so there is no reference to remove. Try another.")
-		} else if d.cuts = cuts; cuts.Cycle != nil {
-			d.notice = d.theme.outcome(cuts).Add(faint, " No file has changed.")
-		}
-	}
 	return slices.Concat(
-		when(len(step) > 0, bind("x", hint, "see what is left without this step; no file changes", do(suppose))),
+		when(len(step) > 0, bind("x", hint, "see what is left without this step; no file changes", func() tea.Cmd { return d.suppose(c, step, how) })),
 		when(d.cuts.Cycle != nil, bind("esc", "", "put back every step that was cut", do(func() { d.cuts = query.WhatIf{} }))))
 }
+
+// suppose works out what a cut leaves. For a cycle with more edges than a frame has time for, it does so in the background.
+func (d *desk) suppose(c *result.Cycle, step []*graph.Edge, how toggle) tea.Cmd {
+	const mostAtOnce = 4000
+	doc, before := d.doc, d.cuts
+	work := func() (then func()) {
+		cuts, err := how(before, *doc.Subject, c, step)
+		return func() {
+			if d.supposing = false; d.doc != doc {
+				return
+			}
+			d.notice = nil
+			if errors.Is(err, query.ErrNotWritten) {
+				d.say(caution, "This dependency is implicit, so there is no reference to remove. Try another.")
+			} else if d.cuts = cuts; cuts.Cycle != nil {
+				d.notice = d.theme.outcome(cuts).Add(faint, " No file has changed.")
+			}
+		}
+	}
+	if c.Set == nil || len(c.Set.Edges) <= mostAtOnce {
+		work()()
+		return nil
+	}
+	d.supposing = true
+	d.saySupposing()
+	return background(work)
+}
+
+func (d *desk) saySupposing() { d.say(faint, "Working out what would be left"+d.theme.ellipsis) }
 
 func (t *theme) outcome(w query.WhatIf) canvas.Text {
 	if len(w.Caught) == 0 {
