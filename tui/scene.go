@@ -230,9 +230,12 @@ func (c *composer) view(key viewKey) *view.View {
 	}
 	if c.views[key] == nil {
 		level := atlas.Module(key.level)
-		opts := view.Options{Values: key.values, NoProviders: key.noProviders, Open: func(module *view.Module) bool {
+		opts := view.Options{Values: key.values, Open: func(module *view.Module) bool {
 			return key.everyModule || module.Holds(level) || c.inPlace[module.Path]
 		}}
+		if key.noProviders {
+			opts.Hide = []graph.NodeKind{graph.Provider}
+		}
 		if key.kept != nil {
 			opts.Keep = []*graph.Node{key.kept}
 		}

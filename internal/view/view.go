@@ -16,9 +16,7 @@ type Options struct {
 	Open func(*Module) bool
 	// Values gives boxes to variables, locals and outputs, which otherwise fold into the arrows.
 	Values bool
-	// NoProviders folds provider configurations into the arrows as well, except for those in a cycle.
-	NoProviders bool
-	// Hide does the same for other kinds of node.
+	// Hide folds the nodes of some kinds into the arrows as well, except for those in a cycle.
 	Hide []graph.NodeKind
 	// Keep lists nodes that get a box in an open module, whatever they are.
 	Keep []*graph.Node
@@ -167,7 +165,7 @@ func (at *Atlas) mustKeep(folded []*Module, given []*graph.Node) map[*graph.Node
 
 // passedOver reports whether n folds into the arrows.
 func (at *Atlas) passedOver(n *graph.Node, opts Options) bool {
-	hidden := slices.Contains(opts.Hide, n.Kind) || (opts.NoProviders && n.Kind == graph.Provider)
+	hidden := slices.Contains(opts.Hide, n.Kind)
 	return (n.Kind.IsValue() && !opts.Values) || (hidden && at.CycleOf(n) == 0) || at.isIdle(n)
 }
 
