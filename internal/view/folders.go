@@ -3,6 +3,7 @@ package view
 import (
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -78,6 +79,20 @@ func inFolder(folder, dir string) string {
 		return dir
 	}
 	return strings.TrimPrefix(dir, folder+"/")
+}
+
+// rootsIn returns the roots below a folder. It takes the folder's path, or the end of it that a picture shows if only one ends so.
+func (at *Atlas) rootsIn(folder string) []*graph.Node {
+	below := func(folder string) []*graph.Node {
+		return slices.DeleteFunc(slices.Clone(at.Graph.All()), func(n *graph.Node) bool { return !strings.HasPrefix(n.Address, folder+"/") })
+	}
+	folder = path.Clean(filepath.ToSlash(folder))
+	named := slices.DeleteFunc(slices.Clone(at.Modules), func(m *Module) bool { return !strings.HasSuffix(m.Path, "/"+folder) })
+	roots := below(folder)
+	if len(roots) == 0 && len(named) == 1 {
+		return below(named[0].Path)
+	}
+	return roots
 }
 
 // NameOf returns a box's name inside its frame.

@@ -163,7 +163,7 @@ func (s *Sketch) modules(levels int) {
 	}
 }
 
-// A neighbourhood is a node or the contents of a module, and what lies within some arrows of it.
+// A neighbourhood is a node or the contents of a module or a folder, and what lies within some arrows of it.
 type neighbourhood struct {
 	*View
 	near []*Box
@@ -175,6 +175,11 @@ type neighbourhood struct {
 
 func (s *Sketch) neighbourhood(nodes []*graph.Node, extent Extent, depth int) neighbourhood {
 	home, isModule := s.Atlas.Home(nodes[0]), len(nodes) > 1
+	for _, n := range nodes {
+		for !home.Holds(s.Atlas.Home(n)) {
+			home = home.Parent
+		}
+	}
 	folding := Options{Open: EveryModule, Values: extent == AllView, Keep: nodes}
 	n := neighbourhood{home: home, depth: cmp.Or(depth, 2)}
 	if isModule {
@@ -203,7 +208,10 @@ func (n neighbourhood) concerns(a *Arrow) bool {
 
 func (s *Sketch) focus(root *result.Common, opts SketchOptions) error {
 	nodes, err := address.Resolve(root.Graph, opts.Focus)
-	if err != nil {
+	if err != nil && s.OfRoots {
+		nodes = s.Atlas.rootsIn(opts.Focus)
+	}
+	if len(nodes) == 0 {
 		return err
 	}
 	n, values := s.neighbourhood(nodes, opts.View, opts.Depth), opts.View == AllView
