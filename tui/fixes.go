@@ -20,8 +20,13 @@ func (s *sheet) fixTitle(c *result.Cycle, i int) *row {
 	return r
 }
 
-// fixRow adds the row that stands for the fix at an index. It says how far the fix can be trusted.
+// fixRow adds the row that stands for the fix at an index.
 func (s *sheet) fixRow(fix *result.Fix, i int) *row {
+	return s.add(row{key: fmt.Sprint("fix ", i), fix: fix, lines: s.fixLines(fix, i)})
+}
+
+// fixLines name the fix at an index, and say how far it can be trusted.
+func (s *sheet) fixLines(fix *result.Fix, i int) []canvas.Text {
 	style := good
 	if !fix.Checked {
 		style = accent
@@ -29,7 +34,7 @@ func (s *sheet) fixRow(fix *result.Fix, i int) *row {
 		style = caution
 	}
 	title := style.Text(fmt.Sprintf("Fix %d (%s): ", i+1, story.FixLabel(*fix))).Join(styled(fix.Title, bold))
-	return s.add(row{key: fmt.Sprint("fix ", i), fix: fix, lines: s.hang(nil, title)})
+	return s.hang(nil, title)
 }
 
 // awaitFixes asks for the fixes of the cycle with a number, and says so until they are there.

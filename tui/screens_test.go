@@ -288,3 +288,13 @@ func TestTheFirstPageNamesTheKeyForMoreRisks(t *testing.T) {
 		t.Error(screen)
 	}
 }
+
+func TestNamesInOneModuleDropItsPath(t *testing.T) {
+	dir := testkit.Write(t, t.TempDir(), map[string]string{
+		"main.tf":      `module "site" { source = "./site" }`,
+		"site/main.tf": "resource \"aws_instance\" \"web\" {\n  depends_on = [aws_eip.web]\n}\nresource \"aws_eip\" \"web\" {\n  instance = aws_instance.web.id\n}",
+	})
+	d := drive(checktest.Open(dir, check.Options{}), 80, 24, Session{})
+	d.shows(t, "in module.site, aws_eip.web and", "back to aws_eip.web", "the instance of aws_eip.web")
+	d.keys("g").shows(t, "[2 Graph]", "module.site.aws_eip.web")
+}

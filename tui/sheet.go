@@ -18,6 +18,8 @@ type sheet struct {
 	rows  []row
 	// copying is set when the rows are for the clipboard, and not for a pane.
 	copying bool
+	// within is the module whose path the steps that are being added leave out, or "".
+	within string
 }
 
 func (d *desk) sheet(width int) *sheet { return &sheet{desk: d, width: width} }

@@ -53,7 +53,7 @@ func (s *sheet) steps(scope string, steps []result.Step, style canvas.Style) {
 	dash := pen[canvas.Left|canvas.Right]
 	if last.To == steps[0].From {
 		top, bottom = top+dash+t.right+" ", bottom+dash+dash+" "
-		s.add(row{lines: []canvas.Text{faint.Text("back to "+steps[0].Subject).Shorten(s.width-4, t.ellipsis)}})
+		s.add(row{lines: []canvas.Text{faint.Text("back to "+address.Within(s.within, steps[0].Subject)).Shorten(s.width-4, t.ellipsis)}})
 	} else {
 		top, bottom = top+dash+dash+" ", bottom+dash+t.right+" "
 		end := s.doc.Graph.Lookup(last.To)
@@ -85,7 +85,7 @@ func (s *sheet) foldsRest(key string, index, hidden int, things string) bool {
 // step adds one row of a chain, without its gutter: who waits and where that is written, and below that why.
 func (s *sheet) step(key string, shown result.Step, behind []result.Step) *row {
 	width := s.width - 4
-	r := row{key: key, node: s.doc.Graph.Lookup(shown.From), place: placeOf(shown.Range), lines: bold.Text(shown.Subject).Wrap(width)}
+	r := row{key: key, node: s.doc.Graph.Lookup(shown.From), place: placeOf(shown.Range), lines: bold.Text(address.Within(s.within, shown.Subject)).Wrap(width)}
 	for _, step := range behind {
 		if step.Edge != nil {
 			r.edges = append(r.edges, step.Edge)
@@ -120,8 +120,14 @@ func (s *sheet) locate(lines []canvas.Text, place *graph.Range, width int) []can
 func (s *sheet) phrase(step result.Step, r *row) canvas.Text {
 	t, phrase := s.theme, styled(step.Phrase, plain)
 	for i, span := range phrase {
-		if r.node != nil && r.node.Kind != graph.Variable && span.Style != plain {
+		if span.Style == plain {
+			continue
+		}
+		if r.node != nil && r.node.Kind != graph.Variable {
 			phrase[i].Text = address.Within(r.node.Module, span.Text)
+		}
+		if phrase[i].Text == span.Text {
+			phrase[i].Text = address.Within(s.within, span.Text)
 		}
 	}
 	switch {

@@ -14,27 +14,37 @@ const tall = 30
 // cycle tells a cycle: why it is there, its loop, who else is caught, and the ways out.
 func (s *sheet) cycle(c *result.Cycle, number int) {
 	style := cycleStyle(number)
-	s.add(row{lines: s.hang(s.theme.badges([]int{number}), styled(c.Title, bold))})
+	// The rows act on the whole addresses, so only words are taken from the localized cycle.
+	loops := story.Loops(c)
+	told, module := story.Problem{Title: c.Title, Explanation: c.Explanation, Loops: loops, Fixes: c.Fixes}.Localized()
+	if module != "" {
+		told.Title = result.Say("in `%s`, %s", module, told.Title)
+	}
+	loop := func(scope string, steps []result.Step) {
+		s.within = module
+		s.steps(scope, steps, style)
+		s.within = ""
+	}
+	s.add(row{lines: s.hang(s.theme.badges([]int{number}), styled(told.Title, bold))})
 	spare := func() {
 		if s.height >= tall {
 			s.gap()
 		}
 	}
 	spare()
-	s.prose(0, c.Explanation)
+	s.prose(0, told.Explanation)
 	spare()
-	loops := story.Loops(c)
-	s.steps("loop", loops[0].Loop, style)
+	loop("loop", loops[0].Loop)
 	if s.cuts.IsOf(c) {
 		s.outcome(c, style)
 	}
 	s.gap()
 	s.members(c, number)
-	for i, knot := range loops[1:] {
+	for i, knot := range told.Loops[1:] {
 		s.heading(style.Text(fmt.Sprintf("Loop %d: ", i+2)).Join(styled(knot.Title, bold)))
 		s.prose(0, knot.Explanation)
 		s.gap()
-		s.steps(fmt.Sprint("loop ", i+2), knot.Loop, style)
+		loop(fmt.Sprint("loop ", i+2), loops[i+1].Loop)
 	}
 	if len(c.Cut) > 1 {
 		s.cut(c)
@@ -43,6 +53,7 @@ func (s *sheet) cycle(c *result.Cycle, number int) {
 	for i := range c.Fixes {
 		s.gap()
 		r := s.fixTitle(c, i)
+		r.lines = s.fixLines(&told.Fixes[i], i)
 		r.opens, r.open = "read", do(func() { showFixes(&s.history, c.ID, i) })
 		if i == 0 {
 			fix := c.Fixes[i]
