@@ -66,8 +66,10 @@ func (p *sourcePane) draw(d *desk, frame canvas.Area, r *row) {
 	drawLines(d.theme, a, lines, first, excerpt, mark)
 }
 
-// drawLines draws a file from the line at index first. It shifts sideways as far as the marked part needs.
+// drawLines draws a file from the line at index first. It shifts sideways as far as the marked part needs,
+// unless enough of that is in sight already.
 func drawLines(t *theme, a canvas.Area, lines []string, first int, marked result.Excerpt, mark func(canvas.Style) canvas.Style) {
+	const enoughMarked = 24
 	end := min(first+a.H, len(lines))
 	// Lexing starts at the block's first line, so that it knows of a heredoc or comment that began out of sight.
 	start := first
@@ -78,6 +80,9 @@ func drawLines(t *theme, a canvas.Area, lines []string, first int, marked result
 	text := a.Sub(digits+3, 0, a.W-digits-3, a.H)
 	from, width := canvas.Width(marked.Before), canvas.Width(marked.Marked)
 	shift := max(min(from+width+1-text.W, from-4), 0)
+	if from+enoughMarked < text.W {
+		shift = 0
+	}
 	for y, line := range highlight(lines[start:end])[first-start:] {
 		number := fmt.Sprintf(" %*d", digits, first+y+1)
 		a.Print(0, y, faint.Text(number))
