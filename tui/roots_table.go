@@ -77,7 +77,7 @@ func (v *rootsScreen) draw(a canvas.Area) {
 	}
 }
 
-// columns fits the table to a width. The names give way last.
+// columns fits the table to a width. It keeps longest what tells the roots apart, and where they deploy.
 func (v *rootsScreen) columns(room int) columns {
 	const name, resources, providers, state, needs, neededBy = 0, 1, 2, 3, 4, 5
 	cs := columns{
@@ -87,12 +87,15 @@ func (v *rootsScreen) columns(room int) columns {
 	for _, r := range v.doc.table.Rows {
 		cs.widen("  "+r.Name, "", r.Providers.Within(room), r.State, "", "")
 	}
-	cs.narrow(providers, 16, room)
-	cs.drop(state, room)
-	cs.narrow(name, 46, room)
-	for _, i := range []int{needs, neededBy, resources, providers} {
+	cs.narrow(providers, 28, room)
+	for _, i := range []int{state, needs, neededBy} {
 		cs.drop(i, room)
 	}
+	cs.narrow(name, 38, room)
+	cs.drop(resources, room)
+	cs.narrow(providers, 16, room)
+	cs.narrow(name, 28, room)
+	cs.drop(providers, room)
 	cs[name].width = min(cs[name].width+max(room-cs.width(), 0), v.longestName()+2)
 	cs.narrow(name, 4, room)
 	return cs
@@ -152,7 +155,10 @@ func (s *sheet) rootRow(r *story.RootRow) {
 	root := doc.rootAt(doc.Graph.Lookup(r.Dir))
 	item := func(lead canvas.Text, title result.Prose) { s.add(row{lines: s.hang(lead, styled(title, plain))}) }
 	for _, cycle := range root.Cycles {
-		item(s.theme.severity(cycle.Severity()), cycle.Title)
+		if cycle.TwinOf == nil {
+			told, _ := localized(cycle)
+			item(s.theme.severity(cycle.Severity()), told.Title)
+		}
 	}
 	if cycle := doc.sharedCycle(r.Dir); cycle != nil {
 		item(s.theme.badges(doc.cyclesAt(r.Dir)), cycle.Title)
@@ -167,7 +173,11 @@ func (s *sheet) rootRow(r *story.RootRow) {
 	var places []string
 	for _, target := range doc.targets {
 		if slices.ContainsFunc(target.Uses, func(u story.Use) bool { return u.Dir == r.Dir }) {
-			places = append(places, placeName(target.Place))
+			place := placeName(target.Place)
+			if target.Region == story.NotKnown {
+				place += " (region not known)"
+			}
+			places = append(places, place)
 		}
 	}
 	short := func(dirs []string) (names []string) {

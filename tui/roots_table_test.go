@@ -60,6 +60,7 @@ func TestTasksAtTheTopOfARepository(t *testing.T) {
 
 	d := open().keys("3")
 	d.shows(t, "111111111111  eu-west-1", "222222222222  us-east-1", "1 root was not read in full")
+	open().keys("3 down down").shows(t, "The files do not give the account")
 	if strings.Contains(d.screen(), "hunter2") || strings.Contains(d.screen(), "random") {
 		t.Errorf("a secret, or a provider without settings:\n%s", d.screen())
 	}
@@ -83,6 +84,6 @@ func TestEnterOnARootLeadsToItsCycleWithOthers(t *testing.T) {
 	t.Chdir("../examples/estate")
 	d := driveRoots(t, 80, 24, termenv.ANSI256)
 	d.keys("enter").shows(t, "[1 Cycles]", "Cycle ")
-	d.keys("0 right").shows(t, "[2 Graph]", "0 roots")
+	d.keys("0 right").shows(t, "[2 Graph]", "0 to roots")
 	drive(loadRoots(t.Context(), query.Request{Dir: "."}), 80, 24, Session{Diagnosing: true}).shows(t, "Cycle 1 of 2")
 }

@@ -29,9 +29,9 @@ func TestARepositoryOpensOnItsRoots(t *testing.T) {
 	d.keys("1").shows(t, "aws_vpc_security_group_ingress_rule.from_app", "Inside roots")
 	d.keys("2").shows(t, "live/network ✓", "knotted ✗")
 	d.keys("s").shows(t, "matrix", "live/network ✓")
-	d.keys("/ live/network enter enter").shows(t, "aws_vpc.main", "0 roots")
+	d.keys("/ live/network enter enter").shows(t, "aws_vpc.main", "0 to roots")
 	d.keys("0 1 n n").shows(t, "Press enter to go into this root.")
-	d.keys("enter").shows(t, "local.a", "0 roots")
+	d.keys("enter").shows(t, "local.a", "0 to roots")
 	d.keys("0 N a y").shows(t, "The cycle is gone.", "2 cycles")
 }
 

@@ -11,15 +11,21 @@ import (
 // tall is the height from which a blank line can be spared before a loop.
 const tall = 30
 
+// localized returns the words of a cycle that lies in one module without that module's path, which only the title has.
+func localized(c *result.Cycle) (told story.Problem, module string) {
+	told, module = story.Problem{Title: c.Title, Explanation: c.Explanation, Loops: story.Loops(c), Fixes: c.Fixes}.Localized()
+	if module != "" {
+		told.Title = result.Say("in `%s`, %s", module, told.Title)
+	}
+	return told, module
+}
+
 // cycle tells a cycle: why it is there, its loop, who else is caught, and the ways out.
 func (s *sheet) cycle(c *result.Cycle, number int) {
 	style := cycleStyle(number)
 	// The rows act on the whole addresses, so only words are taken from the localized cycle.
+	told, module := localized(c)
 	loops := story.Loops(c)
-	told, module := story.Problem{Title: c.Title, Explanation: c.Explanation, Loops: loops, Fixes: c.Fixes}.Localized()
-	if module != "" {
-		told.Title = result.Say("in `%s`, %s", module, told.Title)
-	}
 	loop := func(scope string, steps []result.Step) {
 		s.within = module
 		s.steps(scope, steps, style)

@@ -40,6 +40,9 @@ func (v *targetsScreen) draw(a canvas.Area) {
 	v.list(inUsers, v.uses(shown, textWidth(a.W)), nil).shy = true
 	if below.H > 0 {
 		v.drawList(inUsers, below, plain.Text(placeName(shown.Place)).Add(faint, t.dot+result.Plural(shown.Roots, "root", "roots")))
+		if shown.Account == story.NotKnown {
+			t.caption(below, faint.Text("The files do not give the account: credentials or a run's inputs choose it"))
+		}
 	}
 }
 
@@ -54,8 +57,8 @@ func (v *targetsScreen) table(room int) (columns, []row) {
 				number(target.Roots), number(target.Resources))
 		}}
 	}
-	cs.narrow(account, 14, room)
 	cs.drop(resources, room)
+	cs.narrow(account, 14, room)
 	cs.drop(roots, room)
 	return cs, rows
 }

@@ -91,8 +91,8 @@ func (v *visit) globalActions() []action {
 		when(len(v.fixer.applied) > 0, pin(bind("u", "undo", "undo the last fix that was applied", v.fixer.undo))),
 		when(v.loader.canFetch(), pin(bind("F", "fetch modules", "fetch the modules that are not read, as --fetch does", v.loader.fetch))),
 		when(v.loader.broken != nil, pin(bind("!", "error", "show why the files cannot be read", do(func() { v.openPage(brokenPage(v.loader)) })))),
-		when(v.outer != nil, pin(bind("0", "roots", "go back to the repository's roots", v.exit, "0", "esc"))),
-		when(v.doc.IsEstate() && v.at.tab != rootsTab, pin(bind("0", "roots", "go to the table of roots", do(func() { v.show(rootsTab) }), "0", "esc"))),
+		when(v.outer != nil, pin(bind("0", "to roots", "go back to the repository's roots", v.exit, "0", "esc"))),
+		when(v.doc.IsEstate() && v.at.tab != rootsTab, pin(bind("0", "to roots", "go to the table of roots", do(func() { v.show(rootsTab) }), "0", "esc"))),
 		[]action{
 			pin(bind("/", "search", "find anything by name, or paste one from an error", do(func() { search(v.desk) }))),
 			bind("1 2 3", "", "go to Cycles, Graph or Providers", do(func() { v.show(cyclesTab) }), "1"),
