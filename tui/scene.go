@@ -226,13 +226,16 @@ func (c *composer) fold(key viewKey, anchor string) (*view.View, *view.Box) {
 func (c *composer) view(key viewKey) *view.View {
 	atlas := key.atlas
 	if key == (viewKey{atlas: atlas, everyModule: true}) {
-		return c.doc.opened
+		return c.doc.opened()
 	}
 	if c.views[key] == nil {
 		level := atlas.Module(key.level)
-		opts := view.Options{Values: key.values, NoProviders: key.noProviders, Open: func(module *view.Module) bool {
+		opts := view.Options{Values: key.values, Open: func(module *view.Module) bool {
 			return key.everyModule || module.Holds(level) || c.inPlace[module.Path]
 		}}
+		if key.noProviders {
+			opts.Hide = []graph.NodeKind{graph.Provider}
+		}
 		if key.kept != nil {
 			opts.Keep = []*graph.Node{key.kept}
 		}

@@ -110,7 +110,7 @@ type match struct {
 }
 
 func search(d *desk) {
-	ask(d, &picker{title: "Search", choices: func(doc *document) []entry { return slices.Concat(doc.index, doc.inside) }, chosen: d.showFound})
+	ask(d, &picker{title: "Search", choices: func(doc *document) []entry { return slices.Concat(doc.index(), doc.inside()) }, chosen: d.showFound})
 }
 
 // showFound goes to an address: in the table if it is a root's and that is on the screen, and else in the graph.
@@ -293,7 +293,7 @@ func (found match) line(d *desk, width int) canvas.Text {
 			text = append(text, canvas.Span{Text: string(letter), Style: style})
 		}
 	}
-	aside := faint.Text(d.doc.rootName(found.root))
+	aside := faint.Text(t.lastFolders(d.doc.rootName(found.root), max(width/2, width-text.Width()-2)))
 	if found.node != nil {
 		aside = faint.Text(kindName(found.node.Kind))
 	}

@@ -11,41 +11,55 @@ import (
 // tall is the height from which a blank line can be spared before a loop.
 const tall = 30
 
+// localized returns the words of a cycle that lies in one module without that module's path, which only the title has.
+func localized(c *result.Cycle) (told story.Problem, module string) {
+	told, module = story.Problem{Title: c.Title, Explanation: c.Explanation, Loops: story.Loops(c), Fixes: c.Fixes}.Localized()
+	if module != "" {
+		told.Title = result.Say("in `%s`, %s", module, told.Title)
+	}
+	return told, module
+}
+
 // cycle tells a cycle: why it is there, its loop, who else is caught, and the ways out.
 func (s *sheet) cycle(c *result.Cycle, number int) {
 	style := cycleStyle(number)
-	s.add(row{lines: s.hang(s.theme.badges([]int{number}), styled(c.Title, bold))})
+	// The rows act on the whole addresses, so only words are taken from the localized cycle.
+	told, module := localized(c)
+	loops := story.Loops(c)
+	loop := func(scope string, steps []result.Step) {
+		s.within = module
+		s.steps(scope, steps, style)
+		s.within = ""
+	}
+	s.add(row{lines: s.hang(s.theme.badges([]int{number}), styled(told.Title, bold))})
 	spare := func() {
 		if s.height >= tall {
 			s.gap()
 		}
 	}
 	spare()
-	s.prose(0, c.Explanation)
+	s.prose(0, told.Explanation)
 	spare()
-	loops := story.Loops(c)
-	s.steps("loop", loops[0].Loop, style)
+	loop("loop", loops[0].Loop)
 	if s.cuts.IsOf(c) {
 		s.outcome(c, style)
 	}
 	s.gap()
-	s.members(c)
-	for i, knot := range loops[1:] {
+	s.members(c, number)
+	for i, knot := range told.Loops[1:] {
 		s.heading(style.Text(fmt.Sprintf("Loop %d: ", i+2)).Join(styled(knot.Title, bold)))
 		s.prose(0, knot.Explanation)
 		s.gap()
-		s.steps(fmt.Sprint("loop ", i+2), knot.Loop, style)
+		loop(fmt.Sprint("loop ", i+2), loops[i+1].Loop)
 	}
 	if len(c.Cut) > 1 {
-		s.heading(bold.Text("References to remove"))
-		for i, reference := range c.Cut {
-			s.reference(fmt.Sprint("cut ", i), reference.Place)
-		}
+		s.cut(c)
 	}
 	s.awaitFixes(number)
 	for i := range c.Fixes {
 		s.gap()
 		r := s.fixTitle(c, i)
+		r.lines = s.fixLines(&told.Fixes[i], i)
 		r.opens, r.open = "read", do(func() { showFixes(&s.history, c.ID, i) })
 		if i == 0 {
 			fix := c.Fixes[i]
@@ -59,14 +73,26 @@ func (s *sheet) cycle(c *result.Cycle, number int) {
 	}
 }
 
+// cut lists the references that end a cycle. Of very many it shows more at each asking, so that the fixes stay within reach.
+func (s *sheet) cut(c *result.Cycle) {
+	s.heading(bold.Text("References to remove"))
+	for i, reference := range c.Cut {
+		key := fmt.Sprint("cut ", i)
+		if !s.copying && s.foldsRest(key, i, len(c.Cut)-i, "references") {
+			return
+		}
+		s.reference(key, reference.Place)
+	}
+}
+
 // members says how many are caught and what frees them, in a row that opens to list them.
-func (s *sheet) members(c *result.Cycle) {
+func (s *sheet) members(c *result.Cycle, number int) {
 	key := "members " + c.ID
 	sign, opens := s.theme.closed, "members"
 	if s.unfolded[key] {
 		sign, opens = s.theme.open, "fold"
 	}
-	text := cmp.Or(story.Cut(c, nil), result.Say("It has %s.", result.Plural(len(c.Members), "member", "members")))
+	text := cmp.Or(s.doc.cutLines[number-1](), result.Say("It has %s.", result.Plural(len(c.Members), "member", "members")))
 	r := row{key: key, opens: opens, open: do(func() { s.unfolded[key] = !s.unfolded[key] })}
 	if len(c.Cut) > 0 {
 		r.place = c.Cut[0].Place
