@@ -17,6 +17,7 @@ require (
 	github.com/creack/pty v1.1.24
 	github.com/emicklei/dot v1.11.0
 	github.com/fsnotify/fsnotify v1.10.1
+	github.com/gobwas/glob v0.2.3
 	github.com/gofrs/flock v0.13.2
 	github.com/google/go-cmp v0.7.0
 	github.com/google/go-github/v93 v93.0.0

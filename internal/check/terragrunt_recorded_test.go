@@ -23,7 +23,7 @@ func checkEstates(t *testing.T, estates map[string]smallEstate) {
 	for name, c := range estates {
 		t.Run(name, func(t *testing.T) {
 			dir := testkit.Write(t, t.TempDir(), map[string]string{
-				"a/terragrunt.hcl": "", "b/terragrunt.hcl": "", "t/terragrunt.hcl": "", ".terragrunt-filters": "!./t/**\n!./t/** | type=stack\n",
+				"a/terragrunt.hcl": "", "b/terragrunt.hcl": "", "t/terragrunt.hcl": "", ".terragrunt-filters": "!./t\n!./t/**\n!./t/** | type=stack\n",
 			})
 			inRepository(t, testkit.Write(t, dir, c.files))
 			report := everything(t)
@@ -73,7 +73,7 @@ func TestValuesOfAFolder(t *testing.T) {
 		"the stack's file is found": {files: map[string]string{
 			template:                    dependency("x", `read_terragrunt_config(find_in_parent_folders("terragrunt.values.hcl", "none"), { p = `+toA+` }).p`),
 			"t/st/terragrunt.stack.hcl": stacked("u"), topStack: copying("stack", "n", "../t/st", givesB),
-			".terragrunt-filters": "!./t/**\n!./t/** | type=stack\n!./**/st | type=stack\n",
+			".terragrunt-filters": "!./t\n!./t/**\n!./t/** | type=stack\n!./**/st | type=stack\n",
 		}, want: "s/n/u s/n/u>b"},
 	})
 }
@@ -151,6 +151,8 @@ func TestFilters(t *testing.T) {
 		}}
 	}
 	checkEstates(t, map[string]smallEstate{
+		"a folder is not below itself":        filtered("!./t/**\n!./c/**", "d/x t"),
+		"two stars in a name cross folders":   filtered("!./t\n!./c**", "d/x"),
 		"each negation removes":               filtered("!./t | !./c/x", "c/y d/x"),
 		"a negation removes from other lines": filtered("./c/** | !name=x\n./d/**", "c/y"),
 		"a first negation is not narrowed":    filtered("!./c/** | name=x", "d/x t"),

@@ -211,14 +211,16 @@ inputs = {
   f = run_cmd("../script.sh")
   g = read_terragrunt_config("../absent.hcl", {})
   h = mark_as_read("../marked.txt")
+  i = mark_glob_as_read("../rules/**.yaml")
 }`}
 	for _, name := range strings.Fields("flag.tfvars hook.sh plain.txt late.tpl secret.yaml hashed.zip script.sh marked.txt") {
 		files[name] = ""
 	}
-	want := []string{"absent.hcl", "absent.tfvars", "policies"}
+	want := []string{"absent.hcl", "absent.tfvars", "policies", "rules", "rules/deep"}
 	for name := range files {
 		want = append(want, name)
 	}
+	files["rules/deep/a.yaml"] = ""
 	files["policies/p.json"], files["other.txt"] = "", ""
 	inRepository(t, testkit.Write(t, t.TempDir(), files))
 	root := everything(t).Roots[0]

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
+	"github.com/gobwas/glob"
 )
 
 // filters are the lines of .terragrunt-filters and .terragrunt-excludes, which Terragrunt reads where it is run.
@@ -89,11 +89,19 @@ func match(term, dir, kind string) (holds, understood bool) {
 		if braced, is := strings.CutPrefix(term, "{"); is {
 			term = strings.TrimSuffix(braced, "}")
 		}
-		return doublestar.MatchUnvalidated(path.Clean(term), dir), true
+		return matchGlob(path.Clean(term), dir)
+	case !keyed && strings.Contains(term, "/"):
+		return matchGlob(path.Clean(term), dir)
 	case !keyed:
-		return doublestar.MatchUnvalidated(term, path.Base(dir)) || doublestar.MatchUnvalidated(path.Clean(term), dir), true
+		return matchGlob(term, path.Base(dir))
 	case key == "name":
-		return doublestar.MatchUnvalidated(value, path.Base(dir)), true
+		return matchGlob(value, path.Base(dir))
 	}
 	return value == kind, key == "type"
+}
+
+// matchGlob uses Terragrunt's library, in which a/** does not match a, and ** within a name crosses folders.
+func matchGlob(pattern, name string) (holds, understood bool) {
+	compiled, err := glob.Compile(pattern, '/')
+	return err == nil && compiled.Match(name), err == nil
 }

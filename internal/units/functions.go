@@ -35,7 +35,7 @@ func (s *scope) call(name string, args []cty.Value) (cty.Value, error) {
 	case "fileset":
 		return s.fileset(absolute(s.home, first), last)
 	case "mark_glob_as_read":
-		_, _, err := s.glob(s.dir, last)
+		_, _, err := s.glob(s.dir, widened(last))
 		return s.unknown(name), err
 	case "mark_as_read":
 		s.mention(s.dir, first)

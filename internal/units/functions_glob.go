@@ -75,6 +75,16 @@ func (s *scope) glob(from, glob string) (files []string, why doubt, err error) {
 	return files, doubt{}, nil
 }
 
+// widened returns a glob for all that one of mark_glob_as_read may match. There, ** crosses folders even within a name.
+func widened(glob string) string {
+	before, _, deep := strings.Cut(glob, "**")
+	if !deep {
+		return glob
+	}
+	start, _ := doublestar.SplitPattern(before + "*")
+	return path.Join(start, "**")
+}
+
 // awaitsCopies reports whether a stack has yet to fill a folder, or if deeper is set, one in it.
 func (s *scope) awaitsCopies(dir string, deeper bool) bool {
 	if s.copiedBy != nil && dir != s.copiedBy.at && workspace.Within(dir, s.copiedBy.at) && deeper {
