@@ -85,6 +85,7 @@ func (r *reading) load(dir string) bool {
 	r.listModules()
 	r.noteUnread()
 	r.noteUnit()
+	r.noteRootsBelow()
 	r.noteEngine()
 	return true
 }

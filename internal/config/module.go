@@ -87,6 +87,11 @@ func (m *Module) Text(r hcl.Range) string {
 	return ""
 }
 
+// DeclaresNothing reports whether the module has no blocks but its settings.
+func (m *Module) DeclaresNothing() bool {
+	return !slices.ContainsFunc(m.Blocks, func(b *Block) bool { return b.Kind != Settings })
+}
+
 // Broken reports whether a part of the module could not be read.
 func (m *Module) Broken() bool {
 	return m.partial || len(m.Withheld)+len(m.Skipped) > 0 || m.diagnostics.HasErrors()

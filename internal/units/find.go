@@ -100,7 +100,7 @@ func (r *Reader) Glance(dir string) (roots []string, terragrunt bool) {
 	found := slices.Concat(slices.DeleteFunc(w.units, func(unit string) bool { return unit == dir }), w.stacks)
 	if terragrunt = len(found) > 0; !terragrunt {
 		slices.Sort(w.code)
-		w.code = slices.Compact(w.code)
+		w.code = slices.DeleteFunc(slices.Compact(w.code), func(folder string) bool { return folder == dir })
 		found = w.uncalled(w.code[:min(len(w.code), maxFolders)], nil)
 	}
 	for _, root := range found {
@@ -110,9 +110,13 @@ func (r *Reader) Glance(dir string) (roots []string, terragrunt bool) {
 	return roots, terragrunt
 }
 
-// IsTop reports whether a folder holds no code of its own and names no source, but has roots below it.
+// IsTop reports whether a folder declares nothing of its own and names no source, but has roots below it.
 func (r *Reader) IsTop(dir string) bool {
-	if u := r.Unit(dir); r.hasCode(dir) || (u != nil && (u.source != "" || len(u.links) > 0 || u.own.copiedBy != nil)) {
+	u := r.Unit(dir)
+	if u != nil && (u.source != "" || len(u.links) > 0 || u.own.copiedBy != nil) {
+		return false
+	}
+	if r.hasCode(dir) && (u != nil || !onlyPinsVersions(r.opts.Cache.Module(dir))) {
 		return false
 	}
 	roots, _ := r.Glance(dir)
@@ -277,6 +281,11 @@ func (r *Reader) holdsOnly(dir string, files map[string]bool) bool {
 func keepsState(m *config.Module) bool {
 	_, block := backendOf(m)
 	return block != nil
+}
+
+// onlyPinsVersions reports whether a module has no more than a terraform block without a backend, as a file that roots copy or link has.
+func onlyPinsVersions(m *config.Module) bool {
+	return m.DeclaresNothing() && !m.Broken() && !keepsState(m)
 }
 
 // lacksProviders reports whether a module asks for a provider by its alias, and configures none.
