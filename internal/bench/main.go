@@ -4,8 +4,10 @@
 // docs/performance.md has the method and the figures.
 //
 //	go run ./internal/bench [-runs N] [DIR]
+//	go run ./internal/bench [-runs N] -commands FOLDER
 //
 // DIR keeps the configurations between runs. One that is already there is used as it is.
+// -commands only times each command in a FOLDER of a Git repository.
 package main
 
 import (
@@ -38,19 +40,20 @@ func main() {
 	log.SetFlags(0)
 	runs := flag.Int("runs", 5, "how often to run each command; the median counts")
 	parse := flag.String("parse", "", "only parse the files under this `folder`, which is the floor")
+	commands := flag.String("commands", "", "only time each command in this `folder` of a Git repository")
 	flag.Parse()
 	var err error
 	if *parse != "" {
 		err = parseAll(*parse)
 	} else {
-		err = compare(flag.Arg(0), *runs)
+		err = compare(flag.Arg(0), *commands, *runs)
 	}
 	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func compare(dir string, runs int) error {
+func compare(dir, onlyCommandsIn string, runs int) error {
 	scratch, err := os.MkdirTemp("", "tfknot-bench-")
 	if err != nil {
 		return err
@@ -64,6 +67,10 @@ func compare(dir string, runs int) error {
 		return fmt.Errorf("cannot build tfknot; run this from the top of the repository: %s", out)
 	}
 	t := table{runs: runs, rows: map[string]cost{}}
+	if onlyCommandsIn != "" {
+		t.addCommands(onlyCommandsIn, tfknot)
+		return t.err
+	}
 	for _, shape := range shapes {
 		folder := filepath.Join(dir, shape.name)
 		if _, err := os.Stat(folder); errors.Is(err, fs.ErrNotExist) {
@@ -91,20 +98,29 @@ func compare(dir string, runs int) error {
 		t.err = errors.Join(t.err, synth.WriteFiles(folder, synth.Estate(units, 5)))
 		t.add(name, folder, 1, tfknot, "check", "--recursive")
 	}
-	t.addRoots(filepath.Join(scratch, "changed-units"), tfknot)
 	t.addPeers(filepath.Join(dir, shapes[0].name), tfknot)
+	t.addChanges(scratch, tfknot)
 	return errors.Join(t.err, t.judge())
 }
 
-// addRoots measures roots --base against check, on 1,000 units in which a change to a module reaches nearly all.
-func (t *table) addRoots(folder, tfknot string) {
-	t.err = errors.Join(t.err, synth.WriteFiles(folder, synth.Estate(1_000, 5)))
+// addChanges measures each command on a root and on 1,000 units, each with a change to a module since its last commit.
+// That of the units reaches nearly all of them.
+func (t *table) addChanges(scratch, tfknot string) {
+	root, units := filepath.Join(scratch, "realistic-5000-changed"), filepath.Join(scratch, "units-1000-changed")
+	t.err = errors.Join(t.err, shapes[0].make().Write(root), synth.WriteFiles(units, synth.Estate(1_000, 5)))
+	t.commitAndChange(root, map[string]string{"common/more.tf": `resource "terraform_data" "more" {}`})
+	t.commitAndChange(units, map[string]string{"modules/m1/override.tf": `output "id" { value = "other" }`})
+	t.roots = t.inTurns(units, 0, []string{tfknot, "roots", "--base", "HEAD"}, []string{tfknot, "check", "--recursive"})
+	t.addCommands(root, tfknot)
+	t.addCommands(units, tfknot)
+}
+
+func (t *table) commitAndChange(folder string, change map[string]string) {
 	for _, args := range [][]string{{"init"}, {"add", "."}, {"-c", "user.name=bench", "-c", "user.email=bench@example.com", "commit", "-m", "base"}} {
 		_, err := measure(folder, 0, append([]string{"git"}, args...)...)
 		t.err = errors.Join(t.err, err)
 	}
-	t.err = errors.Join(t.err, synth.WriteFiles(folder, map[string]string{"modules/m1/override.tf": `output "id" { value = "other" }`}))
-	t.roots = t.inTurns(folder, 0, []string{tfknot, "roots", "--base", "HEAD"}, []string{tfknot, "check", "--recursive"})
+	t.err = errors.Join(t.err, synth.WriteFiles(folder, change))
 }
 
 // addPeers measures the floor and each engine that is on the PATH.
@@ -130,17 +146,20 @@ func (t *table) addPeers(folder, tfknot string) {
 func (t *table) judge() error {
 	var missed error
 	hold := func(what string, ratio, limit float64) {
-		fmt.Printf("%-52s %6.3f  (at most %g)\n", what, ratio, limit)
+		fmt.Printf("%-52s %7.3f  (at most %.3g)\n", what, ratio, limit)
 		if ratio > limit {
 			missed = errors.Join(missed, fmt.Errorf("past its limit: %s", what))
 		}
 	}
 	fmt.Println()
 	if t.share > 0 {
-		hold("CPU, realistic-5000 against tofu validate", t.share, 0.111)
+		hold("CPU, realistic-5000 against tofu validate", t.share, 1.0/12)
 	}
 	hold("CPU, roots --base against check, on 1,000 units", t.roots, 2)
-	hold("Memory of realistic-50000, in GB", t.rows["realistic-50000"].megabytes/1000, 1)
+	hold("CPU, the slowest command against check", t.worstCommand, 4)
+	hold("Memory of realistic-50000, in MB", t.rows["realistic-50000"].megabytes, 600)
+	hold("Memory of one-file-1000, in MB", t.rows["one-file-1000"].megabytes, 300)
+	hold("Memory of cycles-500, in MB", t.rows["cycles-500"].megabytes, 300)
 	for _, shape := range []string{"one-file-1000", "on-all-500", "shared-pairs-60", "destroy-450x1", "destroy-450x2"} {
 		hold("Seconds for "+shape, t.rows[shape].wall, 3)
 	}
