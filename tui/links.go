@@ -37,7 +37,7 @@ func (l *linksPane) counts() canvas.Text {
 	if slices.Contains(trees[:], nil) {
 		return nil
 	}
-	return faint.Text(fmt.Sprintf("waits for %d%sneeded by %d", trees[0].Total(), l.theme.dot, trees[1].Total()))
+	return faint.Text(fmt.Sprintf("waits for %s%sneeded by %s", trees[0].Figure(), l.theme.dot, trees[1].Figure()))
 }
 
 // draw shows the source of a row too, where the window is wide.

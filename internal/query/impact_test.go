@@ -118,6 +118,17 @@ func TestImpactTellsUseFromWaiting(t *testing.T) {
 	}
 }
 
+func TestACountShowsThatAnUnreadModuleMayAddToIt(t *testing.T) {
+	root := checktest.Open(testkit.Write(t, t.TempDir(), shop), check.Options{})
+	for address, want := range map[string]string{"x_server.web": "2 resources", "x_record.web": "3+ resources"} {
+		impact, err := query.Reach(*root, address, true)
+		testkit.Must(t, err)
+		if got := impact.Tree().Amount(); got != want {
+			t.Errorf("%s waits for %s, want %s", address, got, want)
+		}
+	}
+}
+
 // In every case and from every block, the impact is what the graph reaches, and each via leads back to the start.
 func TestImpactIsWhatTheGraphReaches(t *testing.T) {
 	for _, c := range testkit.Cases(t, "cases/rules", "cases/field") {

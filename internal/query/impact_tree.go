@@ -141,8 +141,14 @@ func (t *Tree) Fold(rows int) map[string]bool {
 	return open
 }
 
+// Figure is the total, with a plus sign if a module that was not read may add to it.
+func (t *Tree) Figure() string { return fmt.Sprint(t.Total(), pick(t.unread > 0, "+", "")) }
+
 // Amount is the total in words.
 func (t *Tree) Amount() string {
+	if t.unread > 0 {
+		return t.Figure() + " " + t.subject.noun() + "s"
+	}
 	return result.Plural(t.Total(), t.subject.noun(), t.subject.noun()+"s")
 }
 
