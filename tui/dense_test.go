@@ -22,6 +22,15 @@ func TestADenseCycle(t *testing.T) {
 			t.Errorf("%d more rows after one asking:\n%s", more, d.screen())
 		}
 	})
+	t.Run("lists its members a part at a time", func(t *testing.T) {
+		d := drive(root, 120, 100, Session{})
+		d.unfolded["members "+root.Cycles[0].ID] = true
+		before := len(d.keys("down").lists[inStory].rows)
+		d.unfolded["from member "+root.Cycles[0].Members[membersAtOnce].Address] = true
+		if more := len(d.keys("down").lists[inStory].rows) - before; more != len(root.Cycles[0].Members)-membersAtOnce-1 {
+			t.Errorf("%d more rows after one asking", more)
+		}
+	})
 	t.Run("is cut in the background", func(t *testing.T) {
 		d := drive(root, 120, 100, Session{})
 		_, cut := d.Update(keyMsg("x"))

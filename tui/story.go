@@ -85,6 +85,9 @@ func (s *sheet) cut(c *result.Cycle) {
 	}
 }
 
+// membersAtOnce is how many more members are listed at each asking. Each frame makes all their rows.
+const membersAtOnce = 10 * stepsAtOnce
+
 // members says how many are caught and what frees them, in a row that opens to list them.
 func (s *sheet) members(c *result.Cycle, number int) {
 	key := "members " + c.ID
@@ -101,7 +104,10 @@ func (s *sheet) members(c *result.Cycle, number int) {
 	if s.add(r); !s.unfolded[key] {
 		return
 	}
-	for _, member := range c.Members {
+	for i, member := range c.Members {
+		if i%membersAtOnce == 0 && !s.copying && s.foldsRest("member "+member.Address, i, len(c.Members)-i, "members") {
+			return
+		}
 		r := s.link("member "+member.Address, plain.Text("  "+member.Address), s.doc.Graph.Lookup(member.Address), placeOf(member.Range))
 		r.opens, r.open = "why caught", do(func() { s.openPage(caughtPage(member.Address)) })
 	}
