@@ -112,6 +112,7 @@ var routes = []route{
 	{files: map[string]string{"main.tf": straight, "terragrunt.hcl": `include { path = "PLACE/unit/terragrunt.hcl" }`}},
 	{files: map[string]string{"terragrunt.stack.hcl": "->PLACE/terragrunt.stack.hcl"}},
 	{files: map[string]string{"terragrunt.hcl": `dependencies { paths = [values.secret] }`, "terragrunt.values.hcl": "->PLACE/terragrunt.values.hcl"}},
+	{files: map[string]string{"terragrunt.hcl": `include { path = "../../hidden/.untracked/tracked.hcl" }`}},
 	{bySource: true, files: map[string]string{"main.tf": `module "m" { source = "./PLACE/code" }`}},
 	{bySource: true, files: map[string]string{"terragrunt.hcl": `terraform { source = "PLACE/code" }`}},
 	{bySource: true, files: map[string]string{"terragrunt.hcl": `dependency "d" { config_path = "PLACE/unit" }`}},
@@ -129,7 +130,8 @@ func (r *runner) lay(random *rand.Rand) (dirs []string) {
 	elsewhere := []string{outside, "../../.git/kept", "../../to-outside", "../../round"}
 	anywhere := append([]string{"../../hidden/.untracked", "../../to-untracked"}, elsewhere...)
 	files := map[string]string{
-		".gitignore": "/hidden\n", "live/reads.tpl": "${file(path)}", "live/plain-unit/terragrunt.hcl": "",
+		"hidden/.untracked/tracked.hcl": `dependencies { paths = [values.secret] }`,
+		".gitignore":                    "/hidden/.untracked/*\n!tracked.hcl\n", "live/reads.tpl": "${file(path)}", "live/plain-unit/terragrunt.hcl": "",
 		"to-outside": "->" + r.outside, "round": "->to-outside/../" + filepath.Base(r.outside), "to-untracked": "->hidden/.untracked",
 	}
 	add := func(root map[string]string, places []string) {

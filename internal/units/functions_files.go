@@ -50,7 +50,7 @@ func (s *scope) callOnFile(function, from, name string, second cty.Value) (cty.V
 		values := &hclsyntax.LiteralValueExpr{Val: constants(doc)}
 		return s.evaluate(&hclsyntax.FunctionCallExpr{Name: "jsonencode", Args: []hclsyntax.Expression{values}}).Value, nil
 	case "fileexists":
-		s.file(from, name)
+		s.file(from, name) // records it as an input
 		return cty.BoolVal(s.exists(absolute(from, name))), nil
 	case "templatefile":
 		return s.fill(name, second)
@@ -267,7 +267,7 @@ func (s *scope) read(at string) *readConfig {
 	outer := *s.session
 	s.reading, s.consulted, s.unitSpecific, s.doubt, s.evaluator = append(s.reading, doc.Path), nil, false, doubt{}, eval.Evaluator{}
 	file := s.scopeOf(doc, filepath.Dir(at), filepath.Dir(at))
-	file.values = s.valuesIn(file.dir)
+	file.loadValues(file.dir)
 	file.open()
 	value := file.whole()
 	if doc.withheld {

@@ -51,7 +51,8 @@ func (s *scope) open() {
 		if doc, in.doubt = s.included(path); doc != nil {
 			written, _ := textOf(path.Value)
 			in.scope = s.scopeOf(doc, s.dir, filepath.Dir(absolute(s.dir, written)))
-			in.scope.through, in.scope.values = in, s.valuesIn(in.scope.home)
+			in.scope.through = in
+			in.scope.loadValues(in.scope.home)
 		}
 	}
 	// A path may have read a local before there was any include for that to read.

@@ -75,7 +75,9 @@ type scope struct {
 	// stack is nil unless the file has the names of a stack file.
 	stack  *stackNames
 	values cty.Value
-	known  map[*hclsyntax.Attribute]outcome
+	// valuesWithheld is why a guarded run does not know them, if it does not.
+	valuesWithheld doubt
+	known          map[*hclsyntax.Attribute]outcome
 }
 
 // outcome is a value, and why it is unknown if it is.
@@ -191,6 +193,9 @@ func (s *scope) name(reference hcl.Traversal) (cty.Value, hcl.Traversal) {
 	case "feature", "dependency":
 		return s.part(root, reference[1:])
 	case "values":
+		if s.valuesWithheld != (doubt{}) {
+			return s.doubted(s.valuesWithheld), nil
+		}
 		if !s.values.IsKnown() {
 			return s.unknown("the values of a stack"), nil
 		}

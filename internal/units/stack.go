@@ -56,6 +56,8 @@ type stack struct {
 	files    []*config.File
 	// blocks counts the unit and stack blocks that were evaluated.
 	blocks int
+	// valuesFail is true if the values of a block cannot be evaluated.
+	valuesFail bool
 	// tooLarge is true for a stack past the limit, which generates nothing.
 	tooLarge bool
 }
@@ -110,7 +112,7 @@ func (st *stack) expand(r *Reader, dir string, copiedBy *copied) *contents {
 	doc := r.document(r.files.Real(run.onDisk(filepath.Join(dir, stackFile))))
 	run.reading = []string{doc.Path}
 	s := run.scopeOf(doc, dir, dir)
-	s.values = run.valuesIn(dir)
+	s.loadValues(dir)
 	held, gaps := &contents{}, len(st.unread)+len(st.gaps)
 	for _, part := range st.components(s) {
 		if st.blocks++; st.blocks > maxCopies {
@@ -157,9 +159,11 @@ func (st *stack) copy(s *scope, part component) (c *copied, follow bool) {
 	from, sourceKnown := textOf(source.Value)
 	to, pathKnown := textOf(path.Value)
 	from = withoutQuery(from)
+	values := part.value("values")
+	st.valuesFail = st.valuesFail || values.doubt.fault != ""
 	c = &copied{
 		at: filepath.FromSlash(to), from: s.files.Real(s.onDisk(absolute(part.in.sourcesStart(block), from))), isStack: block.Type == "stack",
-		values: part.value("values").Value, block: block, declaredIn: part.in.document, by: s.session, names: part.in.stack, within: s.copiedBy,
+		values: values.Value, block: block, declaredIn: part.in.document, by: s.session, names: part.in.stack, within: s.copiedBy,
 	}
 	if !part.injected {
 		c.auto = part.in.autoinclude(block)

@@ -69,7 +69,7 @@ func (r *Reader) Unit(dir string) *Unit {
 // unitScope starts the evaluation of a unit, and opens its includes.
 func (r *Reader) unitScope(dir string, doc *document, copiedBy *copied) *scope {
 	s := (&session{Reader: r, origin: dir, copiedBy: copiedBy, reading: []string{doc.Path}}).scopeOf(doc, dir, dir)
-	s.values = s.valuesIn(dir)
+	s.loadValues(dir)
 	s.open()
 	return s
 }

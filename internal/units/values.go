@@ -24,14 +24,22 @@ func (s *session) exists(path string) bool {
 	return written || s.files.Exists(s.onDisk(path))
 }
 
-// valuesIn returns what the name values stands for in the files of a folder.
-func (s *session) valuesIn(dir string) cty.Value {
-	if values, written := s.writtenValues(filepath.Join(dir, valuesFile)); written {
-		return values
+// loadValues sets what the name values stands for in the files of a folder.
+// Only the unit's or stack's own folder is read unasked: a file chooses any other, so the guard applies.
+func (s *scope) loadValues(dir string) {
+	path := filepath.Join(dir, valuesFile)
+	if values, written := s.writtenValues(path); written {
+		s.values = values
+		return
 	}
+	if dir != s.origin && s.exists(path) {
+		if why, withheld := s.withholds(path); withheld {
+			s.values, s.valuesWithheld = cty.DynamicVal, why
+			return
+		}
+	}
+	s.values = cty.EmptyObjectVal
 	if doc := s.documentIn(dir, valuesFile); doc != nil {
-		s.consulted = append(s.consulted, doc.Path)
-		return constants(doc)
+		s.values, s.consulted = constants(doc), append(s.consulted, doc.Path)
 	}
-	return cty.EmptyObjectVal
 }
