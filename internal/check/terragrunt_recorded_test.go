@@ -143,6 +143,13 @@ func TestFeatureFlagsOfIncludes(t *testing.T) {
 	})
 }
 
+func TestAFilterThatIsNoGlobKeepsEveryUnit(t *testing.T) {
+	checkEstates(t, map[string]smallEstate{
+		"open brace":   {files: map[string]string{".terragrunt-filters": "!t{"}, want: "t"},
+		"empty choice": {files: map[string]string{".terragrunt-filters": "!t{}"}, want: "t"},
+	})
+}
+
 // The answers are those of Terragrunt 1.0.6, but for the last, which is read in the source of 1.1.3.
 func TestFilters(t *testing.T) {
 	filtered := func(lines, want string) smallEstate {

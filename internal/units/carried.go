@@ -5,6 +5,8 @@ import (
 	"slices"
 )
 
+var notListed = doubt{cause: "the right to list a folder", remedy: "Make all of the source readable."}
+
 // carry adds the units that lie inside the copied folders. No block declares them, but Terragrunt's search finds them where they land.
 // A stack in there is a gap until it is on disk, unless it is only the source of another.
 func (st *stack) carry(r *Reader) {
@@ -17,6 +19,9 @@ func (st *stack) carry(r *Reader) {
 		if walks[c.from] == nil {
 			walks[c.from] = &walk{Reader: r, top: c.from, skip: skipNone, budget: unlimited}
 			walks[c.from].visit(c.from, ".", false)
+		}
+		if len(walks[c.from].unreadable) > 0 {
+			st.gaps = append(st.gaps, notListed.gap("a folder inside "+named(c.block.Type, c.block)))
 		}
 		landing := func(from string) string { return filepath.Join(c.at, relative(c.from, from)) }
 		for _, from := range walks[c.from].units {

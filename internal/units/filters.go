@@ -15,8 +15,8 @@ type filters []filter
 // filter is one line. What a negated term matches is removed, whatever other lines select.
 type filter struct {
 	wanted, negated []string
-	// narrows is true if only what some line selects is kept. Terragrunt 1.1.3 also takes a line for that which begins with
-	// a negation and goes on without one, and earlier versions do not. Following them checks too much rather than too little.
+	// narrows is true if the line drops every unit that no line selects. Versions of Terragrunt differ on a line
+	// such as "!a | b", so that one does not narrow: it checks too much rather than too little.
 	narrows bool
 }
 
@@ -102,6 +102,7 @@ func match(term, dir, kind string) (holds, understood bool) {
 
 // matchGlob uses Terragrunt's library, in which a/** does not match a, and ** within a name crosses folders.
 func matchGlob(pattern, name string) (holds, understood bool) {
+	defer func() { _ = recover() }() // it compiles an empty choice such as a{}, and then panics on it
 	compiled, err := glob.Compile(pattern, '/')
 	return err == nil && compiled.Match(name), err == nil
 }

@@ -110,13 +110,13 @@ func (r *Reader) Glance(dir string) (roots []string, terragrunt bool) {
 	return roots, terragrunt
 }
 
-// IsTop reports whether a folder declares nothing of its own and names no source, but has roots below it.
+// IsTop reports whether a folder deploys nothing of its own and names no source, but has roots below it.
 func (r *Reader) IsTop(dir string) bool {
 	u := r.Unit(dir)
 	if u != nil && (u.source != "" || len(u.links) > 0 || u.own.copiedBy != nil) {
 		return false
 	}
-	if r.hasCode(dir) && (u != nil || !onlyPinsVersions(r.opts.Cache.Module(dir))) {
+	if r.hasCode(dir) && (u != nil || !r.opts.Cache.Module(dir).OnlySetsUp()) {
 		return false
 	}
 	roots, _ := r.Glance(dir)
@@ -186,7 +186,7 @@ func (w *walk) survey() *Survey {
 	return survey
 }
 
-// expand adds the units that stacks generate, and returns the folders that only serve as their sources.
+// expand adds the units that stacks generate, and returns the folders that only serve as their sources, with the copies of those.
 func (w *walk) expand(survey *Survey, filters filters) (templates map[string]bool) {
 	templates = map[string]bool{}
 	stacks := slices.DeleteFunc(w.stacks, func(dir string) bool {
@@ -209,17 +209,16 @@ func (w *walk) expand(survey *Survey, filters filters) (templates map[string]boo
 	}
 	for _, dir := range stacks {
 		st := w.stack(dir)
-		if templates[dir] && st.diagnostics.HasErrors() {
-			continue // it makes sense only with the values of the stack that copies it
+		if templates[dir] && (st.valuesFail || st.diagnostics.HasErrors()) {
+			continue // it makes sense only with the values of the stack that copies it. Terragrunt runs any other in both places.
 		}
 		for _, c := range st.copies {
 			if !c.isStack && !w.skip(relative(w.top, c.at)) {
 				w.units = append(w.units, c.at)
-				// Terragrunt generates a stack that another copies too. It counts as deployed once that has been done.
-				templates[c.at] = templates[c.at] || c.template || (templates[dir] && !w.has(c.at, unitFile))
+				templates[c.at] = templates[c.at] || c.template
 			}
 		}
-		if !templates[dir] && len(st.unread)+len(st.gaps)+len(st.diagnostics) > 0 {
+		if len(st.unread)+len(st.gaps)+len(st.diagnostics) > 0 {
 			survey.Stacks = append(survey.Stacks, st.summary(relative(w.top, dir)))
 		}
 	}
@@ -281,11 +280,6 @@ func (r *Reader) holdsOnly(dir string, files map[string]bool) bool {
 func keepsState(m *config.Module) bool {
 	_, block := backendOf(m)
 	return block != nil
-}
-
-// onlyPinsVersions reports whether a module has no more than a terraform block without a backend, as a file that roots copy or link has.
-func onlyPinsVersions(m *config.Module) bool {
-	return m.DeclaresNothing() && !m.Broken() && !keepsState(m)
 }
 
 // lacksProviders reports whether a module asks for a provider by its alias, and configures none.
