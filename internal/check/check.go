@@ -111,16 +111,18 @@ func (a *Analysis) fill(ctx context.Context) (err error) {
 // wantsEstate reports whether a request about one folder is about the graph between roots.
 func (q Request) wantsEstate(ctx context.Context) bool {
 	dir := q.units.Locate(q.Dirs[0])
+	// A state or plan belongs to one root, even if all of its resources have been taken out.
+	isTop := func() bool { return q.Stateful == Stateful{} && q.units.IsTop(dir) }
 	switch q.Want {
 	case AsRoot, AsMember:
 		return false
 	case OneGraph, Whole:
-		return q.Recursive || q.units.IsTop(dir)
+		return q.Recursive || isTop()
 	case Overview:
 		if q.Recursive || q.Log != nil {
 			return q.Recursive || blamesUnits(q.Log)
 		}
-		return q.units.IsTop(dir) || (q.units.Unit(dir) != nil && q.inCycleWithOthers(ctx))
+		return isTop() || (q.units.Unit(dir) != nil && q.inCycleWithOthers(ctx))
 	}
 	return true
 }

@@ -51,14 +51,14 @@ func (r *reading) hint(dir string) string {
 		map[bool]string{false: "Roots", true: "Terragrunt units and stacks"}[terragrunt], result.Names(roots, shown).Plain())
 }
 
-// noteRootsBelow keeps the verdict on a folder that declares nothing from passing for one on the roots below it.
+// noteRootsBelow keeps the verdict on a folder that deploys nothing from passing for one on the roots below it.
 func (r *reading) noteRootsBelow() {
 	reader := r.opts.reader()
-	if r.opts.surveyed || !r.tree.Root.Module.DeclaresNothing() || !reader.IsTop(r.root.Path) {
+	if r.opts.surveyed || !r.tree.Root.Module.OnlySetsUp() || !reader.IsTop(r.root.Path) {
 		return
 	}
 	roots, _ := reader.Glance(r.root.Path)
-	r.root.AddGap(result.Gap{Reason: "roots below a folder that declares nothing", Remedy: result.Say("Add `--recursive` to check them."), Names: roots})
+	r.root.AddGap(result.Gap{Reason: "roots below a folder with no resources", Remedy: result.Say("Add `--recursive` to check them."), Names: roots})
 }
 
 // noteUnit adds what is wrong with a unit's own files, and what could not be worked out from them.

@@ -87,9 +87,10 @@ func (m *Module) Text(r hcl.Range) string {
 	return ""
 }
 
-// DeclaresNothing reports whether the module has no blocks but its settings.
-func (m *Module) DeclaresNothing() bool {
-	return !slices.ContainsFunc(m.Blocks, func(b *Block) bool { return b.Kind != Settings })
+// OnlySetsUp reports whether the module has no more than settings, providers and their values, as files that roots share do.
+func (m *Module) OnlySetsUp() bool {
+	setUp := []graph.NodeKind{Settings, graph.Provider, graph.Variable, graph.Local}
+	return !m.Broken() && !slices.ContainsFunc(m.Blocks, func(b *Block) bool { return !slices.Contains(setUp, b.Kind) })
 }
 
 // Broken reports whether a part of the module could not be read.
