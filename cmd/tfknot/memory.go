@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
@@ -15,8 +16,13 @@ const (
 )
 
 // prepareHeap makes the runtime collect when the heap reaches a size, and no longer whenever it has doubled.
+// It leaves the runtime alone if GOGC or GOMEMLIMIT has set it otherwise.
 func prepareHeap() {
-	debug.SetGCPercent(-1)
+	const defaultPercent = 100
+	if percent := debug.SetGCPercent(-1); percent != defaultPercent || debug.SetMemoryLimit(-1) != math.MaxInt64 {
+		debug.SetGCPercent(percent)
+		return
+	}
 	paceCollections()
 }
 
@@ -31,7 +37,7 @@ func paceCollections() {
 // heapLimit returns the size at which to collect next, given how much the last collection kept.
 func heapLimit(kept int64) int64 {
 	if kept > budget*3/4 {
-		return kept * 9 / 4
+		return kept * 9 / 4 // within the budget, it would do little but collect
 	}
 	return min(max(kept+leastRoom, 5*kept), budget)
 }
