@@ -16,7 +16,7 @@ import (
 )
 
 // One save is often several writes and a rename, so a reload waits for more changes. It waits for quiet, or for patient
-// while a file is gone or empty, as it is in the middle of a save. A change that comes later makes that load stale.
+// while a file looks as it does in the middle of a save. A change that comes later makes that load stale.
 const (
 	quiet   = 2 * time.Millisecond
 	patient = 60 * time.Millisecond
@@ -73,9 +73,11 @@ func (w *watcher) matters(change fsnotify.Event) bool {
 	return change.Op != fsnotify.Chmod && (read || given)
 }
 
-func hasText(file string) bool {
+// looksSaved is false for a file that is gone, empty, or as long as a number of an editor's buffers.
+func looksSaved(file string) bool {
+	const leastBuffer = 4096
 	info, err := os.Stat(file)
-	return err == nil && info.Size() > 0
+	return err == nil && info.Size()%leastBuffer != 0
 }
 
 // next waits for a save, and then reloads and waits again.
@@ -95,7 +97,7 @@ func (w *watcher) next() tea.Cmd {
 				if !w.matters(change) {
 					continue
 				}
-				if midway[change.Name] = true; hasText(change.Name) {
+				if midway[change.Name] = true; looksSaved(change.Name) {
 					delete(midway, change.Name)
 				}
 				if settled = time.After(quiet); len(midway) > 0 {

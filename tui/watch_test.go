@@ -19,3 +19,12 @@ func TestAFileThatStaysEmptyOrGoneIsASave(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileOfWholeBuffersMayBeHalfWritten(t *testing.T) {
+	file := filepath.Join(configuration(t, "locals {}\n"), "main.tf")
+	for size, want := range map[int64]bool{0: false, 10: true, 8192: false, 8200: true} {
+		if testkit.Must(t, os.Truncate(file, size)); looksSaved(file) != want {
+			t.Errorf("a file of %d bytes looks saved: %t", size, !want)
+		}
+	}
+}

@@ -38,6 +38,7 @@ func (d *desk) suppose(c *result.Cycle, step []*graph.Edge, how toggle) tea.Cmd 
 		cuts, err := how(before, *doc.Subject, c, step)
 		return func() {
 			if d.supposing = false; d.doc != doc {
+				d.say(faint, "The files have changed, so nothing is cut.")
 				return
 			}
 			d.notice = nil
