@@ -84,7 +84,7 @@ Without a terminal, or with CI set, it prints the report of "tfknot check".`,
 	flags.StringSliceVar(&hidden, "hide", nil, "leave these `KINDS` out of a picture: providers, data")
 	addChoice(cmd, flags, &drawing.View, "view", "what a picture holds (default: as much as stays readable)", view.AllView, view.ModulesView, view.CyclesView)
 	drawing.View, flags.Lookup("view").DefValue = "", ""
-	flags.StringVar(&drawing.Focus, "focus", "", "in a picture, draw only what is near `ADDRESS`")
+	flags.StringVar(&drawing.Focus, "focus", "", "in a picture, draw only what is near `ADDRESS`, which may be a folder of roots")
 	flags.IntVar(&drawing.Depth, "depth", 0, "in a picture, draw `N` arrows out from the focus, or else N levels of modules")
 	a.addRecursive(cmd)
 	return cmd
