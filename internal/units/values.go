@@ -32,8 +32,10 @@ func (s *scope) loadValues(dir string) {
 		s.values = values
 		return
 	}
-	if dir != s.origin && s.exists(path) {
-		if why, withheld := s.withholds(path); withheld {
+	if s.exists(path) {
+		why, withheld := s.withholds(path)
+		s.unitSpecific = s.unitSpecific || withheld // what one unit may read must not be kept for another
+		if withheld && dir != s.origin {
 			s.values, s.valuesWithheld = cty.DynamicVal, why
 			return
 		}
