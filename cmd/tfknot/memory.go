@@ -1,7 +1,7 @@
 package main
 
 import (
-	"math"
+	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
@@ -16,13 +16,12 @@ const (
 )
 
 // prepareHeap makes the runtime collect when the heap reaches a size, and no longer whenever it has doubled.
-// It leaves the runtime alone if GOGC or GOMEMLIMIT has set it otherwise.
+// It leaves the runtime alone if GOGC or GOMEMLIMIT is set.
 func prepareHeap() {
-	const defaultPercent = 100
-	if percent := debug.SetGCPercent(-1); percent != defaultPercent || debug.SetMemoryLimit(-1) != math.MaxInt64 {
-		debug.SetGCPercent(percent)
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
+	debug.SetGCPercent(-1)
 	paceCollections()
 }
 
