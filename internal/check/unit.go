@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/units"
@@ -53,11 +54,11 @@ func (r *reading) hint(dir string) string {
 
 // noteRootsBelow keeps the verdict on a folder that deploys nothing from passing for one on the roots below it.
 func (r *reading) noteRootsBelow() {
-	reader := r.opts.reader()
-	if r.opts.surveyed || !r.tree.Root.Module.OnlySetsUp() || !reader.IsTop(r.root.Path) {
+	askedAboutItself := r.opts.surveyed || r.unit != nil || r.opts.Stateful != Stateful{}
+	if askedAboutItself || !r.tree.Root.Module.HasOnly(config.Settings, graph.Provider, graph.Variable, graph.Local) {
 		return
 	}
-	roots, _ := reader.Glance(r.root.Path)
+	roots, _ := r.opts.reader().Glance(r.root.Path)
 	r.root.AddGap(result.Gap{Reason: "roots below a folder with no resources", Remedy: result.Say("Add `--recursive` to check them."), Names: roots})
 }
 

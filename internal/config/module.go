@@ -87,10 +87,9 @@ func (m *Module) Text(r hcl.Range) string {
 	return ""
 }
 
-// OnlySetsUp reports whether the module has no more than settings, providers and their values, as files that roots share do.
-func (m *Module) OnlySetsUp() bool {
-	setUp := []graph.NodeKind{Settings, graph.Provider, graph.Variable, graph.Local}
-	return !m.Broken() && !slices.ContainsFunc(m.Blocks, func(b *Block) bool { return !slices.Contains(setUp, b.Kind) })
+// HasOnly reports whether the module was read in full, and has no blocks but those of some kinds.
+func (m *Module) HasOnly(kinds ...graph.NodeKind) bool {
+	return !m.Broken() && !slices.ContainsFunc(m.Blocks, func(b *Block) bool { return !slices.Contains(kinds, b.Kind) })
 }
 
 // Broken reports whether a part of the module could not be read.

@@ -80,7 +80,8 @@ func (st *stack) components(s *scope) (all []component) {
 	s.settle()
 	names := &stackNames{dir: s.dir, values: s.values, copiedBy: s.copiedBy, named: map[string]map[string]outcome{"local": {}, "unit": {}, "stack": {}}}
 	for _, local := range s.locals {
-		names.named["local"][local.Name] = s.remembered(local)
+		value := s.remembered(local)
+		names.named["local"][local.Name], st.valuesFail = value, st.valuesFail || value.doubt.fault != ""
 	}
 	s.stack = names
 	all = st.blocksOf(s, stackSyntax, false)

@@ -110,17 +110,23 @@ func (r *Reader) Glance(dir string) (roots []string, terragrunt bool) {
 	return roots, terragrunt
 }
 
-// IsTop reports whether a folder deploys nothing of its own and names no source, but has roots below it.
+// IsTop reports whether a folder declares nothing, keeps no state and names no source, but has roots below it.
 func (r *Reader) IsTop(dir string) bool {
 	u := r.Unit(dir)
 	if u != nil && (u.source != "" || len(u.links) > 0 || u.own.copiedBy != nil) {
 		return false
 	}
-	if r.hasCode(dir) && (u != nil || !r.opts.Cache.Module(dir).OnlySetsUp()) {
+	if r.hasCode(dir) && (u != nil || !r.onlyPinsVersions(dir)) {
 		return false
 	}
 	roots, _ := r.Glance(dir)
 	return len(roots) > 0
+}
+
+// onlyPinsVersions reports whether a folder has no more than terraform blocks and keeps no state, as with a file that roots copy or link.
+func (r *Reader) onlyPinsVersions(dir string) bool {
+	m := r.opts.Cache.Module(dir)
+	return m.HasOnly(config.Settings) && !keepsState(m) && !r.has(dir, "terraform.tfstate")
 }
 
 func (w *walk) survey() *Survey {
@@ -209,8 +215,8 @@ func (w *walk) expand(survey *Survey, filters filters) (templates map[string]boo
 	}
 	for _, dir := range stacks {
 		st := w.stack(dir)
-		if templates[dir] && (st.valuesFail || st.diagnostics.HasErrors()) {
-			continue // it makes sense only with the values of the stack that copies it. Terragrunt runs any other in both places.
+		if templates[dir] && w.failsInPlace(st) {
+			continue // it makes sense only where another stack copies it. Terragrunt runs any other in both places.
 		}
 		for _, c := range st.copies {
 			if !c.isStack && !w.skip(relative(w.top, c.at)) {
@@ -223,6 +229,18 @@ func (w *walk) expand(survey *Survey, filters filters) (templates map[string]boo
 		}
 	}
 	return templates
+}
+
+// failsInPlace reports whether a stack, or a unit that it generates, cannot be evaluated where it lies.
+func (r *Reader) failsInPlace(st *stack) bool {
+	return st.valuesFail || st.diagnostics.HasErrors() || slices.ContainsFunc(st.copies, func(c *copied) bool {
+		u := r.Unit(c.at)
+		if u == nil {
+			return false
+		}
+		u.consulted() // evaluates all of it
+		return u.Diagnostics().HasErrors()
+	})
 }
 
 func (st *stack) summary(dir string) Stack {

@@ -56,7 +56,7 @@ type stack struct {
 	files    []*config.File
 	// blocks counts the unit and stack blocks that were evaluated.
 	blocks int
-	// valuesFail is true if the values of a block cannot be evaluated.
+	// valuesFail is true if a local or the values of a block cannot be evaluated.
 	valuesFail bool
 	// tooLarge is true for a stack past the limit, which generates nothing.
 	tooLarge bool
