@@ -2,13 +2,13 @@ package engineio
 
 import (
 	"encoding/json"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfknot/tfknot/internal/hcltext"
+	"github.com/tfknot/tfknot/internal/lazy"
 )
 
 // Key is an instance key as the engines print it: `[0]`, `["eu"]`, or empty for none.
@@ -65,7 +65,7 @@ type Call struct {
 const (
 	// A reporter's <redacted> and a CI system's *** stand for part of a name.
 	hiddenPattern = `<[^<>]*>|\*{3,}`
-	// letters stands in for \pL, whose tables take milliseconds to compile at every start. It leaves out box drawing.
+	// letters stands in for \pL, whose tables take milliseconds to compile. It leaves out box drawing.
 	letters     = `A-Za-z_\x{AA}-\x{1FFF}\x{2C00}-\x{FFFC}\x{10000}-\x{3FFFF}`
 	namePattern = `(?:[` + letters + `]|` + hiddenPattern + `)(?:[\d` + letters + `-]|` + hiddenPattern + `)*`
 	keyPattern  = `\[(?:\d+|"(?:\\.|[^"\\])*"|` + hiddenPattern + `)\]`
@@ -75,16 +75,16 @@ const (
 )
 
 var (
-	callRE     = regexp.MustCompile(`module\.(` + namePattern + `)(` + keyPattern + `)?`)
-	moduleRE   = regexp.MustCompile(`^(?:` + callPattern + `\.)*` + callPattern + `$`)
-	addressRE  = regexp.MustCompile(`^` + pathPattern + `(?:(data|ephemeral|action)\.)?(` + namePattern + `)\.(` + namePattern + `)(` + keyPattern + `)?$`)
-	providerRE = regexp.MustCompile(`^` + pathPattern + `provider(?:\["([^"]+)"\]|\.(` + namePattern + `))(?:\.(` + namePattern + `))?(` + keyPattern + `)?$`)
+	callRE     = lazy.Regexp(`module\.(` + namePattern + `)(` + keyPattern + `)?`)
+	moduleRE   = lazy.Regexp(`^(?:` + callPattern + `\.)*` + callPattern + `$`)
+	addressRE  = lazy.Regexp(`^` + pathPattern + `(?:(data|ephemeral|action)\.)?(` + namePattern + `)\.(` + namePattern + `)(` + keyPattern + `)?$`)
+	providerRE = lazy.Regexp(`^` + pathPattern + `provider(?:\["([^"]+)"\]|\.(` + namePattern + `))(?:\.(` + namePattern + `))?(` + keyPattern + `)?$`)
 )
 
 // Calls lists the steps from the root down.
 func (m Module) Calls() []Call {
 	var calls []Call
-	for _, match := range callRE.FindAllStringSubmatch(string(m), -1) {
+	for _, match := range callRE().FindAllStringSubmatch(string(m), -1) {
 		calls = append(calls, Call{Name: match[1], Key: Key(match[2])})
 	}
 	return calls
@@ -98,7 +98,7 @@ func (m Module) Unkeyed() Module {
 	if !strings.Contains(string(m), "[") {
 		return m
 	}
-	return Module(callRE.ReplaceAllString(string(m), "module.$1"))
+	return Module(callRE().ReplaceAllString(string(m), "module.$1"))
 }
 
 // Prefix is what stands before the name of something inside m.
@@ -133,7 +133,7 @@ type Address struct {
 
 // parseAddress reads an address such as module.a["eu"].data.aws_ami.base[0].
 func parseAddress(s string) (Address, bool) {
-	m := addressRE.FindStringSubmatch(s)
+	m := addressRE().FindStringSubmatch(s)
 	if m == nil {
 		return Address{}, false
 	}
@@ -175,7 +175,7 @@ type Provider struct {
 
 // ParseProvider reads an address such as module.a.provider["HOST/hashicorp/aws"].west["eu"].
 func ParseProvider(s string) (Provider, bool) {
-	m := providerRE.FindStringSubmatch(s)
+	m := providerRE().FindStringSubmatch(s)
 	if m == nil {
 		return Provider{}, false
 	}

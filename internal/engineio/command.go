@@ -1,9 +1,10 @@
 package engineio
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tfknot/tfknot/internal/lazy"
 )
 
 // commands tells what the user asked for from the command lines that a terminal or a CI job shows above the output.
@@ -17,22 +18,22 @@ type commands struct {
 
 var (
 	// runRE finds a run of an engine anywhere in a line, even in prose. It captures what precedes it, and its arguments.
-	runRE = regexp.MustCompile(
+	runRE = lazy.Regexp(
 		`^(.*?)[\w./\\-]*\b(?:terraform|tofu|terragrunt)(?:\.exe)? +(?:(?:-\S*|run|run-all) +)*((?:plan|apply|destroy)\b.*)`)
 	// promptRE is what precedes a command that was run: nothing, a shell's prompt or trace, or a CI system's mark.
 	// A # alone starts a comment, and an indented command may be in a branch of a script that was not taken.
-	promptRE = regexp.MustCompile(
+	promptRE = lazy.Regexp(
 		`^(?:.*\d(?:Z|\]) )?(?:|\++ |(?:##\[group\])?Run |\[command\]|[^#]*[$%❯] |\S+[#>] |PS .*> )$`)
 	// nextCommandRE is the prompt of any command, and endedRE what an engine prints when a run is over without an error.
-	nextCommandRE = regexp.MustCompile(`^(?:.*\d(?:Z|\]) )?(?:\++ |(?:##\[group\])?Run |\[command\]|[^#]*[$%❯] |\S+[#>] |PS .*> )\S`)
-	endedRE       = regexp.MustCompile(`cancell?ed|Saved the plan|Usage: |No changes\.|complete! Resources`)
+	nextCommandRE = lazy.Regexp(`^(?:.*\d(?:Z|\]) )?(?:\++ |(?:##\[group\])?Run |\[command\]|[^#]*[$%❯] |\S+[#>] |PS .*> )\S`)
+	endedRE       = lazy.Regexp(`cancell?ed|Saved the plan|Usage: |No changes\.|complete! Resources`)
 	// redirectionRE is the end of a command that only says where its output goes.
-	redirectionRE = regexp.MustCompile(` +(?:\d?>|\|).*`)
+	redirectionRE = lazy.Regexp(` +(?:\d?>|\|).*`)
 )
 
 // read takes one line. failed is true if an error has come before it.
 func (c *commands) read(line string, failed bool) {
-	if c.destroy && !failed && (endedRE.MatchString(line) || nextCommandRE.MatchString(line)) {
+	if c.destroy && !failed && (endedRE().MatchString(line) || nextCommandRE().MatchString(line)) {
 		c.destroy = false // unless this line starts another destroy
 	}
 	if strings.Contains(line, "Destroy complete!") {
@@ -46,11 +47,11 @@ func (c *commands) read(line string, failed bool) {
 		!strings.Contains(line, "terragrunt ") && !strings.Contains(line, ".exe ") {
 		return
 	}
-	switch m := runRE.FindStringSubmatch(line); {
+	switch m := runRE().FindStringSubmatch(line); {
 	case m == nil:
-	case !destroysAll(strings.Fields(redirectionRE.ReplaceAllString(m[2], ""))):
+	case !destroysAll(strings.Fields(redirectionRE().ReplaceAllString(m[2], ""))):
 		c.doubt = true
-	case !failed && promptRE.MatchString(m[1]):
+	case !failed && promptRE().MatchString(m[1]):
 		c.destroy = true
 	}
 }

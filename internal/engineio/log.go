@@ -6,13 +6,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/tfknot/tfknot/internal/lazy"
 	"github.com/tfknot/tfknot/internal/workspace"
 )
 
@@ -115,12 +115,12 @@ type logScanner struct {
 
 var (
 	// A colour code whose escape character was spelled out or lost on the way.
-	colourRE = regexp.MustCompile(`(?:ESC|\^\[|[␛←\x{FFFD}]|\\(?:x1[bB]|033|e))?\[[0-9;]+m`)
+	colourRE = lazy.Regexp(`(?:ESC|\^\[|[␛←\x{FFFD}]|\\(?:x1[bB]|033|e))?\[[0-9;]+m`)
 	// The text of a structured log line: an engine's -json, or Terragrunt's JSON and key-value forms.
-	messageRE = regexp.MustCompile(`(?:"(?:summary|msg|message)"\s*:\s*|\bmsg=)("(?:\\.|[^"\\])*")`)
-	headerRE  = regexp.MustCompile(`^(.*?)(?:(?i:error): *|\* +)?\b(Cycle:|Self reference:|action reference cycle involving)(.*)$`)
-	plannedRE = regexp.MustCompile(`# (\S.*?)(?: \(deposed object (\w+)\))? (?:is tainted, so (?:it )?)?(?:will|must) (?:be (created|updated|replaced|destroyed|read|removed)|no longer be (managed))`)
-	totalsRE  = regexp.MustCompile(`Plan: (?:\d+ to import, )?(\d+) to add, (\d+) to change, (\d+) to destroy`)
+	messageRE = lazy.Regexp(`(?:"(?:summary|msg|message)"\s*:\s*|\bmsg=)("(?:\\.|[^"\\])*")`)
+	headerRE  = lazy.Regexp(`^(.*?)(?:(?i:error): *|\* +)?\b(Cycle:|Self reference:|action reference cycle involving)(.*)$`)
+	plannedRE = lazy.Regexp(`# (\S.*?)(?: \(deposed object (\w+)\))? (?:is tainted, so (?:it )?)?(?:will|must) (?:be (created|updated|replaced|destroyed|read|removed)|no longer be (managed))`)
+	totalsRE  = lazy.Regexp(`Plan: (?:\d+ to import, )?(\d+) to add, (\d+) to change, (\d+) to destroy`)
 )
 
 // plannedOps maps the words of a printed plan, and of `plan -json`, to operations.
@@ -139,7 +139,7 @@ func (s *logScanner) line(line string) {
 		return
 	}
 	if strings.Contains(line, `msg`) || strings.Contains(line, `"summary"`) || strings.Contains(line, `"message"`) {
-		if m := messageRE.FindStringSubmatch(line); m != nil {
+		if m := messageRE().FindStringSubmatch(line); m != nil {
 			s.message(m[1])
 			if strings.HasPrefix(m[0], `"summary"`) {
 				s.finish()
@@ -148,7 +148,7 @@ func (s *logScanner) line(line string) {
 		}
 	}
 	if strings.Contains(line, "[0m") {
-		line = colourRE.ReplaceAllString(line, "")
+		line = colourRE().ReplaceAllString(line, "")
 	}
 	if lines := unfold(line); lines != nil {
 		for _, line := range lines {
@@ -162,7 +162,7 @@ func (s *logScanner) line(line string) {
 	}
 	s.continuesError(line)
 	if strings.Contains(line, "Cycle:") || strings.Contains(line, "Self reference:") || strings.Contains(line, "action reference cycle") {
-		if m := headerRE.FindStringSubmatch(line); m != nil && !strings.Contains(m[1], `"@message"`) {
+		if m := headerRE().FindStringSubmatch(line); m != nil && !strings.Contains(m[1], `"@message"`) {
 			s.finish()
 			s.open = newErrorText(m[1], m[3])
 			s.open.self, s.open.pair = m[2] == "Self reference:", strings.HasPrefix(m[2], "action")
@@ -225,11 +225,11 @@ func (s *logScanner) planLine(line string) {
 			s.plan(event.Change.Resource.Addr, "", event.Change.Action)
 		}
 	case strings.Contains(line, " to add, "):
-		if m := totalsRE.FindStringSubmatch(line); m != nil {
+		if m := totalsRE().FindStringSubmatch(line); m != nil {
 			s.log.WholePlan = slices.Equal(m[1:], s.totals())
 		}
 	case strings.Contains(line, "# "):
-		if m := plannedRE.FindStringSubmatch(line); m != nil {
+		if m := plannedRE().FindStringSubmatch(line); m != nil {
 			s.plan(m[1], m[2], cmp.Or(m[3], m[4]))
 		}
 	}

@@ -4,12 +4,12 @@ import (
 	"encoding/json"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/lazy"
 )
 
 // Heading is the first line of an error that is no list of a cycle's members.
@@ -61,11 +61,11 @@ func (e Error) IsOn(root string, cycle *graph.Cycle) bool {
 	})
 }
 
-var strandedRE = regexp.MustCompile(`To work with (.+?) its original provider configuration at (.+?) is required`)
+var strandedRE = lazy.Regexp(`To work with (.+?) its original provider configuration at (.+?) is required`)
 
 // Stranded returns the object that a ProviderNotPresent is about, with its provider.
 func (e Error) Stranded() (Object, bool) {
-	m := strandedRE.FindStringSubmatch(e.Detail)
+	m := strandedRE().FindStringSubmatch(e.Detail)
 	if m == nil {
 		return Object{}, false
 	}
@@ -113,14 +113,14 @@ func (s *logScanner) continuesError(line string) {
 	}
 }
 
-var placeRE = regexp.MustCompile(`\bon (\S.*?) line (\d+)[,:]`)
+var placeRE = lazy.Regexp(`\bon (\S.*?) line (\d+)[,:]`)
 
 func (s *logScanner) finishError() {
 	if s.detail == nil {
 		return
 	}
 	e := Error{Heading: s.detail.heading, Detail: strings.Join(s.detail.lines, " ")}
-	if m := placeRE.FindStringSubmatch(e.Detail); m != nil {
+	if m := placeRE().FindStringSubmatch(e.Detail); m != nil {
 		e.File = m[1]
 		e.Line, _ = strconv.Atoi(m[2]) // a number too large names no line
 	}

@@ -2,11 +2,12 @@ package engineio
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"github.com/tfknot/tfknot/internal/lazy"
 )
 
 // MoveCycle is the blocks in one "Cyclic dependency in move statements".
@@ -29,18 +30,18 @@ const (
 	movesEnding  = "A chain of move"
 )
 
-var printedMoveRE = regexp.MustCompile(`- ((?:[^\s:]|:\S| [^\s-])+?:\d+),\d+:[\s│]+((?:[\w.-]|[^\x00-\x7F\s]|\[(?:\*|\d+|\\*".*?")\])+)`)
+var printedMoveRE = lazy.Regexp(`- ((?:[^\s:]|:\S| [^\s-])+?:\d+),\d+:[\s│]+((?:[\w.-]|[^\x00-\x7F\s]|\[(?:\*|\d+|\\*".*?")\])+)`)
 
 // moveCycles reads those errors, each once. They list their blocks in the detail, which nothing else in a log is read for.
 func moveCycles(data []byte) (cycles []MoveCycle) {
 	if !bytes.Contains(data, []byte(movesHeading)) {
 		return nil
 	}
-	text := colourRE.ReplaceAllString(ansi.Strip(plainSpaces.Replace(string(data))), "")
+	text := colourRE().ReplaceAllString(ansi.Strip(plainSpaces.Replace(string(data))), "")
 	for _, detail := range strings.Split(text, movesHeading)[1:] {
 		detail, _, _ = strings.Cut(detail, movesEnding)
 		var cycle MoveCycle
-		for _, m := range printedMoveRE.FindAllStringSubmatch(detail, -1) {
+		for _, m := range printedMoveRE().FindAllStringSubmatch(detail, -1) {
 			cycle = append(cycle, PrintedMove{Line: m[1], From: strings.ReplaceAll(m[2], `\`, "")})
 		}
 		if len(cycle) > 0 && !slices.ContainsFunc(cycles, func(known MoveCycle) bool { return slices.Equal(known, cycle) }) {

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/tfknot/tfknot/internal/lazy"
 )
 
 const (
@@ -28,10 +30,10 @@ type errorText struct {
 }
 
 var (
-	digitsRE = regexp.MustCompile(`\d+`)
-	cornerRE = regexp.MustCompile(`^.*╷`)
-	andRE    = regexp.MustCompile(`\s+and\s+`)
-	spacesRE = regexp.MustCompile(`\s+`)
+	digitsRE = lazy.Regexp(`\d+`)
+	cornerRE = lazy.Regexp(`^.*╷`)
+	andRE    = lazy.Regexp(`\s+and\s+`)
+	spacesRE = lazy.Regexp(`\s+`)
 )
 
 func newErrorText(before, rest string) *errorText {
@@ -40,7 +42,7 @@ func newErrorText(before, rest string) *errorText {
 	outer, e.box = cutBorder(before)
 	if words := strings.Fields(outer); len(words) > 0 && len(outer) <= maxPrefix {
 		e.prefix = sameShape(strings.Join(words, " "))
-		if len(words) > 1 && digitsRE.MatchString(words[0]) {
+		if len(words) > 1 && digitsRE().MatchString(words[0]) {
 			e.stamp = sameShape(words[0])
 		}
 	}
@@ -52,13 +54,13 @@ func cutBorder(before string) (outer, border string) {
 	before = strings.TrimRightFunc(strings.ToValidUTF8(before, "\uFFFD"), unicode.IsSpace)
 	outer = strings.TrimRightFunc(before, func(r rune) bool { return r > unicode.MaxASCII || r == '|' || r == '?' })
 	// On one line, the box's corner can stand right before the border.
-	return outer, strings.TrimSpace(cornerRE.ReplaceAllString(before[len(outer):], ""))
+	return outer, strings.TrimSpace(cornerRE().ReplaceAllString(before[len(outer):], ""))
 }
 
 // sameShape matches text at the start of a line, with any numbers and spacing.
 func sameShape(text string) *regexp.Regexp {
-	pattern := digitsRE.ReplaceAllLiteralString(regexp.QuoteMeta(text), `\d+`)
-	return regexp.MustCompile(`^\s*` + spacesRE.ReplaceAllLiteralString(pattern, `\s+`) + ` ?`)
+	pattern := digitsRE().ReplaceAllLiteralString(regexp.QuoteMeta(text), `\d+`)
+	return regexp.MustCompile(`^\s*` + spacesRE().ReplaceAllLiteralString(pattern, `\s+`) + ` ?`)
 }
 
 // add takes the next line, and reports whether the error may go on after it.
@@ -90,7 +92,7 @@ func (e *errorText) members() []Node {
 		text = strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(text)
 	}
 	if e.pair {
-		text = andRE.ReplaceAllString(text, ", ")
+		text = andRE().ReplaceAllString(text, ", ")
 	}
 	var members []Node
 	for _, fragments := range split(text) {
@@ -108,7 +110,7 @@ func (e *errorText) members() []Node {
 
 // elided reports whether a reporter wrote text in the place of names.
 func elided(text string) bool {
-	return hiddenRE.MatchString(text) || strings.Trim(text, ".…[]() ") == ""
+	return hiddenRE().MatchString(text) || strings.Trim(text, ".…[]() ") == ""
 }
 
 // split cuts text at the commas outside quotes and brackets, and each piece at its line breaks.

@@ -1,8 +1,9 @@
 package engineio
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/tfknot/tfknot/internal/lazy"
 )
 
 // Kind is what an engine's node stands for.
@@ -60,35 +61,35 @@ type Node struct {
 
 // White space is optional wherever a wrapped line may have lost it.
 var (
-	suffixRE  = regexp.MustCompile(`^((?:"(?:\\.|[^"\\])*"|[^"(])+?)\s*(?:\(((?:"(?:\\.|[^"\\])*"|[^"()])*)\))?$`)
-	triggerRE = regexp.MustCompile(`^(.+?)\s*triggered\s*by\s*(.+)$`)
-	valueRE   = regexp.MustCompile(`^` + pathPattern + `((?:var|local|output|check)\.` + namePattern + `)$`)
-	dotKeyRE  = regexp.MustCompile(`\.(\d+)$`)
-	hiddenRE  = regexp.MustCompile(hiddenPattern)
+	suffixRE  = lazy.Regexp(`^((?:"(?:\\.|[^"\\])*"|[^"(])+?)\s*(?:\(((?:"(?:\\.|[^"\\])*"|[^"()])*)\))?$`)
+	triggerRE = lazy.Regexp(`^(.+?)\s*triggered\s*by\s*(.+)$`)
+	valueRE   = lazy.Regexp(`^` + pathPattern + `((?:var|local|output|check)\.` + namePattern + `)$`)
+	dotKeyRE  = lazy.Regexp(`\.(\d+)$`)
+	hiddenRE  = lazy.Regexp(hiddenPattern)
 
-	leadingCallsRE = regexp.MustCompile(`^` + pathPattern)
+	leadingCallsRE = lazy.Regexp(`^` + pathPattern)
 )
 
 // ParseNode reads a node's name as any version of either engine prints it, or as tfknot does.
 // If it cannot, it returns false and a node of KindUnknown.
 func ParseNode(text string) (Node, bool) {
 	text = strings.TrimSpace(text)
-	m := suffixRE.FindStringSubmatch(text)
+	m := suffixRE().FindStringSubmatch(text)
 	if m == nil {
 		return Node{Text: text}, false
 	}
 	n := Node{Text: text}
 	n.Phase, n.Deposed = phaseOf(m[2])
 	// Before 0.12, a count index follows a dot.
-	name := dotKeyRE.ReplaceAllString(m[1], "[$1]")
+	name := dotKeyRE().ReplaceAllString(m[1], "[$1]")
 
 	if a, ok := parseAddress(name); ok {
 		n.Kind, n.Resource = KindResource, a
 	} else if p, ok := ParseProvider(name); ok {
 		n.Kind, n.Provider = KindProvider, p
-	} else if moduleRE.MatchString(name) {
+	} else if moduleRE().MatchString(name) {
 		n.Kind, n.name = KindModule, string(Module(name).Unkeyed())
-	} else if v := valueRE.FindStringSubmatch(name); v != nil {
+	} else if v := valueRE().FindStringSubmatch(name); v != nil {
 		n.Kind, n.name = KindValue, moduleOf(v[1]).Unkeyed().Prefix()+v[2]
 	} else if action, by, ok := parseTrigger(name); ok {
 		n.Kind, n.Resource, n.TriggeredBy = KindTrigger, action, by
@@ -99,7 +100,7 @@ func ParseNode(text string) (Node, bool) {
 }
 
 func parseTrigger(name string) (action, by Address, ok bool) {
-	m := triggerRE.FindStringSubmatch(name)
+	m := triggerRE().FindStringSubmatch(name)
 	if m == nil {
 		return action, by, false
 	}
@@ -155,11 +156,11 @@ func (n Node) Block() string {
 
 // Module is the module that the node lies in, or that it starts or ends, with no keys.
 func (n Node) Module() Module {
-	return moduleOf(leadingCallsRE.FindString(strings.TrimSuffix(strings.TrimSuffix(n.Block(), " (start)"), " (end)") + "."))
+	return moduleOf(leadingCallsRE().FindString(strings.TrimSuffix(strings.TrimSuffix(n.Block(), " (start)"), " (end)") + "."))
 }
 
 // Hidden reports whether a reporter or a log blanked the name, or a part of it.
-func (n Node) Hidden() bool { return n.Kind == KindUnknown || hiddenRE.MatchString(n.Text) }
+func (n Node) Hidden() bool { return n.Kind == KindUnknown || hiddenRE().MatchString(n.Text) }
 
 // NeedsState reports whether the node exists only because of an object in the state.
 func (n Node) NeedsState() bool {
@@ -173,7 +174,7 @@ func Resembles(name, actual string) bool {
 	if !strings.ContainsAny(name, "<*") {
 		return name == actual
 	}
-	parts := hiddenRE.Split(name, -1)
+	parts := hiddenRE().Split(name, -1)
 	if len(parts) == 1 {
 		return name == actual
 	}

@@ -1,8 +1,9 @@
 package engineio
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/tfknot/tfknot/internal/lazy"
 )
 
 // plainSpaces undoes what browsers, chat and word processors do to the spaces of a pasted error.
@@ -11,7 +12,7 @@ var plainSpaces = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u2007", " 
 var (
 	// workflowEscapes are those of a GitHub workflow command, in which the engines' setup actions print all that the engine wrote.
 	workflowEscapes = strings.NewReplacer("%0A", "\n", "%0D", "", "%25", "%")
-	keyRE           = regexp.MustCompile(`\["(?:\\.|[^"\\])*"\]`)
+	keyRE           = lazy.Regexp(`\["(?:\\.|[^"\\])*"\]`)
 )
 
 // unfold returns the lines of an error that was put on one line, each shorter than it, or nil if this is no such line.
@@ -20,11 +21,11 @@ func unfold(line string) []string {
 		return nil
 	}
 	// An instance key may hold anything.
-	blanked := keyRE.ReplaceAllStringFunc(line, func(key string) string { return strings.Repeat("k", len(key)) })
+	blanked := keyRE().ReplaceAllStringFunc(line, func(key string) string { return strings.Repeat("k", len(key)) })
 	if strings.Contains(blanked, "%0A") {
 		return strings.Split(workflowEscapes.Replace(line), "\n")
 	}
-	heading := headerRE.FindStringSubmatchIndex(blanked)
+	heading := headerRE().FindStringSubmatchIndex(blanked)
 	if heading == nil {
 		return nil
 	}

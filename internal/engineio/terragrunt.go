@@ -1,20 +1,21 @@
 package engineio
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tfknot/tfknot/internal/lazy"
 )
 
 var (
 	queueSigns = []string{"cycle detected during queue construction", "Cycle detected in dependency graph"}
-	unitsRE    = regexp.MustCompile(`^(.*?)(?:\* +)?Found a dependency cycle between (?:modules|units):(.*)$`)
+	unitsRE    = lazy.Regexp(`^(.*?)(?:\* +)?Found a dependency cycle between (?:modules|units):(.*)$`)
 )
 
 // unitLine takes a line of Terragrunt's error about a chain of units, and reports whether it was one.
 func (s *logScanner) unitLine(line string) bool {
 	if strings.Contains(line, "Found a dependency cycle") {
-		if m := unitsRE.FindStringSubmatch(line); m != nil {
+		if m := unitsRE().FindStringSubmatch(line); m != nil {
 			s.finish()
 			s.finishUnits()
 			s.units = newErrorText(m[1], m[2])

@@ -1,9 +1,10 @@
 package mask
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tfknot/tfknot/internal/lazy"
 )
 
 // Audience is who gets to read quoted source.
@@ -39,15 +40,15 @@ func (a Audience) Expression(source string) string {
 }
 
 var (
-	quotedInMessage = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+	quotedInMessage = lazy.Regexp(`"(?:[^"\\]|\\.)*"`)
 	// grammar is what hcl quotes of its own.
-	grammar = regexp.MustCompile(`^"(?:[^\pL\pN]{0,3}|true|false|null|if|else|endif|for|endfor|in)"$`)
+	grammar = lazy.Regexp(`^"(?:[^\pL\pN]{0,3}|true|false|null|if|else|endif|for|endfor|in)"$`)
 )
 
 // Message masks the detail of an error. hcl quotes the tokens that it stumbles over, which may be a part of a secret.
 func (a Audience) Message(detail string) string {
-	return quotedInMessage.ReplaceAllStringFunc(detail, func(text string) string {
-		if a == Owner || grammar.MatchString(text) {
+	return quotedInMessage().ReplaceAllStringFunc(detail, func(text string) string {
+		if a == Owner || grammar().MatchString(text) {
 			return text
 		}
 		return `"` + Ellipsis + `"`

@@ -3,14 +3,15 @@ package mask
 import (
 	"bytes"
 	"encoding/json"
-	"regexp"
 	"slices"
+
+	"github.com/tfknot/tfknot/internal/lazy"
 )
 
 var (
-	quoted = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"`)
+	quoted = lazy.Regexp(`"(?:[^"\\\n]|\\.)*"`)
 	// reference is an interpolation with no literal in it.
-	reference = regexp.MustCompile(`\$\{[^"{}\\]*\}`)
+	reference = lazy.Regexp(`\$\{[^"{}\\]*\}`)
 )
 
 func scanJSON(text []byte) scanned {
@@ -67,7 +68,7 @@ func (s *jsonScanner) value(path []string, body, depth int) bool {
 	case string:
 		s.values = append(s.values, literal{span: span{start, end}, path: path})
 		from := start + 1
-		for _, match := range reference.FindAllIndex(s.text[start:end], -1) {
+		for _, match := range reference().FindAllIndex(s.text[start:end], -1) {
 			s.literals = append(s.literals, literal{span: span{from, start + match[0]}, path: path, body: body})
 			s.interpolations = append(s.interpolations, span{start + match[0], start + match[1]})
 			from = start + match[1]

@@ -21,7 +21,7 @@ func Secrets(text []byte, isJSON bool) []byte {
 	known := survey(text, found.literals)
 	masked := bytes.Clone(text)
 	for _, l := range found.literals {
-		if !l.keyword && (l.sensitive || known.secret(l)) && !plainText.Match(text[l.start:l.end]) {
+		if !l.keyword && (l.sensitive || known.secret(l)) && !plainText().Match(text[l.start:l.end]) {
 			hide(masked[l.start:l.end])
 		}
 	}

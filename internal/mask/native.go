@@ -91,7 +91,7 @@ func spanOf(token hclsyntax.Token) span { return span{token.Range.Start.Byte, to
 // afterOpenQuote takes all that is quoted in the rest of a file for sensitive.
 func afterOpenQuote(text []byte, from int) []literal {
 	var literals []literal
-	for _, match := range quoted.FindAllIndex(text[from:], -1) {
+	for _, match := range quoted().FindAllIndex(text[from:], -1) {
 		literals = append(literals, literal{span: span{from + match[0] + 1, from + match[1] - 1}, sensitive: true})
 	}
 	return literals

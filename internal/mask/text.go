@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/tfknot/tfknot/internal/lazy"
 )
 
 // The strings and comments of a file are searched in a copy of it, where these stand for all else.
@@ -75,16 +77,16 @@ func hideInside(masked, words []byte) {
 func secretInText(name string) bool { return !strings.EqualFold(name, "key") && SecretName(name) }
 
 var (
-	quoteMarks = regexp.MustCompile(`^(\\?["']|(?i:bearer|basic|token) )`)
+	quoteMarks = lazy.Regexp(`^(\\?["']|(?i:bearer|basic|token) )`)
 	// indirect is a shell's variable or command, or the next flag.
-	indirect = regexp.MustCompile(`^(\$+[A-Za-z_({]|--[a-z]|[{\[|>]$)`)
+	indirect = lazy.Regexp(`^(\$+[A-Za-z_({]|--[a-z]|[{\[|>]$)`)
 )
 
 // hideValue masks a value but for its quotes and references.
 func hideValue(masked, value []byte) {
-	opening := quoteMarks.Find(value)
+	opening := quoteMarks().Find(value)
 	inner := bytes.TrimSuffix(value[len(opening):], opening)
-	if plainText.Match(inner) || indirect.Match(inner) && string(opening) != "'" {
+	if plainText().Match(inner) || indirect().Match(inner) && string(opening) != "'" {
 		return
 	}
 	for i, c := range inner {

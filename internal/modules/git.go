@@ -12,21 +12,22 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
+
+	"github.com/tfknot/tfknot/internal/lazy"
 )
 
 var (
-	commitName = regexp.MustCompile(`^[0-9a-f]{4,64}$`)
+	commitName = lazy.Regexp(`^[0-9a-f]{4,64}$`)
 	// badRef is what would make a ref an option, a pattern or a place to write to.
-	badRef = regexp.MustCompile(`^[-+^]|[\s:*]`)
+	badRef = lazy.Regexp(`^[-+^]|[\s:*]`)
 	// remoteBranch is how a clone names a branch of its origin.
-	remoteBranch = regexp.MustCompile(`^(?:(?:refs/)?remotes/)?origin/(.+)`)
+	remoteBranch = lazy.Regexp(`^(?:(?:refs/)?remotes/)?origin/(.+)`)
 )
 
 // repository is a scratch clone. It has no work tree, so no hook, filter or link of the package's takes effect.
@@ -44,7 +45,7 @@ type repository struct {
 
 // clone puts the configuration files of one commit in the cache.
 func (s *Store) clone(src source, earlier entry) (e entry, err error) {
-	if badRef.MatchString(src.ref) {
+	if badRef().MatchString(src.ref) {
 		return e, fmt.Errorf("%q is not the name of a tag, branch or commit", src.ref)
 	}
 	err = s.cache.work(func(scratch string) error {
@@ -142,14 +143,14 @@ func (r *repository) fetch() (entry, error) {
 			err = fetch([]string{"--depth=1"}, ref)
 		}
 	}
-	if m := remoteBranch.FindStringSubmatch(ref); m != nil && !badRef.MatchString(m[1]) && says(err, "couldn't find remote ref") {
+	if m := remoteBranch().FindStringSubmatch(ref); m != nil && !badRef().MatchString(m[1]) && says(err, "couldn't find remote ref") {
 		ref = m[1]
 		err = fetch([]string{"--depth=1"}, ref)
 	}
 	if says(err, "does not support shallow") {
 		err = fetch(nil, ref)
 	}
-	if commitName.MatchString(ref) && says(err, "couldn't find remote ref", "unadvertised object", "not our ref") {
+	if commitName().MatchString(ref) && says(err, "couldn't find remote ref", "unadvertised object", "not our ref") {
 		// A short name, or one that the server does not give out, must be looked for in the history.
 		name, err = ref, fetch(nil, "+refs/heads/*:refs/remotes/all/*", "+refs/tags/*:refs/tags/*")
 	}

@@ -2,9 +2,10 @@ package modules
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tfknot/tfknot/internal/lazy"
 )
 
 // gitError is a failure of Git's. stderr may hold credentials, and is never shown.
@@ -20,9 +21,9 @@ func says(err error, signs ...string) bool {
 
 var (
 	// idleLine is progress, a warning, or a line with no words.
-	idleLine = regexp.MustCompile(`^(remote:)?\s*(\w+ (objects|deltas)|Total \d|From |(?i:warning):|hint:|\*+ |\PL*$)`)
+	idleLine = lazy.Regexp(`^(remote:)?\s*(\w+ (objects|deltas)|Total \d|From |(?i:warning):|hint:|\*+ |\PL*$)`)
 	// causeLine is one in which Git or the server speaks, and not a banner.
-	causeLine = regexp.MustCompile(`^(?i:remote|fatal|error):\s*`)
+	causeLine = lazy.Regexp(`^(?i:remote|fatal|error):\s*`)
 )
 
 // complaint returns what Git, the server or SSH said was wrong, without credentials.
@@ -34,11 +35,11 @@ func (r *repository) complaint(stderr string) string {
 	stderr, _, _ = strings.Cut(stderr, "fatal: Could not read from remote repository")
 	text := ""
 	for _, line := range strings.FieldsFunc(stderr, func(c rune) bool { return c == '\r' || c == '\n' }) {
-		if line = strings.TrimSpace(line); idleLine.MatchString(line) {
+		if line = strings.TrimSpace(line); idleLine().MatchString(line) {
 			continue
 		}
 		// SSH gives its own cause last, after any banner.
-		if text = causeLine.ReplaceAllString(line, ""); text != line {
+		if text = causeLine().ReplaceAllString(line, ""); text != line {
 			break
 		}
 	}

@@ -8,9 +8,10 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tfknot/tfknot/internal/lazy"
 )
 
 // Git makes its own connections, so where it goes is settled here, before it is run.
@@ -18,7 +19,7 @@ import (
 var (
 	movedAnswers = []string{"returned error: 301", "returned error: 302", "returned error: 303", "returned error: 307", "returned error: 308"}
 	// locationLine is in Git's trace of its HTTP traffic.
-	locationLine = regexp.MustCompile(`(?i)<= Recv header: location: (\S+)`)
+	locationLine = lazy.Regexp(`(?i)<= Recv header: location: (\S+)`)
 )
 
 // aim points the repository at an address, if that may be asked.
@@ -107,7 +108,7 @@ func (r *repository) redirect() (*url.URL, error) {
 	traced.environ = append(slices.Clone(r.environ), "GIT_TRACE_CURL="+trace, "GIT_TRACE_CURL_NO_DATA=1", "GIT_TRACE_REDACT=1")
 	_, _ = traced.git(nil, "ls-remote", "--", from.String()) // it fails at the redirect
 	text, err := os.ReadFile(trace)
-	found := locationLine.FindSubmatch(text)
+	found := locationLine().FindSubmatch(text)
 	if errors.Join(err, os.Remove(trace)) != nil || found == nil {
 		return nil, fmt.Errorf("%s sent a redirect with no address", from.Host)
 	}

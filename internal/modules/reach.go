@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -15,10 +14,12 @@ import (
 
 	"golang.org/x/net/http/httpproxy"
 	"golang.org/x/net/idna"
+
+	"github.com/tfknot/tfknot/internal/lazy"
 )
 
 // numeric is a host that ends in a number. C libraries read 127.1 and 0x7f000001 as addresses, which Go does not.
-var numeric = regexp.MustCompile(`(^|\.)(\d+|0x[0-9a-f]*)$`)
+var numeric = lazy.Regexp(`(^|\.)(\d+|0x[0-9a-f]*)$`)
 
 // isInward reports whether an address leads to this machine or its own link, where a cloud keeps its metadata service.
 func isInward(ip netip.Addr) bool {
@@ -35,7 +36,7 @@ func isInwardName(host string) bool {
 	if ip, err := netip.ParseAddr(host); err == nil {
 		return isInward(ip)
 	}
-	return host == "localhost" || strings.HasSuffix(host, ".localhost") || numeric.MatchString(host)
+	return host == "localhost" || strings.HasSuffix(host, ".localhost") || numeric().MatchString(host)
 }
 
 // asciiName returns a host as it is looked up.

@@ -6,13 +6,14 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	getter "github.com/hashicorp/go-getter/v2"
 	tfaddr "github.com/hashicorp/terraform-registry-address"
 	svchost "github.com/hashicorp/terraform-svchost"
+
+	"github.com/tfknot/tfknot/internal/lazy"
 )
 
 type kind int
@@ -46,12 +47,12 @@ type source struct {
 }
 
 var (
-	forcedKind = regexp.MustCompile(`^([A-Za-z0-9]+)::(.*)$`)
+	forcedKind = lazy.Regexp(`^([A-Za-z0-9]+)::(.*)$`)
 	// scpForm is user@host:path.
-	scpForm = regexp.MustCompile(`^([^@/:]+)@([^@/:]+):/?(.+)$`)
+	scpForm = lazy.Regexp(`^([^@/:]+)@([^@/:]+):/?(.+)$`)
 	// aliasForm is host:path. One letter would be a drive.
-	aliasForm = regexp.MustCompile(`^([A-Za-z][\w.-]+):(/?[\w~.][^:]*)$`)
-	bucket    = regexp.MustCompile(`^[^/]*\.(amazonaws|googleapis)\.com/`)
+	aliasForm = lazy.Regexp(`^([A-Za-z][\w.-]+):(/?[\w~.][^:]*)$`)
+	bucket    = lazy.Regexp(`^[^/]*\.(amazonaws|googleapis)\.com/`)
 
 	// errAddress does not quote the address, which may hold a password.
 	errAddress = errors.New("its source is not a valid address")
@@ -89,10 +90,10 @@ func parseRegistry(text, registry string) (source, bool) {
 
 func parseDirect(text string) (source, error) {
 	forced := ""
-	if m := forcedKind.FindStringSubmatch(text); m != nil {
+	if m := forcedKind().FindStringSubmatch(text); m != nil {
 		forced, text = m[1], m[2]
 	}
-	if !slices.Contains([]string{"", "git", "http", "https"}, forced) || (forced == "" && bucket.MatchString(text)) {
+	if !slices.Contains([]string{"", "git", "http", "https"}, forced) || (forced == "" && bucket().MatchString(text)) {
 		return source{}, ErrUnsupported
 	}
 	text, subdir := getter.SourceDirSubdir(text)
@@ -103,7 +104,7 @@ func parseDirect(text string) (source, error) {
 		forced, subdir = "git", path.Join(inner, subdir)
 	}
 	alias := ""
-	if m := aliasForm.FindStringSubmatch(address); m != nil && forced == "git" && m[1] != "file" && defaultPorts[m[1]] == "" {
+	if m := aliasForm().FindStringSubmatch(address); m != nil && forced == "git" && m[1] != "file" && defaultPorts[m[1]] == "" {
 		alias, address = address, sshAddress(nil, m[1], m[2])
 	}
 	u, err := url.Parse(address)
@@ -159,7 +160,7 @@ func isPlain(u *url.URL) bool {
 
 // expandShorthand returns the URL of a repository that is written as github.com/OWNER/REPO, the like for Bitbucket, or user@host:path.
 func expandShorthand(address string) (string, bool) {
-	if m := scpForm.FindStringSubmatch(address); m != nil {
+	if m := scpForm().FindStringSubmatch(address); m != nil {
 		return sshAddress(url.User(m[1]), m[2], m[3]), true
 	}
 	if strings.HasPrefix(address, "bitbucket.org/") {
@@ -205,8 +206,8 @@ func (src source) key() string {
 }
 
 var (
-	userInfo = regexp.MustCompile(`://([^/?\s]*|[^/:@\s]*:[^@\s]*)@`)
-	argument = regexp.MustCompile(`[?&][^=&\s]+=[^&\s'"]*`)
+	userInfo = lazy.Regexp(`://([^/?\s]*|[^/:@\s]*:[^@\s]*)@`)
+	argument = lazy.Regexp(`[?&][^=&\s]+=[^&\s'"]*`)
 )
 
 // Mask hides what could be a credential in a source, or in any text that quotes one.
@@ -214,13 +215,13 @@ func Mask(text string) string {
 	if !strings.ContainsAny(text, "@?") {
 		return text
 	}
-	text = userInfo.ReplaceAllStringFunc(text, func(found string) string {
+	text = userInfo().ReplaceAllStringFunc(text, func(found string) string {
 		if found == "://git@" {
 			return found
 		}
 		return "://***@"
 	})
-	return argument.ReplaceAllStringFunc(text, func(found string) string {
+	return argument().ReplaceAllStringFunc(text, func(found string) string {
 		name, _, _ := strings.Cut(found, "=")
 		if slices.Contains([]string{"ref", "depth", "archive", "checksum", "version"}, name[1:]) {
 			return found

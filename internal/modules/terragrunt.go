@@ -4,10 +4,11 @@ import (
 	"errors"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	getter "github.com/hashicorp/go-getter/v2"
+
+	"github.com/tfknot/tfknot/internal/lazy"
 )
 
 const (
@@ -16,7 +17,7 @@ const (
 )
 
 // forgeAddress is a repository, and perhaps a folder in it, on a host that Terragrunt knows to serve Git.
-var forgeAddress = regexp.MustCompile(`^(?:https?://)?((?:github\.com|gitlab\.com|bitbucket\.org)/[^/]+/[^/]+)(/.*)?$`)
+var forgeAddress = lazy.Regexp(`^(?:https?://)?((?:github\.com|gitlab\.com|bitbucket\.org)/[^/]+/[^/]+)(/.*)?$`)
 
 // FromTerragrunt turns the source of the unit in a folder into one that the engines would take. A tfr:// address stays.
 func FromTerragrunt(source, dir string) string {
@@ -31,7 +32,7 @@ func FromTerragrunt(source, dir string) string {
 		query, subdir = arguments.Encode(), after
 	}
 	path, isGit := strings.CutPrefix(address, "git::")
-	switch m := forgeAddress.FindStringSubmatch(address); {
+	switch m := forgeAddress().FindStringSubmatch(address); {
 	case m != nil && formatOf(address) == "" && !arguments.Has("archive"):
 		address, subdir = "git::https://"+strings.TrimSuffix(m[1], ".git")+".git", strings.Trim(m[2]+"/"+subdir, "/")
 	case isGit && filepath.IsAbs(path):

@@ -2,9 +2,9 @@ package report
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/tfknot/tfknot/internal/lazy"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/story"
 )
@@ -105,11 +105,11 @@ func (m *markdown) firstFix(p story.Problem) string {
 	return blocks(words, diff, sketchFence(fix.Sketch), inline(result.Say("Apply it with `%s`.", p.FixCommand(0, story.Write))))
 }
 
-var engineCommand = regexp.MustCompile(`(?m)^(terraform|tofu) [a-z-]`)
+var engineCommand = lazy.Regexp(`(?m)^(terraform|tofu) [a-z-]`)
 
 // sketchFence renders the commands or the configuration that go with advice.
 func sketchFence(code string) string {
-	if engineCommand.MatchString(code) {
+	if engineCommand().MatchString(code) {
 		return fence("sh", code)
 	}
 	return fence("hcl", code)

@@ -2,20 +2,20 @@ package report
 
 import (
 	"html"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/tfknot/tfknot/internal/lazy"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
 // Hosts find mentions, references and emoji in rendered text, where a backslash no longer protects anything.
 // They leave code alone. So nothing is escaped here: whatever is more than a word becomes code.
 var (
-	ordinaryWord = regexp.MustCompile(`^([\pL\pN]+(['’,-][\pL\pN]+)*)?$`)
+	ordinaryWord = lazy.Regexp(`^([\pL\pN]+(['’,-][\pL\pN]+)*)?$`)
 	// linkedWord is a commit's hash or a tracker's key.
-	linkedWord = regexp.MustCompile(`(?i:\b[0-9a-f]{7,}\b)|[A-Z]-\d|(?i:gh-\d)`)
-	backticks  = regexp.MustCompile("`+")
+	linkedWord = lazy.Regexp(`(?i:\b[0-9a-f]{7,}\b)|[A-Z]-\d|(?i:gh-\d)`)
+	backticks  = lazy.Regexp("`+")
 )
 
 // inert splits one line of prose so that what is not code holds only words and their punctuation.
@@ -38,7 +38,7 @@ func inert(prose result.Prose) []result.Span {
 			rest := strings.TrimLeft(token, `("'`)
 			word := strings.TrimRight(rest, `)"',.;:?! `)
 			add(token[:len(token)-len(rest)], false)
-			add(word, !ordinaryWord.MatchString(word) || linkedWord.MatchString(word))
+			add(word, !ordinaryWord().MatchString(word) || linkedWord().MatchString(word))
 			add(rest[len(word):], false)
 		}
 	}
@@ -105,17 +105,17 @@ func fence(language, code string) string {
 }
 
 func longerThanAnyRun(text string, least int) string {
-	for _, run := range backticks.FindAllString(text, -1) {
+	for _, run := range backticks().FindAllString(text, -1) {
 		least = max(least, len(run)+1)
 	}
 	return strings.Repeat("`", least)
 }
 
-var workflowCommand = regexp.MustCompile(`(?m)^([\s\pZ\p{Cf}]*):(:)`)
+var workflowCommand = lazy.Regexp(`(?m)^([\s\pZ\p{Cf}]*):(:)`)
 
 // defuse breaks up what a GitHub runner would obey if it saw it in a log.
 func defuse(text string) string {
-	return workflowCommand.ReplaceAllString(strings.ReplaceAll(text, "##[", "## ["), "$1: $2")
+	return workflowCommand().ReplaceAllString(strings.ReplaceAll(text, "##[", "## ["), "$1: $2")
 }
 
 // blocks joins pieces of Markdown with empty lines, leaving out empty pieces.
