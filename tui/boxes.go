@@ -90,7 +90,7 @@ func (b *boxesPane) caption(width int) canvas.Text {
 	case b.Folded > 0:
 		notes = append(notes, caution.Text(result.Plural(b.Folded, "module is", "modules are")+" folded to fit"))
 	case b.Hidden > 0:
-		notes = append(notes, faint.Text(result.Plural(b.Hidden, "neighbour", "neighbours")+" outside not drawn"))
+		notes = append(notes, faint.Text(result.Count(b.Hidden, "neighbour")+" outside not drawn"))
 	}
 	sample := func(pen *canvas.Pen) string { return strings.Repeat(pen[canvas.Left|canvas.Right], 2) + b.theme.right }
 	notes = append(notes, faint.Text("A "+sample(b.theme.round)+" B: A waits for B"))

@@ -92,16 +92,16 @@ func (c chrome) verdict() canvas.Text {
 	case c.doc.IsEstate():
 		text = c.doc.rootsVerdict()
 	case certain > 0:
-		text = bad.Text(result.Plural(certain, "cycle", "cycles"))
+		text = bad.Text(result.Count(certain, "cycle"))
 	case len(c.doc.Cycles) > 0:
-		text = caution.Text(result.Plural(len(c.doc.Cycles), "possible cycle", "possible cycles"))
+		text = caution.Text(result.Count(len(c.doc.Cycles), "possible cycle"))
 	case c.doc.Verdict == result.Incomplete:
 		text = caution.Text("incomplete")
 	default:
 		text = good.Text("no cycles")
 	}
 	if n := len(c.doc.Findings); n > 0 {
-		text = text.Add(faint, ", ").Add(caution, result.Plural(n, "finding", "findings"))
+		text = text.Add(faint, ", ").Add(caution, result.Count(n, "finding"))
 	}
 	return text
 }

@@ -46,11 +46,11 @@ func (c *cyclesScreen) problems() []problem {
 	var unreadable, cycles, rest []problem
 	for i, cycle := range c.doc.cycles {
 		p := problem{
-			key: cycle.ID, group: "Cycles", cycle: cycle, sign: c.theme.badges([]int{i + 1}), aside: result.Plural(len(cycle.Members), "member", "members"),
+			key: cycle.ID, group: "Cycles", cycle: cycle, sign: c.theme.badges([]int{i + 1}), aside: result.Count(len(cycle.Members), "member"),
 			title: fmt.Sprintf("Cycle %d of %d", i+1, len(c.doc.cycles)), tell: func(s *sheet) { s.cycle(cycle, i+1) },
 		}
 		if len(cycle.Loop) > 0 {
-			p.name, p.place = cycle.Loop[0].Subject, placeOf(cycle.Loop[0].Range)
+			p.name, p.place = cycle.Loop[0].Subject, result.PlaceOf(cycle.Loop[0].Range)
 		}
 		if !cycle.Certain {
 			p.group, p.title = "Possible cycles", p.title+" (possible)"
@@ -62,13 +62,13 @@ func (c *cyclesScreen) problems() []problem {
 	}
 	for i, f := range c.doc.Findings {
 		rest = append(rest, problem{
-			key: f.ID, group: "Findings", sign: c.theme.severity(f.Severity), name: f.Address, place: placeOf(f.Range), tell: func(s *sheet) { s.finding(f) },
+			key: f.ID, group: "Findings", sign: c.theme.severity(f.Severity), name: f.Address, place: result.PlaceOf(f.Range), tell: func(s *sheet) { s.finding(f) },
 			title: fmt.Sprintf("Finding %d of %d", i+1, len(c.doc.Findings)) + c.theme.dot + string(f.Severity) + c.theme.dot + f.Rule,
 		})
 	}
 	for i, d := range c.doc.Diagnostics {
 		p := problem{
-			key: fmt.Sprint("diagnostic ", i), group: "Warnings", sign: c.theme.severity(d.Severity), name: d.Summary, place: placeOf(d.Range), sentence: true,
+			key: fmt.Sprint("diagnostic ", i), group: "Warnings", sign: c.theme.severity(d.Severity), name: d.Summary, place: result.PlaceOf(d.Range), sentence: true,
 			title: "Warning", tell: func(s *sheet) { s.diagnostic(d, c.doc.Sources) },
 		}
 		if d.Severity == result.Error {

@@ -23,7 +23,7 @@ func (t *theme) severity(severity result.Severity) canvas.Text {
 
 func (s *sheet) finding(f *result.Finding) {
 	s.add(row{
-		key: "title", node: s.doc.nodeAt(f.Address), place: placeOf(f.Range),
+		key: "title", node: s.doc.nodeAt(f.Address), place: result.PlaceOf(f.Range),
 		lines: s.hang(s.theme.severity(f.Severity), styled(f.Title, bold)),
 	})
 	s.prose(0, f.Message)
@@ -43,7 +43,7 @@ func (s *sheet) finding(f *result.Finding) {
 	fixes := s.doc.fixesOf(f)
 	for i := range fixes {
 		s.gap()
-		s.fixRow(&fixes[i], i).place = placeOf(f.Range)
+		s.fixRow(&fixes[i], i).place = result.PlaceOf(f.Range)
 		s.fix(&fixes[i])
 	}
 }
@@ -69,7 +69,7 @@ func (c *cyclesScreen) findingActions(id string, r *row) []action {
 func (s *sheet) diagnostic(d result.Diagnostic, sources *result.Sources) {
 	s.gap()
 	s.add(row{
-		key: fmt.Sprint("diagnostic ", len(s.rows)), place: placeOf(d.Range),
+		key: fmt.Sprint("diagnostic ", len(s.rows)), place: result.PlaceOf(d.Range),
 		lines: s.hang(s.theme.severity(d.Severity), bold.Text(d.Where()+d.Summary)),
 	})
 	s.prose(2, result.Prose(result.CleanLines(d.Detail)))

@@ -129,7 +129,7 @@ func (m *matrixPane) status(width int) canvas.Text {
 	case len(cell.References) == 0 && !why.Kind.Written():
 		how = ": implied"
 	case why.Kind == graph.Reference || (len(cell.References) > 1 && !cell.Cut):
-		how = ": " + result.Plural(max(len(cell.References), 1), "reference", "references")
+		how = ": " + result.Count(max(len(cell.References), 1), "reference")
 	}
 	const verb = " waits for "
 	tail := plain.Text(how)
@@ -214,7 +214,7 @@ func referencesPage(doc *document, cell view.Cell) *page {
 			s.steps("implied", doc.Narrate([]*graph.Edge{cell.Edge}), accent)
 			return
 		}
-		s.prose(0, result.Say("`%s` waits for `%s`, through %s.", from, to, result.Plural(len(cell.References), "reference", "references")))
+		s.prose(0, result.Say("`%s` waits for `%s`, through %s.", from, to, result.Count(len(cell.References), "reference")))
 		s.gap()
 		for i, r := range cell.References {
 			s.reference(fmt.Sprint("reference ", i), r.Range).node = r.Edge.Dependent

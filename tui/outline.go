@@ -173,7 +173,7 @@ func (o *outlinePane) amount() string {
 	if o.cyclesOnly {
 		return "only what is in a cycle"
 	}
-	return result.Plural(o.level.Resources, "resource", "resources")
+	return result.Count(o.level.Resources, "resource")
 }
 
 func (o *outlinePane) rows(rows []row, entries []*view.Entry) []row {
@@ -233,7 +233,7 @@ func (o *outlinePane) status(width int) canvas.Text {
 		return nil
 	}
 	name := bold.Text(o.doc.Sources.Locate(e.Box.Nodes[0].Range).File)
-	return o.theme.spread(o.theme.badges(e.Cycles()).Join(name), faint.Text(result.Plural(len(e.Entries), "block", "blocks")), width)
+	return o.theme.spread(o.theme.badges(e.Cycles()).Join(name), faint.Text(result.Count(len(e.Entries), "block")), width)
 }
 
 func (o *outlinePane) current() *row {

@@ -85,7 +85,7 @@ func (v *providersScreen) draw(a canvas.Area) {
 	sidebar, text, source := v.splitBrowser(a, inProviders, min(max(a.W/4, 26), 44), true)
 	rows := make([]row, len(v.wiring().Providers))
 	for i, p := range v.wiring().Providers {
-		rows[i] = row{key: p.Address, node: v.doc.Graph.Lookup(p.Address), place: placeOf(p.Range), lazy: func() canvas.Text {
+		rows[i] = row{key: p.Address, node: v.doc.Graph.Lookup(p.Address), place: result.PlaceOf(p.Range), lazy: func() canvas.Text {
 			name := kindStyle(graph.Provider).Text(strings.TrimPrefix(p.Address, "provider."))
 			if slices.ContainsFunc(v.doc.Findings, func(f *result.Finding) bool { return f.Address == p.Address }) {
 				name = name.Add(caution, " "+v.theme.warning)
@@ -120,7 +120,7 @@ func (v *providersScreen) copy(s *sheet) string {
 
 // provider tells a configuration, then each route that it takes, and under each the resources at its end.
 func (s *sheet) provider(p *result.Provider, branches []result.Branch) {
-	s.link(p.Address, bold.Text(p.Source), s.doc.Graph.Lookup(p.Address), placeOf(p.Range))
+	s.link(p.Address, bold.Text(p.Source), s.doc.Graph.Lookup(p.Address), result.PlaceOf(p.Range))
 	if p.Range == nil {
 		s.text(2, faint.Text("No block declares it, so the environment configures it."))
 	}
@@ -138,7 +138,7 @@ func (s *sheet) provider(p *result.Provider, branches []result.Branch) {
 		if f.Address == p.Address {
 			s.gap()
 			s.add(row{
-				key: f.ID, place: placeOf(f.Range), lines: s.hang(s.theme.severity(f.Severity), styled(f.Title, plain)),
+				key: f.ID, place: result.PlaceOf(f.Range), lines: s.hang(s.theme.severity(f.Severity), styled(f.Title, plain)),
 				opens: "read", open: do(func() { s.showProblem(f.ID) }),
 			})
 		}
@@ -147,7 +147,7 @@ func (s *sheet) provider(p *result.Provider, branches []result.Branch) {
 		s.heading(faint.Text("Nothing uses it."))
 		return
 	}
-	s.heading(bold.Text("Used by " + result.Plural(len(p.Users), "resource", "resources")))
+	s.heading(bold.Text("Used by " + result.Count(len(p.Users), "resource")))
 	s.routes(p, branches)
 }
 
@@ -170,9 +170,9 @@ func (s *sheet) routes(p *result.Provider, branches []result.Branch) {
 	for _, b := range branches {
 		r := row{}
 		if b.Hop != nil {
-			r.key, r.node, r.place = "route "+b.Hop.Module+" "+b.Hop.As, s.doc.nodeAt(b.Hop.Module), placeOf(b.Hop.Range)
+			r.key, r.node, r.place = "route "+b.Hop.Module+" "+b.Hop.As, s.doc.nodeAt(b.Hop.Module), result.PlaceOf(b.Hop.Range)
 		} else {
-			r.key, r.node, r.place = b.User.Address, s.doc.Graph.Lookup(b.User.Address), placeOf(b.User.Range)
+			r.key, r.node, r.place = b.User.Address, s.doc.Graph.Lookup(b.User.Address), result.PlaceOf(b.User.Range)
 			r.opens, r.open = "show in graph", func() tea.Cmd { s.jumpTo(b.User.Address); return nil }
 		}
 		place := r.place

@@ -42,9 +42,9 @@ func (t *theme) standing(root *result.Root) (style canvas.Style, sign, words str
 	case root.Verdict == result.Failed:
 		return bad, t.cross, "unreadable"
 	case root.Verdict == result.Cyclic:
-		return bad, t.cross, result.Plural(len(root.Cycles), "cycle", "cycles") + " inside"
+		return bad, t.cross, result.Count(len(root.Cycles), "cycle") + " inside"
 	case len(root.Findings) > 0:
-		return caution, t.warning, result.Plural(len(root.Findings), "finding", "findings")
+		return caution, t.warning, result.Count(len(root.Findings), "finding")
 	case root.Verdict == result.Incomplete:
 		return caution, "?", "incomplete"
 	default:

@@ -24,14 +24,6 @@ func (doc *document) rowOf(dir string) *story.RootRow {
 	return nil
 }
 
-// rootName is a root's folder without what all in the table share.
-func (doc *document) rootName(dir string) string {
-	if doc.table.Prefix == "" {
-		return dir
-	}
-	return strings.TrimPrefix(dir, doc.table.Prefix+"/")
-}
-
 // worstRoot returns the first root with a cycle, or else the first with errors, or else "".
 func (doc *document) worstRoot() string {
 	for _, verdict := range []result.Verdict{result.Cyclic, result.Failed} {
@@ -64,7 +56,7 @@ func (v *rootsScreen) draw(a canvas.Area) {
 	}
 	l := v.list(inRoots, rows, nil)
 	l.head = cs.head(t)
-	title := result.Plural(len(rows), "root", "roots")
+	title := result.Count(len(rows), "root")
 	if doc.table.Prefix != "" {
 		title += " in " + doc.table.Prefix
 	}
@@ -182,7 +174,7 @@ func (s *sheet) rootRow(r *story.RootRow) {
 	}
 	short := func(dirs []string) (names []string) {
 		for _, dir := range dirs {
-			names = append(names, doc.rootName(dir))
+			names = append(names, doc.table.Name(dir))
 		}
 		return names
 	}

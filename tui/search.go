@@ -293,7 +293,7 @@ func (found match) line(d *desk, width int) canvas.Text {
 			text = append(text, canvas.Span{Text: string(letter), Style: style})
 		}
 	}
-	aside := faint.Text(t.lastFolders(d.doc.rootName(found.root), max(width/2, width-text.Width()-2)))
+	aside := faint.Text(t.lastFolders(d.doc.table.Name(found.root), max(width/2, width-text.Width()-2)))
 	if found.node != nil {
 		aside = faint.Text(kindName(found.node.Kind))
 	}

@@ -125,13 +125,6 @@ func (s *sheet) placed(text canvas.Text, place *graph.Range) canvas.Text {
 	return text.Shorten(s.width, s.theme.ellipsis)
 }
 
-func placeOf(r *result.Range) *graph.Range {
-	if r == nil {
-		return nil
-	}
-	return r.Place
-}
-
 // declaredAt returns the place of a node that may be nil.
 func declaredAt(n *graph.Node) *graph.Range {
 	if n == nil {

@@ -85,7 +85,7 @@ func (s *sheet) foldsRest(key string, index, hidden int, things string) bool {
 // step adds one row of a chain, without its gutter: who waits and where that is written, and below that why.
 func (s *sheet) step(key string, shown result.Step, behind []result.Step) *row {
 	width := s.width - 4
-	r := row{key: key, node: s.doc.Graph.Lookup(shown.From), place: placeOf(shown.Range), lines: bold.Text(address.Within(s.within, shown.Subject)).Wrap(width)}
+	r := row{key: key, node: s.doc.Graph.Lookup(shown.From), place: result.PlaceOf(shown.Range), lines: bold.Text(address.Within(s.within, shown.Subject)).Wrap(width)}
 	for _, step := range behind {
 		if step.Edge != nil {
 			r.edges = append(r.edges, step.Edge)

@@ -95,7 +95,7 @@ func (s *sheet) members(c *result.Cycle, number int) {
 	if s.unfolded[key] {
 		sign, opens = s.theme.open, "fold"
 	}
-	text := cmp.Or(s.doc.cutLines[number-1](), result.Say("It has %s.", result.Plural(len(c.Members), "member", "members")))
+	text := cmp.Or(s.doc.cutLines[number-1](), result.Say("It has %s.", result.Count(len(c.Members), "member")))
 	r := row{key: key, opens: opens, open: do(func() { s.unfolded[key] = !s.unfolded[key] })}
 	if len(c.Cut) > 0 {
 		r.place = c.Cut[0].Place
@@ -108,7 +108,7 @@ func (s *sheet) members(c *result.Cycle, number int) {
 		if i%membersAtOnce == 0 && !s.copying && s.foldsRest("member "+member.Address, i, len(c.Members)-i, "members") {
 			return
 		}
-		r := s.link("member "+member.Address, plain.Text("  "+member.Address), s.doc.Graph.Lookup(member.Address), placeOf(member.Range))
+		r := s.link("member "+member.Address, plain.Text("  "+member.Address), s.doc.Graph.Lookup(member.Address), result.PlaceOf(member.Range))
 		r.opens, r.open = "why caught", do(func() { s.openPage(caughtPage(member.Address)) })
 	}
 }

@@ -39,7 +39,7 @@ func (v *targetsScreen) draw(a canvas.Area) {
 	shown := targets[l.index]
 	v.list(inUsers, v.uses(shown, textWidth(a.W)), nil).shy = true
 	if below.H > 0 {
-		v.drawList(inUsers, below, plain.Text(placeName(shown.Place)).Add(faint, t.dot+result.Plural(shown.Roots, "root", "roots")))
+		v.drawList(inUsers, below, plain.Text(placeName(shown.Place)).Add(faint, t.dot+result.Count(shown.Roots, "root")))
 		if shown.Account == story.NotKnown {
 			t.caption(below, faint.Text("The files do not give the account: credentials or a run's inputs choose it"))
 		}
@@ -67,7 +67,7 @@ func (v *targetsScreen) table(room int) (columns, []row) {
 func (v *targetsScreen) uses(target story.Target, room int) []row {
 	cs, rows := columns{{}, {}, {numeric: true}}, make([]row, len(target.Uses))
 	for i, use := range target.Uses {
-		root, name, count := v.doc.rootName(use.Dir), strings.TrimPrefix(use.Provider.Address, "provider."), result.Plural(use.Resources, "resource", "resources")
+		root, name, count := v.doc.table.Name(use.Dir), strings.TrimPrefix(use.Provider.Address, "provider."), result.Count(use.Resources, "resource")
 		cs.widen(root, name, count)
 		rows[i] = row{
 			key: use.Dir + " " + name, opens: "go into this root",

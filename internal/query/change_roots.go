@@ -16,9 +16,9 @@ func RootsImpact(now Subject, rollout *result.Rollout, upstream bool) *Impact {
 		case stage.Why == result.Reached:
 			reached = append(reached, affectedRoot(now, stage))
 		case stage.New:
-			changes = append(changes, Change{stage.Dir, Added, placeOf(stage.Range)})
+			changes = append(changes, Change{stage.Dir, Added, result.PlaceOf(stage.Range)})
 		default:
-			changes = append(changes, Change{stage.Dir, Edited, placeOf(stage.Range)})
+			changes = append(changes, Change{stage.Dir, Edited, result.PlaceOf(stage.Range)})
 		}
 	}
 	for _, dir := range rollout.Deleted {
@@ -50,14 +50,7 @@ func FolderImpact(now Subject, folder string, rollout *result.Rollout) *Impact {
 }
 
 func affectedRoot(now Subject, stage result.Planned) *Affected {
-	return &Affected{Node: now.Graph.Lookup(stage.Dir), How: Value, Via: stage.From, Reference: graph.Evidence{Kind: graph.Reference, Range: placeOf(stage.Range)}}
-}
-
-func placeOf(r *result.Range) *graph.Range {
-	if r == nil {
-		return nil
-	}
-	return r.Place
+	return &Affected{Node: now.Graph.Lookup(stage.Dir), How: Value, Via: stage.From, Reference: graph.Evidence{Kind: graph.Reference, Range: result.PlaceOf(stage.Range)}}
 }
 
 // ordering returns the lines by which one root waits for another and no root reads anything.

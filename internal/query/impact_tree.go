@@ -149,7 +149,7 @@ func (t *Tree) Amount() string {
 	if t.unread > 0 {
 		return t.Figure() + " " + t.subject.noun() + "s"
 	}
-	return result.Plural(t.Total(), t.subject.noun(), t.subject.noun()+"s")
+	return result.Count(t.Total(), t.subject.noun())
 }
 
 // Summary is the impact in a sentence or two.
@@ -158,11 +158,11 @@ func (t *Tree) Summary() result.Prose {
 	if t.Difference != nil {
 		from, noun = "The change", "other "+noun
 	}
-	count := result.Plural(total, noun, noun+"s")
+	count := result.Count(total, noun)
 	if t.modules > 0 && len(t.Items) > 0 {
-		count += " in the root and " + result.Plural(t.modules, "module", "modules")
+		count += " in the root and " + result.Count(t.modules, "module")
 	} else if t.modules > 0 {
-		count += " in " + result.Plural(t.modules, "module", "modules")
+		count += " in " + result.Count(t.modules, "module")
 	}
 	verb, value, order := "reaches", pick(t.Values == 1, "uses ", "use ")+pick(t.Difference == nil, "its value", "a changed value"), pick(t.Orders == 1, "only waits", "only wait")
 	if t.Upstream {

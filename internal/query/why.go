@@ -50,7 +50,7 @@ func Waits(root Subject, from, to string) (*Answer, error) {
 
 // Summary is the answer in a sentence.
 func (a *Answer) Summary() result.Prose {
-	steps := result.Plural(len(a.Chain), "step", "steps")
+	steps := result.Count(len(a.Chain), "step")
 	switch {
 	case a.Waits && !a.Certain && a.betweenRoots:
 		return result.Say("`%s` may wait for `%s`, in %s, by a dependency that is not certain.", a.From, a.To, steps)

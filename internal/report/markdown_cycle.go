@@ -47,7 +47,7 @@ func (m *markdown) cycle(p story.Problem, d depth) string {
 	parts = append(parts, strings.Join(others, "\n"))
 	for i, more := range p.Loops[1:] {
 		if i == maxToldLoops {
-			parts = append(parts, fmt.Sprintf("This cycle has %s.", result.Plural(len(c.MoreLoops)-i, "further loop", "further loops")))
+			parts = append(parts, fmt.Sprintf("This cycle has %s.", result.Count(len(c.MoreLoops)-i, "further loop")))
 			break
 		}
 		parts = append(parts, folded(fmt.Sprintf("Loop %d in this cycle: %s", i+2, inlineHTML(more.Title)),

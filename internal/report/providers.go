@@ -31,8 +31,8 @@ func Providers(w io.Writer, format Format, root *result.Root, wiring *result.Wir
 }
 
 func providersSummary(root *result.Root, wiring *result.Wiring) result.Prose {
-	summary := result.Say("%s for %s, read as %s.", result.Plural(len(wiring.Providers), "provider configuration", "provider configurations"),
-		result.Plural(len(wiring.Resources), "resource", "resources"), root.Engine.Title())
+	summary := result.Say("%s for %s, read as %s.", result.Count(len(wiring.Providers), "provider configuration"),
+		result.Count(len(wiring.Resources), "resource"), root.Engine.Title())
 	if unbound := root.Resources - len(wiring.Resources); unbound > 0 {
 		summary = result.Say("%s %s none.", summary, result.Plural(unbound, "resource gets", "resources get"))
 	}
@@ -61,7 +61,7 @@ func (p *page) provider(root *result.Root, provider *result.Provider) {
 	}
 	switch {
 	case len(provider.Users) > 0:
-		p.line("  ", p.paint(faint, "Used by "+result.Plural(len(provider.Users), "resource", "resources")+":"))
+		p.line("  ", p.paint(faint, "Used by "+result.Count(len(provider.Users), "resource")+":"))
 	case len(root.Unread) > 0:
 		p.line("  ", p.paint(faint, "No resource in the modules that were read uses it."))
 	default:

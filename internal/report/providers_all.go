@@ -38,7 +38,7 @@ func ProvidersOfAll(w io.Writer, format Format, estate *result.Estate, roots []W
 		}
 		for _, provider := range root.Wiring.Providers {
 			p.line("  ", p.paint(cyan, result.Clean(provider.Address)), p.paint(green, knownSettings(provider.Settings)),
-				p.paint(faint, "  "+result.Plural(len(provider.Users), "resource", "resources")))
+				p.paint(faint, "  "+result.Count(len(provider.Users), "resource")))
 		}
 	}
 	p.gap()
@@ -46,7 +46,7 @@ func ProvidersOfAll(w io.Writer, format Format, estate *result.Estate, roots []W
 		p.paragraph("", plain, gap)
 	}
 	p.paragraph("", plain, result.Say("%s in %s. Name one root to see which resources get each.",
-		result.Plural(configurations, "provider configuration", "provider configurations"), result.Plural(len(roots), "root", "roots")))
+		result.Count(configurations, "provider configuration"), result.Count(len(roots), "root")))
 	return p.flush(w)
 }
 

@@ -84,14 +84,14 @@ func (s sketch) boxLines(b *view.Box) []string {
 	case s.Lists[b] != nil:
 		return s.listLines(s.Lists[b])
 	case b.Module != nil && s.OfRoots:
-		lines = append(lines, result.Plural(len(b.Nodes), "root", "roots"))
+		lines = append(lines, result.Count(len(b.Nodes), "root"))
 	case b.Module != nil && b.Module.Unread:
 		lines = []string{moduleLabel(b.Module)}
 	case b.Module != nil:
-		_, noun, _ := strings.Cut(result.Plural(b.Module.Resources, "resource", "resources"), " ")
+		_, noun, _ := strings.Cut(result.Count(b.Module.Resources, "resource"), " ")
 		lines = []string{moduleLabel(b.Module), b.Size() + " " + noun}
 	case b.Node == nil:
-		lines = append(lines, result.Plural(len(b.Nodes), "block", "blocks"))
+		lines = append(lines, result.Count(len(b.Nodes), "block"))
 	case !s.OfRoots && !b.Node.Kind.IsValue() && address.Call(b.Node) == "":
 		// Two short lines make a far more compact picture than one long one.
 		if head, _, _ := strings.Cut(lines[0], "["); len(head) > 30 {

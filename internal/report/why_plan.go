@@ -62,7 +62,7 @@ func (p *page) outcome(sources *result.Sources, o query.Outcome, alike []string)
 	}
 	if more := len(o.Reasons) - mostReasons; more > 0 {
 		p.gap()
-		p.paragraph("", faint, result.Say("`--format json` has %s.", result.Plural(more, "more reason", "more reasons")))
+		p.paragraph("", faint, result.Say("`--format json` has %s.", result.Count(more, "more reason")))
 	}
 	if len(alike) > 0 {
 		p.gap()

@@ -65,5 +65,5 @@ func CountFindings(findings []*Finding) string {
 	if !slices.ContainsFunc(findings, func(f *Finding) bool { return f.Topic != findings[0].Topic }) {
 		noun = string(findings[0].Topic) + " finding"
 	}
-	return Plural(len(findings), noun, noun+"s")
+	return Count(len(findings), noun)
 }

@@ -66,6 +66,9 @@ func Plural(count int, one, many string) string {
 	return fmt.Sprintf("%d %s", count, many)
 }
 
+// Count is Plural for a noun that takes an s.
+func Count(count int, noun string) string { return Plural(count, noun, noun+"s") }
+
 // Span is a stretch of prose that is all code or all words.
 type Span struct {
 	Text string

@@ -12,6 +12,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/mask"
+	"github.com/tfknot/tfknot/internal/workspace"
 )
 
 // Range is a place in a file. Lines and columns count from 1, and the end lies just past the last character.
@@ -29,6 +30,14 @@ type Range struct {
 // String returns file:line, cleaned for display.
 func (r *Range) String() string { return fmt.Sprintf("%s:%d", Clean(r.File), r.Line) }
 
+// PlaceOf returns the Place of a range that may be nil.
+func PlaceOf(r *Range) *graph.Range {
+	if r == nil {
+		return nil
+	}
+	return r.Place
+}
+
 // Sources gives the text of a root's configuration files with secrets masked. It has no way to give them unmasked,
 // and knows no variable files. It is safe for concurrent use.
 type Sources struct {
@@ -41,7 +50,7 @@ type Sources struct {
 	// packages has the names of the fetched packages, by folder.
 	packages map[string]string
 	// relative remembers what Relative has worked out, since a large cycle names few files many times.
-	relative sync.Map
+	relative workspace.Once[string, string]
 }
 
 // source masks a file as its parts are asked for, since that costs as much as parsing them.
@@ -113,18 +122,16 @@ func (s *Sources) Call(r *Range) *Range {
 
 // Relative returns an absolute path as reports give it.
 func (s *Sources) Relative(path string) string {
-	if known, found := s.relative.Load(path); found {
-		text, _ := known.(string)
-		return text
-	}
-	relative, err := filepath.Rel(s.root, path)
-	if name, fetched := s.inPackage(path); fetched {
-		relative = name
-	} else if err != nil {
-		relative = path // on another drive
-	}
-	s.relative.Store(path, filepath.ToSlash(relative))
-	return filepath.ToSlash(relative)
+	return s.relative.Get(path, func() string {
+		if name, fetched := s.inPackage(path); fetched {
+			return name
+		}
+		relative, err := filepath.Rel(s.root, path)
+		if err != nil {
+			relative = path // on another drive
+		}
+		return filepath.ToSlash(relative)
+	})
 }
 
 // Locate converts a range of the graph's. It returns nil for nil.

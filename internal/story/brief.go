@@ -38,7 +38,7 @@ func (r *Room) Abbreviate(problems []Problem) (told []Problem, rest result.Prose
 				full, r.used = append(full, p), true
 			} else if leftOut > 0 || cycles > named || !r.take(&r.Brief, p, cycles == 1) {
 				leftOut++
-				rest = result.Say("And %s. See them all with `%s` in a terminal, or with `--format json`.", counted(leftOut, "more cycle"), p.OpenCommand())
+				rest = result.Say("And %s. See them all with `%s` in a terminal, or with `--format json`.", result.Count(leftOut, "more cycle"), p.OpenCommand())
 				continue
 			}
 		case p.Diagnostic != nil:

@@ -47,7 +47,7 @@ func Cut(c *result.Cycle, rename func(file string) string) result.Prose {
 	if len(calls) == 0 {
 		return cutLines(c, rename)
 	}
-	twins := result.Say("The same lines make %s, in %s.", counted(len(calls), "more cycle"), result.Names(calls, few))
+	twins := result.Say("The same lines make %s, in %s.", result.Count(len(calls), "more cycle"), result.Names(calls, few))
 	return result.Sentences(cutLines(c, rename), twins)
 }
 

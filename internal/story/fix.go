@@ -90,7 +90,7 @@ func OfRepair(repair *result.Repair, asked Asked) (notes RepairNotes) {
 			taken++
 		}
 	}
-	files, left := counted(len(repair.Changes), "file"), "No cycle is left."
+	files, left := result.Count(len(repair.Changes), "file"), "No cycle is left."
 	if repair.Left > 0 {
 		left = result.Plural(repair.Left, "cycle is", "cycles are") + " left."
 	} else if slices.ContainsFunc(repair.Parts(), mayHide) {
@@ -124,7 +124,7 @@ func OfRepair(repair *result.Repair, asked Asked) (notes RepairNotes) {
 		notes.Ending = result.Say("Nothing was written. Once the diff is applied, %s", strings.ToLower(left))
 	default:
 		notes.Ending = result.Say("Nothing was written. `--write` alone applies %s, and leaves out %s care. Once the whole diff is applied, %s",
-			counted(taken, "safe edit"), result.Plural(leftOut, "that needs", "that need"), strings.ToLower(left))
+			result.Count(taken, "safe edit"), result.Plural(leftOut, "that needs", "that need"), strings.ToLower(left))
 	}
 	return notes
 }

@@ -61,9 +61,9 @@ func (s *Story) Gaps(skip func(*Part) bool) []result.Prose {
 // countNames counts what a gap names: as modules if all are calls, and otherwise as parts.
 func countNames(names []string) string {
 	if slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, "module.") }) {
-		return counted(len(names), "part")
+		return result.Count(len(names), "part")
 	}
-	return counted(len(names), "module")
+	return result.Count(len(names), "module")
 }
 
 // atMost keeps the first few remarks, and counts the rest.
@@ -72,7 +72,7 @@ func atMost(all []result.Prose, noun string) []result.Prose {
 	if len(all) <= most+1 {
 		return all
 	}
-	return append(all[:most], result.Say("And %s. Check each root by itself to see them.", counted(len(all)-most, noun)))
+	return append(all[:most], result.Say("And %s. Check each root by itself to see them.", result.Count(len(all)-most, noun)))
 }
 
 // Fixed lists the titles of the problems that the base commit had, and that have ended.

@@ -85,9 +85,9 @@ func cycleNoun(c *result.Cycle) string {
 }
 
 func rootSummary(root *result.Root) result.Prose {
-	found, engine, among := countCycles(root.Cycles), root.Engine.Title(), counted(root.Resources, "resource")
+	found, engine, among := countCycles(root.Cycles), root.Engine.Title(), result.Count(root.Resources, "resource")
 	if root.Calls > 0 {
-		among = counted(root.Calls, "module") + " and " + among
+		among = result.Count(root.Calls, "module") + " and " + among
 	}
 	switch {
 	case root.Verdict == result.Failed && found == "" && !root.HasNewErrors():
@@ -99,7 +99,7 @@ func rootSummary(root *result.Root) result.Prose {
 	case root.Verdict == result.Incomplete && found == "" && len(root.UnreadNames()) == 0:
 	case root.Verdict == result.Incomplete && found == "":
 		return result.Say("Incomplete: %s could not be read, and the rest (%s) holds no cycle. Read as %s.",
-			countNames(root.UnreadNames()), counted(root.Resources, "resource"), engine)
+			countNames(root.UnreadNames()), result.Count(root.Resources, "resource"), engine)
 	case root.Verdict == result.Incomplete:
 		return result.Say("Incomplete: %s among %s, read as %s.", found, among, engine)
 	}
@@ -130,7 +130,7 @@ func estateSummary(estate *result.Estate) result.Prose {
 			units++
 		}
 	}
-	among := counted(len(estate.Units), "root")
+	among := result.Count(len(estate.Units), "root")
 	if units > 0 {
 		nodes := counter{[]string{"Terragrunt unit", "other root"}, []int{units, len(estate.Units) - units}}
 		among = strings.Join(nodes.phrases(), " and ")

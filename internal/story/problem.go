@@ -220,7 +220,7 @@ func (p Problem) OtherCalls() result.Prose {
 	if len(p.calls) == 0 {
 		return ""
 	}
-	return result.Say("The same line has this problem in %s: %s.", counted(len(p.calls), "more call"), result.Names(p.calls, few))
+	return result.Say("The same line has this problem in %s: %s.", result.Count(len(p.calls), "more call"), result.Names(p.calls, few))
 }
 
 // Account tells a problem in paragraphs of plain text, without its title, its steps or a diff. rename is as in Cut.

@@ -70,16 +70,22 @@ func TableOf(rollout *result.Rollout) RootTable {
 		t.Prefix = ""
 	}
 	for i, row := range t.Rows {
-		if t.Rows[i].Name = row.Dir; t.Prefix != "" {
-			t.Rows[i].Name = strings.TrimPrefix(row.Dir, t.Prefix+"/")
-		}
+		t.Rows[i].Name = t.Name(row.Dir)
 	}
 	return t
 }
 
+// Name returns a root's folder without the table's Prefix.
+func (t RootTable) Name(dir string) string {
+	if t.Prefix == "" {
+		return dir
+	}
+	return strings.TrimPrefix(dir, t.Prefix+"/")
+}
+
 // Headline counts the roots and what is wrong with them.
 func (t RootTable) Headline() result.Prose {
-	line := result.Say("%s", counted(len(t.Rows), "root"))
+	line := result.Say("%s", result.Count(len(t.Rows), "root"))
 	if t.Prefix != "" {
 		line = result.Say("%s in `%s`", line, t.Prefix)
 	}
@@ -97,7 +103,7 @@ func (t RootTable) Headline() result.Prose {
 
 // PlanHeadline says how many roots a change must plan.
 func PlanHeadline(r *result.Rollout) result.Prose {
-	all := fmt.Sprint(counted(r.Total, "root"))
+	all := fmt.Sprint(result.Count(r.Total, "root"))
 	switch {
 	case len(r.Roots) == 0 && len(r.Gaps) > 0:
 		return result.Say("Nothing to plan in what was read of %s.", all)

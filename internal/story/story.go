@@ -67,14 +67,11 @@ func (c *counter) add(noun string, count int) {
 func (c *counter) phrases() (phrases []string) {
 	for i, noun := range c.nouns {
 		if c.counts[i] > 0 {
-			phrases = append(phrases, counted(c.counts[i], noun))
+			phrases = append(phrases, result.Count(c.counts[i], noun))
 		}
 	}
 	return phrases
 }
-
-// counted is result.Plural for a noun that takes an s.
-func counted(count int, noun string) string { return result.Plural(count, noun, noun+"s") }
 
 // Headline is the verdict of the whole run in a few words, such as "2 new cycles, 1 provider warning".
 func (s *Story) Headline() string {
@@ -107,13 +104,13 @@ func (s *Story) Headline() string {
 	case failed > 0 && len(s.roots) == 1:
 		phrases = append(phrases, "the configuration could not be checked")
 	case failed > 0:
-		phrases = append(phrases, counted(failed, "root")+" could not be checked")
+		phrases = append(phrases, result.Count(failed, "root")+" could not be checked")
 	}
 	if failed > 0 && s.count(func(r *result.Root) bool { return r.HasNewErrors() }) == 0 {
 		phrases[len(phrases)-1] += " (as at the base commit)"
 	}
 	if existing > 0 {
-		phrases = append(phrases, counted(existing, "existing problem"))
+		phrases = append(phrases, result.Count(existing, "existing problem"))
 	}
 	return strings.Join(phrases, ", ")
 }
@@ -172,7 +169,7 @@ func (s *Story) Total() string {
 	if !s.Several && s.Parts[0].Loaded {
 		return s.Parts[0].Summary.Plain()
 	}
-	read := counted(s.count(loaded), "root") + " read"
+	read := result.Count(s.count(loaded), "root") + " read"
 	if count := s.count(func(r *result.Root) bool { return r.Verdict == result.Incomplete }); count > 0 {
 		read += fmt.Sprintf(", %d of them incomplete", count)
 	}
@@ -207,7 +204,7 @@ func (s *Story) Background() result.Prose {
 	}
 	phrases := old.phrases()
 	if count := s.count(func(r *result.Root) bool { return r.Untouched && r.HasGaps() && r.Verdict != result.Failed }); count > 0 {
-		phrases = append(phrases, counted(count, "untouched root")+" with unread parts")
+		phrases = append(phrases, result.Count(count, "untouched root")+" with unread parts")
 	}
 	if slices.ContainsFunc(s.Parts, func(p *Part) bool { return p.dirs == nil && p.Old && p.HasGaps() }) {
 		phrases = append(phrases, "unknown dependencies between roots")
@@ -229,7 +226,7 @@ func (s *Story) Provenance(commit, base string) result.Prose {
 	if len(engines) == 0 {
 		return ""
 	}
-	read := result.Say("Read %s", counted(s.count(loaded), "root"))
+	read := result.Say("Read %s", result.Count(s.count(loaded), "root"))
 	if !s.Several && s.roots[0].Dir != "." {
 		read = result.Say("Read `%s`", s.roots[0].Dir)
 	}

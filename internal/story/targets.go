@@ -198,7 +198,7 @@ func (all Providers) first(shown, mostRegions int) string {
 		case len(p.Known) <= mostRegions:
 			names[i] = strings.Join(append([]string{p.Provider}, p.Known...), " ")
 		case mostRegions > 0:
-			names[i] += " " + counted(len(p.Known), "region")
+			names[i] += " " + result.Count(len(p.Known), "region")
 		}
 	}
 	text := result.Clean(strings.Join(names, ", "))

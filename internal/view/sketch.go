@@ -226,7 +226,7 @@ func (s *Sketch) focus(root *result.Common, opts SketchOptions) error {
 	room.Open, room.Keep = n.home, n.centre
 	fitted := n.Fit(n.near, room)
 	s.Picture, s.Centre = fitted.Picture(n.concerns), fitted.Centre
-	s.Notes = append(s.Notes, fmt.Sprintf("Only what lies within %s of %s is drawn.", result.Plural(n.depth, "arrow", "arrows"), address.Bare(opts.Focus)))
+	s.Notes = append(s.Notes, fmt.Sprintf("Only what lies within %s of %s is drawn.", result.Count(n.depth, "arrow"), address.Bare(opts.Focus)))
 	if len(s.Boxes) < len(n.near) {
 		s.shrunk = fmt.Sprintf("%d boxes are too many for one picture, so %s. --view all draws them all.", len(n.near), s.shrinking())
 		s.Notes = append(s.Notes, s.shrunk)
