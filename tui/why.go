@@ -92,7 +92,7 @@ func caughtPage(member string) *page {
 		return steps
 	})
 	return &page{title: "Why it is in the cycle", sourced: true, tell: func(s *sheet) {
-		if loop(s.doc) == nil {
+		if len(loop(s.doc)) == 0 {
 			s.prose(0, result.Say("No loop leads back to `%s` in the files as they are now.", member))
 			return
 		}

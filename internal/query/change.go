@@ -154,7 +154,7 @@ func (d *declaration) place(n *graph.Node) *graph.Range {
 }
 
 func (d *declaration) addSetting(in *config.Scope, arg *hclsyntax.Attribute) {
-	text := source(in.Module, arg.Expr.Range())
+	text := []byte(in.Module.Text(arg.Expr.Range()))
 	d.settings = append(d.settings, []byte(arg.Name), text)
 	if bytes.Contains(text, []byte("file")) {
 		texts, complete := filesRead(in, arg.Expr)
@@ -167,7 +167,7 @@ func (d *declaration) add(body *hclsyntax.Body, wanted func(name string) bool) {
 	slices.SortFunc(args, func(a, b *hclsyntax.Attribute) int { return cmp.Compare(a.Name, b.Name) })
 	for _, arg := range args {
 		if arg.Name == "depends_on" && body == d.Body && d.Kind != graph.Local {
-			d.order = append(d.order, source(d.Scope.Module, arg.Expr.Range()))
+			d.order = append(d.order, []byte(d.Scope.Module.Text(arg.Expr.Range())))
 		} else if wanted(arg.Name) {
 			d.addSetting(d.Scope, arg)
 		}
@@ -179,15 +179,6 @@ func (d *declaration) add(body *hclsyntax.Body, wanted func(name string) bool) {
 			d.settings = append(d.settings, nil)
 		}
 	}
-}
-
-func source(m *config.Module, r hcl.Range) []byte {
-	for _, f := range m.Files {
-		if f.Path == r.Filename {
-			return r.SliceBytes(f.Text)
-		}
-	}
-	return nil
 }
 
 func compare(now, before declaration) Status {

@@ -86,13 +86,14 @@ func newTouch(r units.Root) *touch {
 
 func (t *touch) touched() bool { return t.stage.Why != "" }
 
-// change marks the root as changed at a line. The first reason is kept, unless it was assumed and this one is not.
-func (t *touch) change(at *result.Range, assumed bool) bool {
-	if t.touched() && (assumed || !t.stage.Assumed) {
-		return false
+// keepsReason reports whether the root's reason stands against another. The first is kept, unless it was assumed and the other is not.
+func (t *touch) keepsReason(assumed bool) bool { return t.touched() && (assumed || !t.stage.Assumed) }
+
+// change marks the root as changed at a line.
+func (t *touch) change(at *result.Range, assumed bool) {
+	if !t.keepsReason(assumed) {
+		t.stage.Why, t.stage.Range, t.stage.Assumed, t.stage.Gone = result.Changed, at, assumed, false
 	}
-	t.stage.Why, t.stage.Range, t.stage.Assumed, t.stage.Gone = result.Changed, at, assumed, false
-	return true
 }
 
 // start notes that the value at an address may differ. Where there is no such node, anything may.

@@ -246,7 +246,7 @@ func codeLines(text []byte) [][]byte {
 
 // changeAt marks a root as changed at a line of a file. For line 0 it takes the first that differs.
 func (c *comparison) changeAt(t *touch, path string, line int, assumed bool) {
-	if t.touched() && (assumed || !t.stage.Assumed) {
+	if t.keepsReason(assumed) {
 		return
 	}
 	if line == 0 {

@@ -119,9 +119,5 @@ func chain(from, to []*graph.Node) []*graph.Edge {
 
 // Caught returns a shortest loop through n, or nothing if it is in no cycle.
 func Caught(root Subject, n *graph.Node) []result.Step {
-	loop := chain([]*graph.Node{n}, []*graph.Node{n})
-	if loop == nil {
-		return nil
-	}
-	return root.Narrate(loop)
+	return root.Narrate(chain([]*graph.Node{n}, []*graph.Node{n}))
 }

@@ -181,7 +181,7 @@ func (at *Atlas) add(n *graph.Node) {
 	}
 	for m := home; m != nil; m = m.Parent {
 		m.Cycles = withCycle(m.Cycles, at.CycleOf(n))
-		if isResource(n) {
+		if n.Kind.IsObject() {
 			m.Resources++
 		}
 	}

@@ -67,7 +67,7 @@ func (b *Box) Name() string {
 func (b *Box) Size() string {
 	count := 0
 	for _, n := range b.Nodes {
-		if isResource(n) {
+		if n.Kind.IsObject() {
 			count++
 		}
 	}
@@ -181,10 +181,6 @@ func (at *Atlas) isIdle(n *graph.Node) bool {
 		return !slices.ContainsFunc(n.In(), isWritten)
 	}
 	return n.Kind == graph.Provider && n.Range == nil
-}
-
-func isResource(n *graph.Node) bool {
-	return n.Kind == graph.Resource || n.Kind == graph.Data || n.Kind == graph.Ephemeral
 }
 
 // IsRemoval reports whether n takes an object away, or out of the state.
