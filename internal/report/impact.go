@@ -54,10 +54,9 @@ func impactJSON(w io.Writer, root *result.Common, impact *query.Impact) error {
 		Via     string         `json:"via"`
 		Range   *rangeJSON     `json:"range"`
 	}
-	affected := make([]entry, len(impact.Affected))
-	for i, a := range impact.Affected {
-		affected[i] = entry{a.Node.Address, a.Node.Kind, a.How, a.Via, at(root.Sources.Locate(a.Reference.Range))}
-	}
+	affected := list(impact.Affected, func(a *query.Affected) entry {
+		return entry{a.Node.Address, a.Node.Kind, a.How, a.Via, at(root.Sources.Locate(a.Reference.Range))}
+	})
 	type change struct {
 		Address string       `json:"address"`
 		Status  query.Status `json:"status"`
@@ -65,10 +64,9 @@ func impactJSON(w io.Writer, root *result.Common, impact *query.Impact) error {
 	}
 	var changes []change
 	if impact.Difference != nil {
-		changes = []change{}
-		for _, c := range impact.Difference.Changes {
-			changes = append(changes, change{c.Address, c.Status, at(root.Sources.Locate(c.Range))})
-		}
+		changes = list(impact.Difference.Changes, func(c query.Change) change {
+			return change{c.Address, c.Status, at(root.Sources.Locate(c.Range))}
+		})
 	}
 	slices.SortFunc(affected, func(a, b entry) int { return cmp.Compare(a.Address, b.Address) })
 	return encode(w, struct {

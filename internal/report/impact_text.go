@@ -23,10 +23,7 @@ func (t *impactTable) text() *page {
 		}
 	}
 	t.write(p, t.treeRows(screenRows))
-	for _, note := range t.notes() {
-		p.gap()
-		p.paragraph("", faint, note)
-	}
+	p.spaced(faint, t.notes()...)
 	return p
 }
 

@@ -39,9 +39,7 @@ func writeMarkdown(w io.Writer, s *story.Story, host Host) error {
 	var openCycles []story.Problem
 	var ended []*entry
 	for _, p := range s.FoldRepeats(func(p story.Problem) bool { return p.Status == result.Existing }) {
-		if p.Cycle != nil && m.drawn == nil {
-			m.drawn = p.Cycle
-		}
+		m.drawn = cmp.Or(m.drawn, p.Cycle)
 		switch {
 		case p.Cycle != nil && slices.ContainsFunc(openCycles, p.SharesEdit):
 			ended = append(ended, fixedEntry(m.line(p)+". A fix above ends this cycle too."))

@@ -98,6 +98,21 @@ func (p *page) paragraph(indent string, color ink, prose result.Prose) {
 	}
 }
 
+// remarks writes paragraphs at the margin, with no empty line between them.
+func (p *page) remarks(all ...result.Prose) {
+	for _, remark := range all {
+		p.paragraph("", plain, remark)
+	}
+}
+
+// spaced writes paragraphs at the margin, each after an empty line.
+func (p *page) spaced(color ink, all ...result.Prose) {
+	for _, prose := range all {
+		p.gap()
+		p.paragraph("", color, prose)
+	}
+}
+
 // heading writes a label and a title. Further lines of the title are indented.
 func (p *page) heading(indent string, color ink, label string, title result.Prose) {
 	for i, line := range p.wrapFrom(ansi.StringWidth(label)-1, title, bold, p.Width-len(indent)-2) {

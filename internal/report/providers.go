@@ -21,12 +21,8 @@ func Providers(w io.Writer, format Format, root *result.Root, wiring *result.Wir
 		p.gap()
 		p.provider(root, provider)
 	}
-	for _, gap := range story.Gaps(root) {
-		p.gap()
-		p.paragraph("", plain, gap)
-	}
-	p.gap()
-	p.paragraph("", plain, providersSummary(root, wiring))
+	p.spaced(plain, story.Gaps(root)...)
+	p.spaced(plain, providersSummary(root, wiring))
 	return p.flush(w)
 }
 

@@ -42,9 +42,7 @@ func ProvidersOfAll(w io.Writer, format Format, estate *result.Estate, roots []W
 		}
 	}
 	p.gap()
-	for _, gap := range story.Of(all).Gaps(func(part *story.Part) bool { return part.Clean }) {
-		p.paragraph("", plain, gap)
-	}
+	p.remarks(story.Of(all).Gaps(func(part *story.Part) bool { return part.Clean })...)
 	p.paragraph("", plain, result.Say("%s in %s. Name one root to see which resources get each.",
 		result.Count(configurations, "provider configuration"), result.Count(len(roots), "root")))
 	return p.flush(w)

@@ -35,32 +35,25 @@ func Roots(w io.Writer, format Format, r *result.Rollout, t Terminal) error {
 	default:
 		p.rootTable(story.TableOf(r), t.Width)
 	}
-	p.rootNotes(r)
+	p.spaced(plain, story.RolloutNotes(r)...)
 	return p.flush(w)
 }
 
 // RootNotes writes what a List leaves out.
 func RootNotes(w io.Writer, r *result.Rollout, t Terminal) error {
 	p := newPage(t)
-	p.rootNotes(r)
+	p.spaced(plain, story.RolloutNotes(r)...)
 	return p.flush(w)
-}
-
-func (p *page) rootNotes(r *result.Rollout) {
-	for _, note := range story.RolloutNotes(r) {
-		p.gap()
-		p.paragraph("", plain, note)
-	}
 }
 
 func rootsJSON(w io.Writer, r *result.Rollout) error {
 	type root struct {
-		Dir     string      `json:"dir"`
-		Wave    int         `json:"wave"`
-		Why     *result.Why `json:"why"`
-		Assumed bool        `json:"assumed"`
-		Range   *rangeJSON  `json:"range"`
-		Needs   []string    `json:"needs"`
+		Dir     string     `json:"dir"`
+		Wave    int        `json:"wave"`
+		Why     *string    `json:"why"`
+		Assumed bool       `json:"assumed"`
+		Range   *rangeJSON `json:"range"`
+		Needs   []string   `json:"needs"`
 	}
 	return encode(w, struct {
 		FormatVersion string     `json:"format_version"`
@@ -69,11 +62,7 @@ func rootsJSON(w io.Writer, r *result.Rollout) error {
 		Deleted       []string   `json:"deleted"`
 		Cycles        [][]string `json:"cycles"`
 	}{formatVersion, list(r.Gaps, gapJSON), list(r.Roots, func(s result.Planned) root {
-		entry := root{Dir: s.Dir, Wave: s.Wave, Assumed: s.Assumed, Range: at(s.Range), Needs: names(s.Needs)}
-		if s.Why != "" {
-			entry.Why = &s.Why
-		}
-		return entry
+		return root{s.Dir, s.Wave, orNull(string(s.Why)), s.Assumed, at(s.Range), names(s.Needs)}
 	}), names(r.Deleted), list(r.Cycles, names)})
 }
 
@@ -128,8 +117,7 @@ func (p *page) rootTable(t story.RootTable, width int) {
 		p.line(line)
 	}
 	if len(t.Cycles)+t.Incomplete+t.Failed > 0 {
-		p.gap()
-		p.paragraph("", faint, result.Say("%s has a cycle, ? is incomplete or may have one, and ! has errors. `%s` says more.", signs[result.Cyclic], story.Command("check", "--recursive")))
+		p.spaced(faint, result.Say("%s has a cycle, ? is incomplete or may have one, and ! has errors. `%s` says more.", signs[result.Cyclic], story.Command("check", "--recursive")))
 	}
 }
 

@@ -138,10 +138,7 @@ func (p *page) like(told story.Problem) {
 	}
 	apart := slices.ContainsFunc(named, func(other story.Problem) bool { return other.Part != told.Part })
 	if len(named) > 0 && !slices.ContainsFunc(named, func(other story.Problem) bool { return other.Title != told.Title }) {
-		var places []string
-		for _, other := range named {
-			places = append(places, other.Place(apart))
-		}
+		places := list(named, func(other story.Problem) string { return other.Place(apart) })
 		p.paragraph("  ", plain, result.Say("%s %s", count, result.Names(places, len(places))))
 		return
 	}
@@ -202,17 +199,13 @@ func Diagnostics(w io.Writer, part result.Part, terminal Terminal) error {
 	told, rest := story.PartOf(part).Alerts()
 	p.heading("", yellow, "Warning:", rest)
 	p.problems(told, roomOn(terminal))
-	for _, note := range part.Shared().Notes {
-		p.paragraph("", plain, note)
-	}
+	p.remarks(part.Shared().Notes...)
 	return p.flush(w)
 }
 
 // Gaps writes what was not read, for an answer that has no room for it.
 func Gaps(w io.Writer, part result.Part, terminal Terminal) error {
 	p := newPage(terminal)
-	for _, gap := range story.Gaps(part) {
-		p.paragraph("", plain, gap)
-	}
+	p.remarks(story.Gaps(part)...)
 	return p.flush(w)
 }

@@ -127,9 +127,7 @@ func Repair(w io.Writer, repair *result.Repair, asked story.Asked, terminal Term
 		p.paragraph("    ", yellow, step.Choice)
 	}
 	p.gap()
-	for _, gap := range notes.Gaps {
-		p.paragraph("", plain, gap)
-	}
+	p.remarks(notes.Gaps...)
 	p.paragraph("", plain, notes.Ending)
 	return p.flush(w)
 }

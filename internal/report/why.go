@@ -20,13 +20,14 @@ func Why(w io.Writer, format Format, root *result.Common, answer *query.Answer, 
 		p.chain(root.Sources, steps)
 		p.line("  ", p.paint(bold, result.Clean(steps[len(steps)-1].To)))
 	}
-	if !answer.Certain {
-		for _, note := range story.Gaps(root) {
-			p.gap()
-			p.paragraph("", faint, note)
-		}
-	}
-	p.gap()
-	p.paragraph("", faint, result.Say("Read as %s.", root.Engine.Title()))
+	p.basis(root, answer.Certain)
 	return p.flush(w)
+}
+
+// basis ends an answer with how the root was read, and if the answer is not certain with what was not.
+func (p *page) basis(root *result.Common, certain bool) {
+	if !certain {
+		p.spaced(faint, story.Gaps(root)...)
+	}
+	p.spaced(faint, result.Say("Read as %s.", root.Engine.Title()))
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/result"
-	"github.com/tfknot/tfknot/internal/story"
 	"github.com/tfknot/tfknot/internal/unknown"
 )
 
@@ -34,17 +33,9 @@ func WhyPlanned(w io.Writer, format Format, root *result.Common, answer *query.P
 		p.paragraph("", plain, result.Say("%s not shown. Ask about one, or use `--format json`.", result.Plural(len(left), "more change is", "more changes are")))
 	}
 	if remark := answer.Remark(); remark != "" {
-		p.gap()
-		p.paragraph("", plain, remark)
+		p.spaced(plain, remark)
 	}
-	if !answer.Certain {
-		for _, note := range story.Gaps(root) {
-			p.gap()
-			p.paragraph("", faint, note)
-		}
-	}
-	p.gap()
-	p.paragraph("", faint, result.Say("Read as %s.", root.Engine.Title()))
+	p.basis(root, answer.Certain)
 	return p.flush(w)
 }
 
@@ -61,12 +52,10 @@ func (p *page) outcome(sources *result.Sources, o query.Outcome, alike []string)
 		p.chain(sources, steps)
 	}
 	if more := len(o.Reasons) - mostReasons; more > 0 {
-		p.gap()
-		p.paragraph("", faint, result.Say("`--format json` has %s.", result.Count(more, "more reason")))
+		p.spaced(faint, result.Say("`--format json` has %s.", result.Count(more, "more reason")))
 	}
 	if len(alike) > 0 {
-		p.gap()
-		p.paragraph("", plain, result.Say("The same goes for %s.", result.Names(alike, 3)))
+		p.spaced(plain, result.Say("The same goes for %s.", result.Names(alike, 3)))
 	}
 	p.gap()
 }
