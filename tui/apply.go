@@ -11,10 +11,8 @@ import (
 	"github.com/tfknot/tfknot/tui/internal/layout"
 )
 
-// firstEdit returns the best of a cycle's fixes that can be applied, or nil.
-func firstEdit(c *result.Cycle) *result.Fix { return firstPatch(c.Fixes) }
-
-func firstPatch(fixes []result.Fix) *result.Fix {
+// firstEdit returns the best of some fixes that can be applied, or nil.
+func firstEdit(fixes []result.Fix) *result.Fix {
 	if at := slices.IndexFunc(fixes, func(fix result.Fix) bool { return len(fix.Patch) > 0 }); at >= 0 {
 		return &fixes[at]
 	}

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	tea "github.com/charmbracelet/bubbletea"
-
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/result"
@@ -19,8 +17,6 @@ type cyclesScreen struct {
 	loader *loader
 	fixer  *fixer
 	source sourcePane
-	// enter goes into one of a repository's roots.
-	enter func(dir string) tea.Cmd
 }
 
 // A problem is an entry of the Cycles screen's sidebar: a cycle, a finding, a diagnostic, or the summary.
@@ -138,8 +134,6 @@ func (c *cyclesScreen) rows(problems []problem, width int) []row {
 	return s.rows
 }
 
-func (c *cyclesScreen) current() *row { return c.listed() }
-
 func (c *cyclesScreen) actions() []action {
 	problems, r := c.problems(), c.current()
 	at := c.shown(problems)
@@ -162,7 +156,7 @@ func (c *cyclesScreen) cycleActions(cycle *result.Cycle, r *row) []action {
 	}
 	return slices.Concat(
 		[]action{bind("f", "fixes", "read the fixes, with their diffs and effects", do(func() { showFixes(&c.history, cycle.ID, 0) }))},
-		c.fixer.actions(cmp.Or(r.fix, firstEdit(cycle))),
+		c.fixer.actions(cmp.Or(r.fix, firstEdit(cycle.Fixes))),
 		when(len(cycle.Cut) > 0, cutActions(c.desk, cycle, r.edges, query.WhatIf.ToggleFirst)...),
 		[]action{bind("m", "", "ask why a block is in the cycle", do(func() { askMember(c.desk, cycle) }))},
 	)

@@ -123,8 +123,8 @@ func (d *desk) drawList(p pane, frame canvas.Area, title canvas.Text) {
 	})
 }
 
-// listed returns the row under the cursor of the list that has the keys.
-func (d *desk) listed() *row {
+// current returns the row under the cursor of the list that has the keys.
+func (d *desk) current() *row {
 	if l := d.lists[d.focused()]; l != nil {
 		return l.current()
 	}

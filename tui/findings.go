@@ -62,7 +62,7 @@ func (c *cyclesScreen) findingActions(id string, r *row) []action {
 	if at < 0 {
 		return nil
 	}
-	return c.fixer.actions(cmp.Or(r.fix, firstPatch(c.doc.fixesOf(c.doc.Findings[at]))))
+	return c.fixer.actions(cmp.Or(r.fix, firstEdit(c.doc.fixesOf(c.doc.Findings[at]))))
 }
 
 // diagnostic quotes its line itself, since the file may be newer than the one that the source pane has.

@@ -85,9 +85,9 @@ func (s *sheet) fix(fix *result.Fix) {
 }
 
 // caution says why an edit needs care, if it does. That goes before its diff.
-func (s *sheet) caution(indent int, fix *result.Fix) {
+func (s *sheet) caution(fix *result.Fix) {
 	if story.NeedsCare(*fix) {
-		s.text(indent, bold.Text("Effects: ").Join(styled(story.InFull(*fix).Effects, plain)))
+		s.text(0, bold.Text("Effects: ").Join(styled(story.InFull(*fix).Effects, plain)))
 		s.gap()
 	}
 }

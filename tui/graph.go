@@ -20,13 +20,11 @@ type graphScreen struct {
 	composer composer
 	tree     treePane
 	links    linksPane
-	// enter goes into the root in a folder.
-	enter func(dir string) tea.Cmd
 }
 
-func newGraphScreen(d *desk, enter func(dir string) tea.Cmd) *graphScreen {
+func newGraphScreen(d *desk) *graphScreen {
 	e := &explorer{desk: d, expanded: map[string]bool{"": true}, inPlace: map[string]bool{}, openFiles: map[string]bool{}}
-	return &graphScreen{explorer: e, composer: composer{explorer: e}, tree: treePane{explorer: e}, links: linksPane{explorer: e}, enter: enter}
+	return &graphScreen{explorer: e, composer: composer{explorer: e}, tree: treePane{explorer: e}, links: linksPane{explorer: e}}
 }
 
 // figureRoom is the most that a figure can have, inside its frame and above the status line.
@@ -117,7 +115,7 @@ func (g *graphScreen) current() *row {
 	if g.focused() == inFigure {
 		return g.scene.current()
 	}
-	return g.listed()
+	return g.desk.current()
 }
 
 func (g *graphScreen) copy(s *sheet) string {
@@ -145,7 +143,7 @@ func (g *graphScreen) actions() []action {
 	}
 	return slices.Concat(own(),
 		when(above && module != nil && module.Parent != nil, bind("enter", "open", "draw what is in this module", do(func() { g.descend(module) }))),
-		when(above && n != nil && g.doc.IsEstate(), bind("enter", "open", "go into this root", func() tea.Cmd { return g.enter(n.Address) })),
+		when(above && n != nil && g.doc.IsEstate(), bind("enter", "open", "go into this root", func() tea.Cmd { return g.enterAt(n.Address, nil) })),
 		when(above && n != nil && at.focus != at.selected, focus),
 		[]action{bind("s", shapeNames[other], "go round the outline, the boxes and the matrix", do(func() { g.reshape(other) }))},
 		when(at.focus != "",

@@ -79,7 +79,7 @@ func (l *linksPane) follow(name string) {
 }
 
 func (l *linksPane) actions() []action {
-	return slices.Concat(l.lists[l.focused()].actions("move"), l.listed().actions(), []action{
+	return slices.Concat(l.lists[l.focused()].actions("move"), l.current().actions(), []action{
 		bind("←→", "", "go to the other list", do(func() { l.focusOn(inWaits + inNeeded - l.focused()) }), "left", "right", "h", "l"),
 		bind("esc", "", "go to the graph", do(func() { l.focusOn(inFigure) })),
 	})

@@ -99,9 +99,7 @@ func (m *model) press(msg tea.KeyMsg) tea.Cmd {
 	return nil
 }
 
-// enter goes into one of the roots of a repository.
-func (m *model) enter(dir string) tea.Cmd { return m.enterAt(dir, nil) }
-
+// enterAt goes into one of the roots of a repository.
 func (m *model) enterAt(dir string, arrive func(*desk)) tea.Cmd {
 	outer := m.visit
 	m.visit = newVisit(m, m.window, dir)

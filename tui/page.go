@@ -42,8 +42,6 @@ func (p *pageScreen) draw(a canvas.Area) {
 	p.source.draw(p.desk, source, l.current())
 }
 
-func (p *pageScreen) current() *row { return p.listed() }
-
 func (p *pageScreen) actions() []action {
 	r := p.current()
 	return slices.Concat(p.lists[inPage].actions("move"), r.actions(), p.at.page.keys, p.fixer.actions(r.fix),

@@ -105,8 +105,6 @@ func (v *providersScreen) draw(a canvas.Area) {
 	v.source.draw(v.desk, source, users.current())
 }
 
-func (v *providersScreen) current() *row { return v.listed() }
-
 func (v *providersScreen) actions() []action {
 	return slices.Concat(v.lists[v.focused()].actions("move"), v.current().actions(), v.sideActions())
 }

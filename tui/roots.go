@@ -124,7 +124,7 @@ func (c *cyclesScreen) rootProblems() []problem {
 
 // rootActions lead into a root that is listed. It may be nil.
 func (c *cyclesScreen) rootActions(root *result.Root) []action {
-	return when(root != nil, bind("enter", "open", "go into this root", func() tea.Cmd { return c.enter(root.Dir) }))
+	return when(root != nil, bind("enter", "open", "go into this root", func() tea.Cmd { return c.enterAt(root.Dir, nil) }))
 }
 
 // root sums up what is wrong inside one root.

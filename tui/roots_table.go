@@ -192,8 +192,6 @@ func placeName(p story.Place) string {
 	return strings.Join(slices.DeleteFunc([]string{p.Provider, p.Account, p.Region}, func(s string) bool { return s == "" || s == story.NotKnown }), " ")
 }
 
-func (v *rootsScreen) current() *row { return v.listed() }
-
 func (v *rootsScreen) actions() []action {
 	r := v.current()
 	actions := v.lists[inRoots].actions("move")

@@ -25,7 +25,7 @@ func (p *sourcePane) draw(d *desk, frame canvas.Area, r *row) {
 	}
 	if r.fix != nil && r.fix.Shown+r.fix.Sketch != "" {
 		s := d.sheet(textWidth(frame.W))
-		s.caution(0, r.fix)
+		s.caution(r.fix)
 		s.diff(0, r.fix, frame.H/8)
 		s.code(0, r.fix.Sketch)
 		(&list{rows: s.rows, spot: &spot{}}).draw(d.theme, frame, plain.Text("The fix"), false)

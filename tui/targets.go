@@ -82,8 +82,6 @@ func (v *targetsScreen) uses(target story.Target, room int) []row {
 	return rows
 }
 
-func (v *targetsScreen) current() *row { return v.listed() }
-
 func (v *targetsScreen) actions() []action {
 	return slices.Concat(v.lists[v.focused()].actions("move"), v.current().actions(), v.sideActions())
 }

@@ -36,10 +36,10 @@ type visit struct {
 
 func newVisit(m *model, w *window, dir string) *visit {
 	d := &desk{window: w, history: newHistory(), unfolded: map[string]bool{}}
-	v := &visit{desk: d, loader: newLoader(m, d, dir), graph: newGraphScreen(d, m.enter), exit: m.exit}
+	v := &visit{desk: d, loader: newLoader(m, d, dir), graph: newGraphScreen(d), exit: m.exit}
 	v.fixer = &fixer{desk: d, loader: v.loader}
 	d.enterAt, v.targets = m.enterAt, &targetsScreen{desk: d}
-	v.tabs = [tabCount]screen{&cyclesScreen{desk: d, loader: v.loader, fixer: v.fixer, enter: m.enter}, v.graph, &providersScreen{desk: d}, &rootsScreen{desk: d}}
+	v.tabs = [tabCount]screen{&cyclesScreen{desk: d, loader: v.loader, fixer: v.fixer}, v.graph, &providersScreen{desk: d}, &rootsScreen{desk: d}}
 	v.pages, d.jumpTo = &pageScreen{desk: d, fixer: v.fixer}, v.graph.jumpTo
 	return v
 }
