@@ -28,6 +28,16 @@ func (s *sheet) wheres(place *graph.Range) []canvas.Text {
 	return ways
 }
 
+// whereFitting returns the fullest way to name a place within a width, or nil.
+func (s *sheet) whereFitting(place *graph.Range, width int) canvas.Text {
+	for _, where := range s.wheres(place) {
+		if where.Width() <= width {
+			return where
+		}
+	}
+	return nil
+}
+
 // installed marks code that is not the user's.
 const installed = "installed"
 

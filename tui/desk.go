@@ -110,17 +110,7 @@ func (d *desk) text(p pane, rows []row) *list {
 
 // drawList draws a pane's list, and gives it the mouse there.
 func (d *desk) drawList(p pane, frame canvas.Area, title canvas.Text) {
-	l := d.lists[p]
-	l.draw(d.theme, frame, title, d.focused() == p)
-	d.zones = append(d.zones, zone{
-		area:   l.area,
-		scroll: func(by layout.Point) { l.steer(func() { l.scroll(by.Y) }) },
-		click: func(_, y int) (again bool) {
-			l.steer(func() { again = l.click(y) && d.focused() == p })
-			d.focusOn(p)
-			return again
-		},
-	})
+	d.lists[p].show(d.window, frame, title, d.focused() == p, func() { d.focusOn(p) })
 }
 
 // current returns the row under the cursor of the list that has the keys.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/view"
 	"github.com/tfknot/tfknot/tui/internal/canvas"
 	"github.com/tfknot/tfknot/tui/internal/layout"
@@ -224,10 +223,7 @@ func trace(t *theme, a canvas.Area, wires canvas.Wires, corner layout.Point, pat
 
 func (d *drawing) border(t *theme, i int, selected bool) (*canvas.Pen, canvas.Style) {
 	box := d.Boxes[i]
-	pen, style := t.double, kindStyle(graph.ModuleStart)
-	if box.Node != nil {
-		pen, style = t.penFor(box.Node.Kind), kindStyle(box.Node.Kind)
-	}
+	pen, style := t.penFor(kindOf(box)), kindStyle(kindOf(box))
 	switch {
 	case len(box.Cycles) > 0 && (box.Node == nil || !view.IsRemoval(box.Node)):
 		pen, style = t.heavy, cycleStyle(box.Cycles[0])

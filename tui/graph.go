@@ -102,11 +102,8 @@ func (g *graphScreen) status(width int) canvas.Text {
 	}
 	selected, counts := g.at.graph.selected, g.links.counts()
 	name := g.theme.badges(g.doc.cyclesAt(selected)).Add(bold, selected).Join(g.verdictWords(g.doc.Graph.Lookup(selected)))
-	for _, where := range g.sheet(width).wheres(g.selection().place) {
-		if name.Width()+where.Width()+counts.Width()+4 <= width {
-			name = name.Add(plain, "  ").Join(where)
-			break
-		}
+	if where := g.sheet(width).whereFitting(g.selection().place, width-name.Width()-counts.Width()-4); where != nil {
+		name = name.Add(plain, "  ").Join(where)
 	}
 	return g.theme.spread(name, counts, width)
 }

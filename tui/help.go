@@ -14,7 +14,7 @@ func helpPage(here, everywhere []action, legend bool) *page {
 			s.heading(bold.Text([]string{"Here", "Everywhere"}[i]))
 			for _, a := range actions {
 				if name := s.theme.keyName(a.Help().Key); a.Help().Desc != "" {
-					s.add(row{lines: s.hang(accent.Text("  "+name+spaces(11-canvas.Width(name))), plain.Text(s.theme.keyName(a.Help().Desc)))})
+					s.explain(accent, name, s.theme.keyName(a.Help().Desc))
 				}
 			}
 		}
@@ -26,6 +26,11 @@ func helpPage(here, everywhere []action, legend bool) *page {
 	}}
 }
 
+// explain adds a key or a sign, with its meaning beside it.
+func (s *sheet) explain(style canvas.Style, sample, meaning string) {
+	s.add(row{lines: s.hang(style.Text("  "+sample+spaces(11-canvas.Width(sample))), plain.Text(meaning))})
+}
+
 // legend explains the graph, for the help.
 func (s *sheet) legend() {
 	t := s.theme
@@ -35,28 +40,25 @@ func (s *sheet) legend() {
 		if box {
 			sample = pen[canvas.Down|canvas.Right] + dash + dash + pen[canvas.Down|canvas.Left]
 		}
-		s.add(row{lines: s.hang(style.Text("  "+sample+spaces(7)), plain.Text(meaning))})
-	}
-	sign := func(style canvas.Style, sample, meaning string) {
-		s.add(row{lines: s.hang(style.Text("  "+sample+spaces(11-canvas.Width(sample))), plain.Text(meaning))})
+		s.explain(style, sample, meaning)
 	}
 	s.heading(bold.Text("The outline"))
 	s.text(2, plain.Text("Above the selection is what it waits for, and below it what needs it. What is indented lies a step further."))
 	s.heading(bold.Text("The matrix"))
 	s.text(2, plain.Text("Rows come in an order in which they can be built. A row waits for the columns that it has a mark in."))
-	sign(plain, "3", "the number of references; ++ is more than there is room for")
-	sign(faint, t.implied, "an implicit dependency, on a provider's settings or a module's call")
-	sign(cycleStyle(1), t.heavy[canvas.Up|canvas.Down]+"  "+t.heavy[canvas.Up|canvas.Down], "the rows and columns of a cycle")
-	sign(cycleStyle(1), t.scissors, "the suggested cut; on the diagonal, it is inside that module")
-	sign(plain, "(3)", "a wait for a later row that is not a cycle by itself, as between modules that feed each other")
-	sign(faint, t.left+" "+t.right, "more marks that way")
+	s.explain(plain, "3", "the number of references; ++ is more than there is room for")
+	s.explain(faint, t.implied, "an implicit dependency, on a provider's settings or a module's call")
+	s.explain(cycleStyle(1), t.heavy[canvas.Up|canvas.Down]+"  "+t.heavy[canvas.Up|canvas.Down], "the rows and columns of a cycle")
+	s.explain(cycleStyle(1), t.scissors, "the suggested cut; on the diagonal, it is inside that module")
+	s.explain(plain, "(3)", "a wait for a later row that is not a cycle by itself, as between modules that feed each other")
+	s.explain(faint, t.left+" "+t.right, "more marks that way")
 	s.heading(bold.Text("The boxes"))
 	line(t.square, plain, true, "a resource")
 	line(t.dashed, kindStyle(graph.Data), true, "a data source, variable, local or output")
 	line(t.round, kindStyle(graph.Provider), true, "a provider configuration")
 	line(t.double, kindStyle(graph.ModuleStart), true, "a module, with the number of resources in it")
-	sign(plain, "[] () <>", "where room is short: a resource or module, a data source or value, a provider")
-	sign(faint, t.outside, "outside this module")
+	s.explain(plain, "[] () <>", "where room is short: a resource or module, a data source or value, a provider")
+	s.explain(faint, t.outside, "outside this module")
 	line(t.heavy, cycleStyle(1), true, "in the cycle with that number")
 	line(t.heavyDashed, cycleStyle(1), true, "the destroying of an object, in a cycle")
 	line(t.round, faint, false, "waits for, directly or through values")

@@ -84,10 +84,9 @@ func (r impactRows) add(b *query.Branch, depth int) {
 			name := faint.Text(spaces(2*depth)+sign+" ").Add(kindStyle(graph.ModuleStart), child.Name)
 			counts := plain.Text(r.tree.Counts(child))
 			cause, place := r.tree.Cause(child)
-			for _, where := range s.wheres(place) {
-				if told := counts.Add(faint, ", "+cause).Join(where); name.Width()+told.Width()+2 <= s.width {
-					return t.spread(name, told, s.width)
-				}
+			told := counts.Add(faint, ", "+cause)
+			if where := s.whereFitting(place, s.width-name.Width()-told.Width()-2); where != nil {
+				return t.spread(name, told.Join(where), s.width)
 			}
 			name[1].Text = t.abridge(child.Name, s.width-counts.Width()-2*depth-3)
 			return t.spread(name, counts, s.width)

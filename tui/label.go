@@ -28,10 +28,7 @@ func (l labeller) labels(slim bool) [][]canvas.Text {
 	}
 	width := min(max(l.width/4, 24), 36)
 	for i, b := range l.boxes {
-		style, parts, most := kindStyle(graph.ModuleStart), breakAddress(names[i], width), 44
-		if b.Node != nil {
-			style = kindStyle(b.Node.Kind)
-		}
+		style, parts, most := kindStyle(kindOf(b)), breakAddress(names[i], width), 44
 		if l.dim[i] {
 			style = faint
 		}
@@ -63,13 +60,23 @@ func (l labeller) annotate(lines []canvas.Text, b *view.Box) {
 	}
 }
 
+// kindOf returns the kind of node that a box is drawn as.
+func kindOf(b *view.Box) graph.NodeKind {
+	switch {
+	case b.Node != nil:
+		return b.Node.Kind
+	case b.File != "":
+		return graph.Resource
+	}
+	return graph.ModuleStart
+}
+
 // brackets stand for the border of a slim box.
 func brackets(b *view.Box) string {
-	switch {
-	case b.Node == nil:
-	case b.Node.Kind == graph.Provider:
+	switch kind := kindOf(b); {
+	case kind == graph.Provider:
 		return "<>"
-	case b.Node.Kind == graph.Data || b.Node.Kind == graph.Ephemeral || b.Node.Kind.IsValue():
+	case kind == graph.Data || kind == graph.Ephemeral || kind.IsValue():
 		return "()"
 	}
 	return "[]"

@@ -8,6 +8,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/tui/internal/canvas"
+	"github.com/tfknot/tfknot/tui/internal/layout"
 )
 
 // A row is one entry of a list: some lines, and what the keys act on while the cursor is there.
@@ -197,6 +198,20 @@ func (l *list) click(y int) (again bool) {
 		}
 	}
 	return false
+}
+
+// show draws the list, and gives it the mouse there. A click calls focus, which gives it the keys.
+func (l *list) show(w *window, frame canvas.Area, title canvas.Text, focused bool, focus func()) {
+	l.draw(w.theme, frame, title, focused)
+	w.zones = append(w.zones, zone{
+		area:   l.area,
+		scroll: func(by layout.Point) { l.steer(func() { l.scroll(by.Y) }) },
+		click: func(_, y int) (again bool) {
+			l.steer(func() { again = l.click(y) && focused })
+			focus()
+			return again
+		},
+	})
 }
 
 // draw fills a pane. The first column is the cursor's, and the frame's right edge shows how far the list goes on.

@@ -93,13 +93,9 @@ func (o *outlinePane) sideTitle(d view.Direction) canvas.Text {
 // centreRows are the box in the middle, with the ends of the arrows that leave it and reach it.
 func (o *outlinePane) centreRows(b *view.Box, waits, needed bool, width int) []row {
 	t := o.theme
-	pen, style := t.double, accent
+	pen, style := t.penFor(kindOf(b)), accent
 	if len(b.Cycles) > 0 {
 		pen, style = t.heavy, cycleStyle(b.Cycles[0])
-	} else if b.Node != nil {
-		pen = t.penFor(b.Node.Kind)
-	} else if b.File != "" {
-		pen = t.square
 	}
 	label := t.badges(b.Cycles)
 	label = label.Add(bold, t.abridge(o.nearName(b), width-4-label.Width()))
@@ -158,14 +154,8 @@ func (o *outlinePane) nearLine(lead canvas.Text, a *view.Arrow, d view.Direction
 	case why.Kind == graph.DependsOn && far.Node != nil && lead.Width()+canvas.Width(o.nearName(far))+len(why.Kind) < width:
 		note = faint.Text(" " + string(why.Kind))
 	}
-	named := kindStyle(graph.ModuleStart)
-	if far.Node != nil {
-		named = kindStyle(far.Node.Kind)
-	} else if far.File != "" {
-		named = plain
-	}
 	name := t.abridge(o.nearName(far), width-lead.Width()-note.Width(), others...)
-	return o.sheet(width).placed(lead.Add(named, name).Join(note), a.Telling().Range)
+	return o.sheet(width).placed(lead.Add(kindStyle(kindOf(far)), name).Join(note), a.Telling().Range)
 }
 
 // nearName names a box as the level writes it.

@@ -155,17 +155,9 @@ func (o *outlinePane) draw(frame canvas.Area, title canvas.Text) {
 // drawSide draws the outline or the neighbours, and gives that side the mouse.
 func (o *outlinePane) drawSide(l *list, frame canvas.Area, title canvas.Text, walking bool) {
 	g := &o.at.graph
-	has := o.focused() == inFigure && g.walking == walking
-	l.draw(o.theme, frame, title, has)
-	o.zones = append(o.zones, zone{
-		area:   l.area,
-		scroll: func(by layout.Point) { l.steer(func() { l.scroll(by.Y) }) },
-		click: func(_, y int) (again bool) {
-			l.steer(func() { again = l.click(y) && has })
-			o.focusOn(inFigure)
-			g.walking, g.chosen = walking, true
-			return again
-		},
+	l.show(o.window, frame, title, o.focused() == inFigure && g.walking == walking, func() {
+		o.focusOn(inFigure)
+		g.walking, g.chosen = walking, true
 	})
 }
 

@@ -76,9 +76,11 @@ func (v *rootsScreen) columns(room int) columns {
 		{title: "  ROOT"}, {title: "RESOURCES", numeric: true}, {title: "PROVIDERS"},
 		{title: "STATE"}, {title: "NEEDS", numeric: true}, {title: "NEEDED BY", numeric: true},
 	}
+	cs.widen("") // the first title stays, even with no rows
 	for _, r := range v.doc.table.Rows {
 		cs.widen("  "+r.Name, "", r.Providers.Within(room), r.State, "", "")
 	}
+	longestName := cs[name].width
 	cs.narrow(providers, 28, room)
 	for _, i := range []int{state, needs, neededBy} {
 		cs.drop(i, room)
@@ -88,17 +90,9 @@ func (v *rootsScreen) columns(room int) columns {
 	cs.narrow(providers, 16, room)
 	cs.narrow(name, 28, room)
 	cs.drop(providers, room)
-	cs[name].width = min(cs[name].width+max(room-cs.width(), 0), v.longestName()+2)
+	cs[name].width = min(cs[name].width+max(room-cs.width(), 0), longestName)
 	cs.narrow(name, 4, room)
 	return cs
-}
-
-func (v *rootsScreen) longestName() int {
-	longest := len("ROOT")
-	for _, r := range v.doc.table.Rows {
-		longest = max(longest, canvas.Width(r.Name))
-	}
-	return longest
 }
 
 // name is a root's verdict as a sign, and its name.

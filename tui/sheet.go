@@ -117,12 +117,7 @@ func (s *sheet) reference(key string, place *graph.Range) *row {
 
 // placed fits a text on one line, with its place at the end if there is room.
 func (s *sheet) placed(text canvas.Text, place *graph.Range) canvas.Text {
-	for _, where := range s.wheres(place) {
-		if text.Width()+where.Width()+2 <= s.width {
-			return s.theme.spread(text, where, s.width)
-		}
-	}
-	return text.Shorten(s.width, s.theme.ellipsis)
+	return s.theme.spread(text, s.whereFitting(place, s.width-text.Width()-2), s.width)
 }
 
 // declaredAt returns the place of a node that may be nil.

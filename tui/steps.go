@@ -103,11 +103,9 @@ func (s *sheet) step(key string, shown result.Step, behind []result.Step) *row {
 // locate names a place at the end of the first line that has room for it, or else on a new one.
 func (s *sheet) locate(lines []canvas.Text, place *graph.Range, width int) []canvas.Text {
 	for i, line := range lines {
-		for _, where := range s.wheres(place) {
-			if line.Width()+where.Width()+2 <= width {
-				lines[i] = s.theme.spread(line, where, width)
-				return lines
-			}
+		if where := s.whereFitting(place, width-line.Width()-2); where != nil {
+			lines[i] = s.theme.spread(line, where, width)
+			return lines
 		}
 	}
 	if place != nil {
