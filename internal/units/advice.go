@@ -15,10 +15,7 @@ import (
 func (a *Account) advise(w *wait, loop []*graph.Edge) proposal.Fix {
 	from, to, file := a.names(w)
 	l := w.links[0]
-	name := named(string(l.kind), l.block)
-	if l.kind == graph.RemoteState {
-		name = l.reader.Address()
-	}
+	name := l.address()
 	switch w.cause {
 	case overridden:
 		return proposal.Fix{

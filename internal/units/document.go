@@ -146,8 +146,7 @@ func properties(expr hclsyntax.Expression) []*hclsyntax.Attribute {
 	var found []*hclsyntax.Attribute
 	for _, item := range object.Items {
 		if name, known := syntax.ItemKey(item); known {
-			key := item.KeyExpr.Range()
-			found = append(found, &hclsyntax.Attribute{Name: name, Expr: item.ValueExpr, NameRange: key, SrcRange: hcl.RangeBetween(key, item.ValueExpr.Range())})
+			found = append(found, &hclsyntax.Attribute{Name: name, Expr: item.ValueExpr, NameRange: item.KeyExpr.Range(), SrcRange: syntax.ItemRange(item)})
 		}
 	}
 	return found

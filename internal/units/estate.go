@@ -216,6 +216,5 @@ func (e *Estate) Assumed() (names []string) {
 			names = append(names, m.unit.assumed...)
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return sortedSet(names)
 }

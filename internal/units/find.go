@@ -99,8 +99,7 @@ func (r *Reader) Glance(dir string) (roots []string, terragrunt bool) {
 	w.visit(dir, ".", false)
 	found := slices.Concat(slices.DeleteFunc(w.units, func(unit string) bool { return unit == dir }), w.stacks)
 	if terragrunt = len(found) > 0; !terragrunt {
-		slices.Sort(w.code)
-		w.code = slices.DeleteFunc(slices.Compact(w.code), func(folder string) bool { return folder == dir })
+		w.code = slices.DeleteFunc(sortedSet(w.code), func(folder string) bool { return folder == dir })
 		found = w.uncalled(w.code[:min(len(w.code), maxFolders)], nil)
 	}
 	for _, root := range found {
@@ -134,8 +133,7 @@ func (w *walk) survey() *Survey {
 	filters := w.filters(w.top)
 	onDisk := slices.Clone(w.units)
 	templates := w.expand(survey, filters)
-	slices.Sort(w.units)
-	w.units = slices.DeleteFunc(slices.Compact(w.units), func(dir string) bool { return !filters.admits(relative(w.top, dir), "unit") })
+	w.units = slices.DeleteFunc(sortedSet(w.units), func(dir string) bool { return !filters.admits(relative(w.top, dir), "unit") })
 
 	units := mapped(w.units, w.Unit)
 	served, needed, sources := map[string]bool{}, map[string]bool{}, map[string]bool{}
@@ -174,8 +172,7 @@ func (w *walk) survey() *Survey {
 	for _, dir := range onDisk {
 		sources[dir] = true
 	}
-	slices.Sort(w.code)
-	for _, dir := range w.uncalled(slices.Compact(w.code), slices.Sorted(maps.Keys(sources))) {
+	for _, dir := range w.uncalled(sortedSet(w.code), slices.Sorted(maps.Keys(sources))) {
 		switch name := relative(w.top, dir); {
 		case w.holdsOnly(dir, pieces): // root-dropped-as-pieces
 		case dir != w.top && w.has(dir, unitFile+".json"):

@@ -23,7 +23,6 @@ func (m *member) flows(links ...*link) (flows []flow) {
 		for _, use := range m.uses(l) {
 			f := flow{use: use}
 			if entries, followed := m.entries(use); followed {
-				entries = slices.DeleteFunc(entries, func(n *graph.Node) bool { return n == nil })
 				f.reached = knot.Downstream(nil).Reach(entries...)
 				for _, n := range entries {
 					f.reached[n] = true
@@ -35,25 +34,25 @@ func (m *member) flows(links ...*link) (flows []flow) {
 	return flows
 }
 
-// entries returns the nodes at which a value comes into the root's code, and whether that is known. Some may be nil.
+// entries returns the nodes at which a value comes into the root's code, and whether that is known.
 func (m *member) entries(u use) (nodes []*graph.Node, known bool) {
 	switch code := m.code(); {
 	case code == nil:
 	case u.node != "":
-		return []*graph.Node{code.Lookup(u.node)}, code.Lookup(u.node) != nil
+		nodes, known = []*graph.Node{code.Lookup(u.node)}, code.Lookup(u.node) != nil
 	case u.input != nil:
-		return []*graph.Node{code.Lookup("var." + u.input.name)}, true
+		nodes, known = []*graph.Node{code.Lookup("var." + u.input.name)}, true
 	case u.generate != nil:
 		for _, b := range m.Tree.Root.Module.Blocks {
 			if made := b.File.Generated; made != nil && made.At == config.Place(u.generate.DefRange()) && holdsPlaceholder(b) {
 				if b.Kind == config.Call || b.Kind == config.Settings {
 					return nil, false
 				}
-				nodes = append(nodes, code.Lookup(b.Name))
+				nodes, known = append(nodes, code.Lookup(b.Name)), true
 			}
 		}
 	}
-	return nodes, len(nodes) > 0
+	return slices.DeleteFunc(nodes, func(n *graph.Node) bool { return n == nil }), known
 }
 
 func holdsPlaceholder(b *config.Block) bool {
@@ -84,8 +83,7 @@ func reachedBy(flows []flow, wanted func(*graph.Node) bool) (addresses []string)
 			}
 		}
 	}
-	slices.Sort(addresses)
-	return slices.Compact(addresses)
+	return sortedSet(addresses)
 }
 
 // objects returns the resources that wait for some values. A module that was not read stands for those in it.

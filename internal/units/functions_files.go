@@ -15,6 +15,7 @@ import (
 
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/eval"
+	"github.com/tfknot/tfknot/internal/syntax"
 	"github.com/tfknot/tfknot/internal/workspace"
 )
 
@@ -276,8 +277,7 @@ func (s *scope) read(at string) *readConfig {
 	if doc.problems.HasErrors() {
 		value, s.diagnostics = cty.DynamicVal, append(s.diagnostics, doc.problems...)
 	}
-	slices.Sort(s.consulted)
-	read := &readConfig{outcome{value, s.doubt}, slices.Compact(s.consulted), s.unitSpecific || s.copiedBy != nil || len(s.diagnostics) > len(outer.diagnostics)}
+	read := &readConfig{outcome{value, s.doubt}, sortedSet(s.consulted), s.unitSpecific || s.copiedBy != nil || len(s.diagnostics) > len(outer.diagnostics)}
 	s.reading, s.consulted, s.unitSpecific, s.doubt, s.evaluator = outer.reading, outer.consulted, outer.unitSpecific, outer.doubt, outer.evaluator
 	if !read.unitSpecific {
 		s.configs.Store(at, read)
@@ -292,14 +292,12 @@ func (s *scope) read(at string) *readConfig {
 // endless refuses a file that is already being read, at a place in s.reading, or else one that is too far down.
 func (s *scope) endless(path string, again int) *hcl.Diagnostic {
 	at := hcl.Range{Filename: s.Path}
-	_ = hclsyntax.VisitAll(s.body, func(node hclsyntax.Node) hcl.Diagnostics { // it reports none
-		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && call.Name == "read_terragrunt_config" {
-			if at.Empty() || call.Range().Start.Byte < at.Start.Byte {
-				at = call.Range()
-			}
+	for _, call := range syntax.Nodes[*hclsyntax.FunctionCallExpr](s.body) {
+		if call.Name == "read_terragrunt_config" {
+			at = call.Range()
+			break
 		}
-		return nil
-	})
+	}
 	if again < 0 {
 		return problem(at, fmt.Sprintf("Past a limit: more than %d files read one another in a row", maxReads), "")
 	}

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/syntax"
 )
 
 // Inputs returns the paths other than code that the unit is made from, in order: the files that it reads or hands to
@@ -34,8 +34,7 @@ func (u *Unit) consult() []string {
 	for c := u.own.copiedBy; c != nil; c = c.within {
 		files = append(files, c.by.consulted...)
 	}
-	slices.Sort(files)
-	return slices.Compact(files)
+	return sortedSet(files)
 }
 
 func (s *scope) consultBody(body *hclsyntax.Body) {
@@ -112,14 +111,10 @@ func (s *scope) startOf(function string) string {
 }
 
 // findFileCalls returns the calls whose first argument is a file.
-func (d *document) findFileCalls() (calls []*hclsyntax.FunctionCallExpr) {
-	_ = hclsyntax.VisitAll(d.body, func(node hclsyntax.Node) hcl.Diagnostics { // it reports none
-		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && len(call.Args) > 0 && (readsBeside(call.Name) || readsInUnit(call.Name)) {
-			calls = append(calls, call)
-		}
-		return nil
+func (d *document) findFileCalls() []*hclsyntax.FunctionCallExpr {
+	return slices.DeleteFunc(syntax.Nodes[*hclsyntax.FunctionCallExpr](d.body), func(call *hclsyntax.FunctionCallExpr) bool {
+		return len(call.Args) == 0 || (!readsBeside(call.Name) && !readsInUnit(call.Name))
 	})
-	return calls
 }
 
 // noteAbsentFiles makes a gap of each local or inputs that reads a file of values which is not there. The caller holds u.mu.

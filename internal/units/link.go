@@ -228,7 +228,7 @@ func (l *link) path(value outcome) {
 
 // resolve finds where a link leads. It gives none if that is not known, and for a stack one to each of its units (tg-depends-on-stack).
 func (u *Unit) resolve(l *link) []*link {
-	s, part, at := u.own, named(string(l.kind), l.block), rangeOf(l.expr, l.block)
+	s, part, at := u.own, l.address(), rangeOf(l.expr, l.block)
 	unsure := func(why doubt) {
 		u.unsure = true
 		u.missing(part, at, why, false)

@@ -2,7 +2,6 @@ package units
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/workspace"
@@ -11,40 +10,28 @@ import (
 // Origins is what a root is made from: the folders of its code, and other files. Both are in order.
 type Origins struct{ Folders, Files []string }
 
-func (m *member) origins() Origins {
-	o := Origins{Folders: []string{m.Dir}}
-	if m.unit != nil {
-		o.Folders, o.Files = []string{m.unit.ownDir()}, m.unit.Inputs()
-		o.Folders = append(o.Folders, Root{m}.overlays()...)
+// Origins returns what the root is made from.
+func (r Root) Origins() Origins {
+	o := Origins{Folders: append(r.overlays(), r.Home())}
+	if r.unit != nil {
+		o.Files = r.unit.Inputs()
 	}
-	if m.Tree != nil {
-		for _, module := range m.Tree.Modules() {
+	if r.Tree != nil {
+		for _, module := range r.Tree.Modules() {
 			o.Folders = append(o.Folders, module.Dir)
 		}
 	}
-	slices.Sort(o.Folders)
-	o.Folders = slices.Compact(o.Folders)
+	o.Folders = sortedSet(o.Folders)
 	return o
 }
 
 // All returns what all the roots together are made from.
 func (e *Estate) All() (all Origins) {
-	seen := map[string]bool{}
-	add := func(list *[]string, paths []string) {
-		for _, path := range paths {
-			if !seen[path] {
-				seen[path], *list = true, append(*list, path)
-			}
-		}
+	for _, r := range e.Roots() {
+		o := r.Origins()
+		all.Folders, all.Files = append(all.Folders, o.Folders...), append(all.Files, o.Files...)
 	}
-	for _, m := range e.members {
-		o := m.origins()
-		add(&all.Folders, o.Folders)
-		add(&all.Files, o.Files)
-	}
-	slices.Sort(all.Folders)
-	slices.Sort(all.Files)
-	return all
+	return Origins{sortedSet(all.Folders), sortedSet(all.Files)}
 }
 
 // Engine returns the dialect in which most of the roots were read.

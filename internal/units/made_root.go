@@ -38,9 +38,6 @@ func (r Root) Home() string {
 	return r.Dir
 }
 
-// Origins returns what the root is made from.
-func (r Root) Origins() Origins { return r.origins() }
-
 // Backend returns the kind of backend that the root declares, or the empty string.
 func (r Root) Backend() string {
 	if r.unit != nil {
@@ -135,10 +132,7 @@ func (u *Unit) borrowedIntakes() (found []Intake) {
 }
 
 // Entries returns the nodes of Code at which a value comes in, and whether that is known.
-func (r Root) Entries(in Intake) ([]*graph.Node, bool) {
-	nodes, known := r.entries(in.use)
-	return slices.DeleteFunc(nodes, func(n *graph.Node) bool { return n == nil }), known
-}
+func (r Root) Entries(in Intake) ([]*graph.Node, bool) { return r.entries(in.use) }
 
 // Outputs returns the names of the root's outputs, and whether those are all.
 func (r Root) Outputs() (names []string, all bool) {

@@ -37,10 +37,8 @@ func Parts(roots []Root) map[string]bool {
 // makesNothing reports whether a module has no resource, call or output, and names no state.
 func makesNothing(m *config.Module) bool {
 	_, backend := backendOf(m)
-	return !m.Broken() && len(m.Files) > 0 && (backend == nil || len(backend.Body.Attributes)+len(backend.Body.Blocks) == 0) &&
-		!slices.ContainsFunc(m.Blocks, func(b *config.Block) bool {
-			return !slices.Contains([]graph.NodeKind{graph.Variable, graph.Local, graph.Provider, graph.Data, config.Settings}, b.Kind)
-		})
+	namesState := backend != nil && len(backend.Body.Attributes)+len(backend.Body.Blocks) > 0
+	return len(m.Files) > 0 && !namesState && m.HasOnly(graph.Variable, graph.Local, graph.Provider, graph.Data, config.Settings)
 }
 
 // awaits reports whether a script seems to copy a folder into the root: it declares a name that the root lacks, and none that it has.

@@ -100,7 +100,7 @@ func (d *document) parts() map[string][]byte {
 			if key, known := syntax.ItemKey(item); known {
 				add("inputs."+key, item.ValueExpr.Range())
 			} else {
-				add(name, hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range()))
+				add(name, syntax.ItemRange(item))
 			}
 		}
 	}

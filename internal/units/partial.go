@@ -100,9 +100,8 @@ func (s *scope) choices(expr hclsyntax.Expression) []string {
 		case *hclsyntax.ConditionalExpr:
 			return append(of(expr.TrueResult), of(expr.FalseResult)...)
 		case *hclsyntax.ScopeTraversalExpr:
-			if i := slices.IndexFunc(s.locals, func(l *hclsyntax.Attribute) bool { return l.Name == nameAt(expr.Traversal, 1) }); i >= 0 &&
-				len(expr.Traversal) == 2 && expr.Traversal.RootName() == "local" {
-				return of(s.locals[i].Expr)
+			if local := s.behind(expr); local != nil {
+				return of(local)
 			}
 		case *hclsyntax.TemplateExpr:
 			texts = []string{""}

@@ -100,10 +100,7 @@ func (r *Reader) has(dir, name string) bool {
 }
 
 // hasCode reports whether a folder holds configuration files.
-func (r *Reader) hasCode(dir string) bool {
-	entries, _ := r.files.List(dir)
-	return slices.ContainsFunc(entries, func(e workspace.Entry) bool { return !e.IsDir && config.IsConfigFile(e.Name) })
-}
+func (r *Reader) hasCode(dir string) bool { return !r.holdsOnly(dir, nil) }
 
 // absolute resolves a path that starts at a folder, unless it is absolute.
 func absolute(from, path string) string {
@@ -120,6 +117,12 @@ func relative(from, to string) string {
 		way = to // on another drive
 	}
 	return filepath.ToSlash(way)
+}
+
+// sortedSet sorts some names in place, and drops the repeats.
+func sortedSet(names []string) []string {
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // mapped returns what a function makes of each item, using all cores.

@@ -1,6 +1,7 @@
 package units
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,9 +21,7 @@ func arguments(names string) *schema { return &schema{arguments: strings.Fields(
 
 func (s *schema) with(kind string, block *schema) *schema {
 	blocks := map[string]*schema{kind: block}
-	for name, other := range s.blocks {
-		blocks[name] = other
-	}
+	maps.Copy(blocks, s.blocks)
 	return &schema{s.arguments, blocks}
 }
 

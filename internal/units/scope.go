@@ -270,9 +270,8 @@ func (s *scope) whole() cty.Value {
 	for _, b := range s.body.Blocks {
 		names = append(names, b.Type)
 	}
-	slices.Sort(names)
 	parts := map[string]cty.Value{}
-	for _, name := range slices.Compact(names) {
+	for _, name := range sortedSet(names) {
 		parts[name], _ = s.part(name, nil)
 	}
 	if filepath.Base(s.Path) == stackFile {

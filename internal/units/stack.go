@@ -213,7 +213,7 @@ var notGenerated = doubt{cause: "what a stack has yet to generate", remedy: "Run
 // awaitsFolder reports whether a folder that is not there may be one that a stack generates for another unit.
 func (s *session) awaitsFolder(dir string) bool {
 	own := workspace.Within(dir, s.origin) || (s.copiedBy != nil && workspace.Within(s.copiedBy.at, dir))
-	return !own && slices.Contains(strings.Split(filepath.ToSlash(dir), "/"), stackFolder) && !s.files.Exists(s.onDisk(dir))
+	return !own && isGenerated(dir) && !s.files.Exists(s.onDisk(dir))
 }
 
 // sourcesStart returns the folder at which the relative source of a unit, stack or terraform block starts.

@@ -82,8 +82,7 @@ func outputsOf(uses []use) []string {
 			names = append(names, use.output)
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return sortedSet(names)
 }
 
 // findUses lists every mention of a dependency in the file.
