@@ -82,6 +82,9 @@ func (s *scope) included(path outcome) (*document, doubt) {
 	return s.Reader.document(s.files.Real(s.onDisk(at))), doubt{}
 }
 
+// isDeep reports whether the file is merged deeply into the unit that includes it.
+func (s *scope) isDeep() bool { return s.through != nil && s.through.strategy == deep }
+
 // beside returns a file that Terragrunt reads unasked if it is in the scope's folder, or nil.
 func (s *scope) beside(name string) *document { return s.documentIn(s.home, name) }
 
@@ -122,7 +125,7 @@ func (s *scope) inputs() cty.Value {
 	merged := cty.EmptyObjectVal
 	for _, layer := range s.written() {
 		if arg := layer.body.Attributes["inputs"]; arg != nil {
-			merged = overlay(layer.remembered(arg).Value, merged, layer.through != nil && layer.through.strategy == deep)
+			merged = overlay(layer.remembered(arg).Value, merged, layer.isDeep())
 		}
 	}
 	if s.auto != nil {
@@ -147,7 +150,7 @@ func (s *scope) features(name string) cty.Value {
 				flags[label(b)] = cty.ObjectVal(map[string]cty.Value{"value": value})
 			}
 		}
-		merged = overlay(cty.ObjectVal(flags), merged, layer.through != nil && layer.through.strategy == deep)
+		merged = overlay(cty.ObjectVal(flags), merged, layer.isDeep())
 	}
 	return merged
 }

@@ -106,7 +106,7 @@ func (d declared) named(name string) *link {
 func (u *Unit) readLinks() {
 	var merged declared
 	for _, layer := range u.own.written() {
-		merged = merged.over(u.declaredIn(layer, merged), layer.through != nil && layer.through.strategy == deep)
+		merged = merged.over(u.declaredIn(layer, merged), layer.isDeep())
 	}
 	if u.own.auto != nil {
 		merged = merged.replacedBy(u.declaredIn(u.own.auto, declared{}))
@@ -181,8 +181,7 @@ func (u *Unit) declaredIn(s *scope, above declared) (d declared) {
 				u.assumed = append(u.assumed, l.assumed...)
 			}
 			if l.possible && above.named(label(block)) == nil {
-				u.unsure = true
-				u.missing(named("dependency", block)+".enabled", argument(block, "enabled").Range(), enabled.doubt, false)
+				u.mayHideLinks(named("dependency", block)+".enabled", argument(block, "enabled").Range(), enabled.doubt, false)
 			}
 			l.possible = l.possible || len(config.Nested(block.Body, "expansion")) > 0 // which may make none
 			if l.path(s.evaluate(l.expr)); !l.disabled {
@@ -229,10 +228,7 @@ func (l *link) path(value outcome) {
 // resolve finds where a link leads. It gives none if that is not known, and for a stack one to each of its units (tg-depends-on-stack).
 func (u *Unit) resolve(l *link) []*link {
 	s, part, at := u.own, l.address(), rangeOf(l.expr, l.block)
-	unsure := func(why doubt) {
-		u.unsure = true
-		u.missing(part, at, why, false)
-	}
+	unsure := func(why doubt) { u.mayHideLinks(part, at, why, false) }
 	warn := func(summary, detail string) {
 		s.diagnostics = append(s.diagnostics, config.Warning(at, summary, detail))
 	}

@@ -100,14 +100,12 @@ func (u *Unit) read() {
 	}
 	for _, in := range s.includes {
 		if in.scope == nil {
-			u.unsure = true
-			u.missing(named("include", in.block), rangeOf(argument(in.block, "path"), in.block), in.doubt, true)
+			u.mayHideLinks(named("include", in.block), rangeOf(argument(in.block, "path"), in.block), in.doubt, true)
 			continue
 		}
 		u.admit(in.scope, unitSyntax)
 		if in.scope.home != u.Dir && in.scope.beside(autoFile) != nil { // which Terragrunt merges into the included file
-			u.unsure = true
-			u.missing(named("include", in.block)+"."+autoFile, in.block.DefRange(), notUnderstood, true)
+			u.mayHideLinks(named("include", in.block)+"."+autoFile, in.block.DefRange(), notUnderstood, true)
 		}
 		if nested := in.scope.blocks("include"); len(nested) > 0 {
 			s.diagnostics = append(s.diagnostics, problem(nested[0].DefRange(), "An included file cannot include another",
@@ -125,12 +123,10 @@ func (u *Unit) read() {
 func (u *Unit) admit(file *scope, allowed *schema) {
 	file.diagnostics = append(file.diagnostics, file.problems...)
 	if file.withheld {
-		u.unsure = true
-		u.missing(filepath.Base(file.Path), hcl.Range{}, withheldFile("the target of a link"), true)
+		u.mayHideLinks(filepath.Base(file.Path), hcl.Range{}, withheldFile("the target of a link"), true)
 	}
 	for _, part := range allowed.strangers(file.body) {
-		u.unsure = true
-		u.missing(part, hcl.Range{}, notUnderstood, strings.HasPrefix(part, "generate") || strings.HasPrefix(part, "include"))
+		u.mayHideLinks(part, hcl.Range{}, notUnderstood, strings.HasPrefix(part, "generate") || strings.HasPrefix(part, "include"))
 	}
 }
 
@@ -146,6 +142,12 @@ func (u *Unit) missing(part string, at hcl.Range, why doubt, code bool) {
 	}
 	gap.code = code
 	u.gaps = append(u.gaps, gap)
+}
+
+// mayHideLinks records a missing part that may hold a dependency, so that the unit is unsure.
+func (u *Unit) mayHideLinks(part string, at hcl.Range, why doubt, code bool) {
+	u.unsure = true
+	u.missing(part, at, why, code)
 }
 
 func (why doubt) gap(part string) Gap {
