@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -98,13 +99,9 @@ func (m Masked) hides(i int) bool {
 // Line returns the line that a stretch starts on, divided at the stretch's ends. A hidden run is never divided.
 // It reports false for a line that must not be quoted.
 func (m Masked) Line(start, end int) (before, within, after string, quotable bool) {
-	first, last := start, start
-	for first > 0 && m.text[first-1] != '\n' {
-		first--
-	}
-	for last < len(m.text) && m.text[last] != '\n' {
-		last++
-	}
+	first := bytes.LastIndexByte(m.text[:start], '\n') + 1
+	rest, _, _ := bytes.Cut(m.text[start:], []byte("\n"))
+	last := start + len(rest)
 	// An empty last line is where a block that is left open gets blamed.
 	if m.marks != nil && (first == len(m.text) || slices.Contains(m.marks[first:min(last+1, len(m.text))], unparsed)) {
 		return "", "", "", false

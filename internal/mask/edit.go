@@ -12,7 +12,7 @@ import (
 // An edit may move a secret to where nothing gives it away, even in another file, so all are masked together.
 func (a Audience) Edit(before, after [][]byte) (shownBefore, shownAfter []string) {
 	var secrets memory
-	var earlier provenance
+	earlier := provenance{shown: map[string]bool{}, hidden: map[string]bool{}, hiddenIn: map[string]bool{}}
 	for _, text := range before {
 		masked := Masked{text: secrets.mask(text)}
 		if a == Public {
@@ -44,9 +44,6 @@ type provenance struct {
 }
 
 func (p *provenance) learn(c *census, masked Masked) {
-	if p.shown == nil {
-		p.shown, p.hidden, p.hiddenIn = map[string]bool{}, map[string]bool{}, map[string]bool{}
-	}
 	for _, piece := range c.pieces {
 		text := string(c.text[piece.start:piece.end])
 		if slices.Contains(masked.marks[piece.start:piece.end], hidden) {

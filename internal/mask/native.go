@@ -42,7 +42,7 @@ func scanNative(text []byte) scanned {
 	var found scanned
 	for _, token := range tokens {
 		if token.Type == hclsyntax.TokenComment {
-			found.comments = append(found.comments, spanOf(token))
+			found.comments = append(found.comments, rangeSpan(token.Range))
 		}
 	}
 	stack := []level{{body: true, bodyStart: -1}}
@@ -76,7 +76,7 @@ func scanNative(text []byte) scanned {
 				found.literals[last].end = token.Range.End.Byte
 				continue
 			}
-			found.literals = append(found.literals, literal{span: spanOf(token), path: top.here(), body: top.bodyStart, keyword: keyword, sensitive: top.sensitive})
+			found.literals = append(found.literals, literal{span: rangeSpan(token.Range), path: top.here(), body: top.bodyStart, keyword: keyword, sensitive: top.sensitive})
 		case hclsyntax.TokenQuotedNewline:
 			// A quote was left open, so the lexer has strings and code the wrong way round from here on.
 			found.literals = append(found.literals, afterOpenQuote(text, token.Range.End.Byte)...)
@@ -85,8 +85,6 @@ func scanNative(text []byte) scanned {
 	}
 	return found
 }
-
-func spanOf(token hclsyntax.Token) span { return span{token.Range.Start.Byte, token.Range.End.Byte} }
 
 // afterOpenQuote takes all that is quoted in the rest of a file for sensitive.
 func afterOpenQuote(text []byte, from int) []literal {

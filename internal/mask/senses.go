@@ -163,7 +163,7 @@ func isUnitTest(call *hclsyntax.FunctionCallExpr) bool {
 // pieces returns the literal text among some tokens, each with its sense. It may span lines.
 func (s *senses) pieces(tokens hclsyntax.Tokens) (all []piece) {
 	for i, token := range tokens {
-		at := spanOf(token)
+		at := rangeSpan(token.Range)
 		switch token.Type {
 		case hclsyntax.TokenComment:
 			all = append(all, piece{commentText(token), catalog.Opaque})
@@ -185,7 +185,7 @@ func (s *senses) pieces(tokens hclsyntax.Tokens) (all []piece) {
 
 // commentText returns what stands between a comment's marks.
 func commentText(comment hclsyntax.Token) span {
-	switch at := spanOf(comment); {
+	switch at := rangeSpan(comment.Range); {
 	case comment.Bytes[0] == '#':
 		return span{at.start + len("#"), at.end}
 	case comment.Bytes[1] == '/':
