@@ -86,7 +86,7 @@ func (s *Scope) Declared(source, alias string) *Block {
 		return nil
 	}
 	for _, b := range s.Module.Providers {
-		if b.Label == alias && !b.AliasComputed() && s.Module.Source(b.Type) == source {
+		if b.Label == alias && s.Module.Source(b.Type) == source && !b.AliasComputed() {
 			return b
 		}
 	}

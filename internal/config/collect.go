@@ -224,51 +224,64 @@ func (c *collector) expression(arg *hclsyntax.Attribute, expr hclsyntax.Expressi
 	c.walk(expr)
 }
 
-// walk takes the commonest kinds of expression itself, since hclsyntax.Walk allocates for every node.
-func (c *collector) walk(expr hclsyntax.Expression) {
-	var parts []hclsyntax.Expression
-	switch expr := expr.(type) {
-	case nil, *hclsyntax.LiteralValueExpr:
-	case *hclsyntax.ScopeTraversalExpr:
-		c.traversal(expr)
-	case *hclsyntax.FunctionCallExpr:
-		c.function(expr)
-		parts = expr.Args
-	case *hclsyntax.TemplateExpr:
-		parts = expr.Parts
-	case *hclsyntax.TupleConsExpr:
-		parts = expr.Exprs
-	case *hclsyntax.ObjectConsExpr:
-		for _, item := range expr.Items {
-			c.walk(item.KeyExpr)
-			c.walk(item.ValueExpr)
+// walk does what hclsyntax.Walk would, which allocates for every node. A nil expression is skipped.
+func (c *collector) walk(exprs ...hclsyntax.Expression) {
+	for _, expr := range exprs {
+		switch expr := expr.(type) {
+		case nil, *hclsyntax.LiteralValueExpr:
+		case *hclsyntax.ScopeTraversalExpr:
+			c.traversal(expr.Traversal, expr.SrcRange)
+		case *hclsyntax.FunctionCallExpr:
+			c.function(expr)
+			c.walk(expr.Args...)
+		case *hclsyntax.ForExpr:
+			c.walk(expr.CollExpr)
+			outer := len(c.hidden)
+			c.hidden = append(c.hidden, expr.KeyVar, expr.ValVar)
+			c.walk(expr.KeyExpr, expr.ValExpr, expr.CondExpr)
+			c.hidden = c.hidden[:outer]
+		case *hclsyntax.ObjectConsExpr:
+			for _, item := range expr.Items {
+				c.walk(item.KeyExpr, item.ValueExpr)
+			}
+		case *hclsyntax.ObjectConsKeyExpr:
+			c.walk(expr.Wrapped) // a bare key is one name, and so no reference
+		case *hclsyntax.TupleConsExpr:
+			c.walk(expr.Exprs...)
+		case *hclsyntax.TemplateExpr:
+			c.walk(expr.Parts...)
+		case *hclsyntax.TemplateWrapExpr:
+			c.walk(expr.Wrapped)
+		case *hclsyntax.TemplateJoinExpr:
+			c.walk(expr.Tuple)
+		case *hclsyntax.ParenthesesExpr:
+			c.walk(expr.Expression)
+		case *hclsyntax.ConditionalExpr:
+			c.walk(expr.Condition, expr.TrueResult, expr.FalseResult)
+		case *hclsyntax.BinaryOpExpr:
+			c.walk(expr.LHS, expr.RHS)
+		case *hclsyntax.UnaryOpExpr:
+			c.walk(expr.Val)
+		case *hclsyntax.IndexExpr:
+			c.walk(expr.Collection, expr.Key)
+		case *hclsyntax.SplatExpr:
+			c.walk(expr.Source, expr.Each)
+		case *hclsyntax.RelativeTraversalExpr:
+			c.walk(expr.Source)
+		default: // a leaf, or a kind that hcl has gained
+			for _, traversal := range expr.Variables() {
+				c.traversal(traversal, traversal.SourceRange())
+			}
 		}
-	default:
-		_ = hclsyntax.Walk(expr, c) // a collector reports no diagnostics
-	}
-	for _, part := range parts {
-		c.walk(part)
 	}
 }
 
-// Enter is called by hclsyntax.Walk.
-func (c *collector) Enter(node hclsyntax.Node) hcl.Diagnostics {
-	switch node := node.(type) {
-	case hclsyntax.ChildScope:
-		for name := range node.LocalNames {
-			c.hidden = append(c.hidden, name)
-		}
-	case *hclsyntax.ScopeTraversalExpr:
-		c.traversal(node)
-	case *hclsyntax.FunctionCallExpr:
-		c.function(node)
+func (c *collector) traversal(traversal hcl.Traversal, at hcl.Range) {
+	if slices.Contains(c.hidden, traversal.RootName()) {
+		return
 	}
-	return nil
-}
-
-func (c *collector) traversal(expr *hclsyntax.ScopeTraversalExpr) {
-	if target, rest := splitTarget(expr.Traversal); target != "" && !slices.Contains(c.hidden, expr.Traversal.RootName()) {
-		c.add(c.kind, target, rest, expr.SrcRange)
+	if target, rest := splitTarget(traversal); target != "" {
+		c.add(c.kind, target, rest, at)
 	}
 }
 
@@ -276,14 +289,6 @@ func (c *collector) function(call *hclsyntax.FunctionCallExpr) {
 	if strings.HasPrefix(call.Name, "provider::") && strings.Count(call.Name, "::") > 1 {
 		c.add(graph.ProviderFunction, strings.ReplaceAll(call.Name[:strings.LastIndex(call.Name, "::")], "::", "."), nil, call.NameRange)
 	}
-}
-
-// Exit is called by hclsyntax.Walk.
-func (c *collector) Exit(node hclsyntax.Node) hcl.Diagnostics {
-	if scope, ok := node.(hclsyntax.ChildScope); ok {
-		c.hidden = c.hidden[:len(c.hidden)-len(scope.LocalNames)]
-	}
-	return nil
 }
 
 func (c *collector) add(kind graph.EdgeKind, target string, rest hcl.Traversal, at hcl.Range) {
