@@ -78,14 +78,16 @@ func cutLines(c *result.Cycle, rename func(string) string) result.Prose {
 		others = result.Say("%s caught in this cycle.", result.Plural(count, "more is", "more are"))
 	}
 	var lines []string
-	seen := map[string]bool{}
+	seen := map[string]bool{} // by the file's own name
 	for _, at := range c.Cut {
+		if seen[at.String()] {
+			continue
+		}
+		seen[at.String()] = true
 		if rename != nil {
 			at = &result.Range{File: rename(at.File), Line: at.Line}
 		}
-		if line := at.String(); !seen[line] {
-			seen[line], lines = true, append(lines, line)
-		}
+		lines = append(lines, at.String())
 	}
 	// Where the first fix changes another line than the fewest would, only that one is named.
 	blamed := c.Blamed()
