@@ -10,6 +10,7 @@ import (
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/knot"
+	"github.com/tfknot/tfknot/internal/syntax"
 	"github.com/tfknot/tfknot/loader"
 )
 
@@ -32,16 +33,9 @@ type Config struct {
 // newConfig builds and indexes the graph of a configuration.
 func newConfig(tree *config.Tree) *Config {
 	var seeds []config.Decl
-	for _, scope := range tree.Scopes {
-		if scope.Module == nil {
-			continue
-		}
-		blocks := scope.Module.Providers
-		if scope == tree.Root {
-			blocks = scope.Module.Blocks
-		}
-		for _, block := range blocks {
-			seeds = append(seeds, config.Decl{Scope: scope, Block: block})
+	for d := range syntax.Decls(tree) {
+		if d.Scope == tree.Root || d.Kind == graph.Provider {
+			seeds = append(seeds, d)
 		}
 	}
 	g, _ := loader.LinkFrom(tree, seeds)

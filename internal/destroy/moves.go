@@ -1,12 +1,10 @@
 package destroy
 
 import (
-	"strings"
-
-	"github.com/hashicorp/hcl/v2"
-
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
+	"github.com/tfknot/tfknot/internal/moved"
+	"github.com/tfknot/tfknot/internal/syntax"
 )
 
 // Moves says which moves a run has to record. The engines refuse -target until they are.
@@ -24,38 +22,12 @@ const (
 // MovesOf returns the moved blocks of every module.
 func MovesOf(tree *config.Tree) engineio.Moves {
 	var moves engineio.Moves
-	for _, scope := range tree.Scopes {
-		if scope.Module == nil {
-			continue
-		}
-		for _, block := range scope.Module.OfKind(config.Moved) {
-			if from, to := addressIn(block, "from"), addressIn(block, "to"); from != "" && to != "" {
-				moves = append(moves, engineio.Move{In: engineio.Module(scope.Path), From: from, To: to})
-			}
+	for d := range syntax.Decls(tree, config.Moved) {
+		if from, to := moved.AddressIn(d.Arg("from")), moved.AddressIn(d.Arg("to")); from != "" && to != "" {
+			moves = append(moves, engineio.Move{In: engineio.Module(d.Scope.Path), From: from, To: to})
 		}
 	}
 	return moves
-}
-
-// addressIn spells the address in an argument as the engines print it, keys included.
-func addressIn(block *config.Block, name string) string {
-	arg := block.Arg(name)
-	if arg == nil {
-		return ""
-	}
-	traversal, _ := hcl.AbsTraversalForExpr(arg.Expr)
-	var text strings.Builder
-	for _, step := range traversal {
-		switch step := step.(type) {
-		case hcl.TraverseRoot:
-			text.WriteString(step.Name)
-		case hcl.TraverseAttr:
-			text.WriteString("." + step.Name)
-		default:
-			text.WriteString(string(keyOf(step)))
-		}
-	}
-	return text.String()
 }
 
 func (c *Config) index(state *engineio.State) (index objects, moves Moves) {

@@ -10,7 +10,9 @@ import (
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/knot"
+	"github.com/tfknot/tfknot/internal/moved"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/syntax"
 )
 
 // Applied is an earlier version of the files. The state is taken to be what applying it leaves.
@@ -201,19 +203,14 @@ func (c *versions) atOdds(changes []*Change) map[engineio.Block]bool {
 
 // forgets reports whether a removed block keeps the objects of a resource from being destroyed.
 func (c *Config) forgets(b engineio.Block) bool {
-	for _, scope := range c.Tree.Scopes {
-		if scope.Module == nil {
+	for removed := range syntax.Decls(c.Tree, config.Removed) {
+		if !strings.HasPrefix(string(b)+".", removed.Scope.Address(moved.AddressIn(removed.Arg("from")))+".") {
 			continue
 		}
-		for _, removed := range scope.Module.OfKind(config.Removed) {
-			if !strings.HasPrefix(string(b)+".", scope.Address(addressIn(removed, "from"))+".") {
-				continue
-			}
-			if arg := removed.Lifecycle("destroy"); arg != nil {
-				return !scope.Value(arg.Expr).RawEquals(cty.True)
-			}
-			return c.Tree.Engine == config.Tofu
+		if arg := removed.Lifecycle("destroy"); arg != nil {
+			return !removed.Scope.Value(arg.Expr).RawEquals(cty.True)
 		}
+		return c.Tree.Engine == config.Tofu
 	}
 	return false
 }

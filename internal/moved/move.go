@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/syntax"
 )
 
 // move is a moved block at one place in the tree.
@@ -19,25 +20,20 @@ type move struct {
 
 // movesOf returns the moved blocks of every module, less those whose addresses the engines would not accept.
 func movesOf(tree *config.Tree) (moves []*move) {
-	for _, scope := range tree.Scopes {
-		if scope.Module == nil {
+	for d := range syntax.Decls(tree, config.Moved) {
+		from, to := placeIn(d.Arg("from")), placeIn(d.Arg("to"))
+		if from == nil || to == nil || from.last().isCall() != to.last().isCall() {
 			continue
 		}
-		for _, block := range scope.Module.OfKind(config.Moved) {
-			from, to := placeIn(block.Arg("from")), placeIn(block.Arg("to"))
-			if from == nil || to == nil || from.last().isCall() != to.last().isCall() {
-				continue
-			}
-			// With no key on either side, a move takes all instances along. With one, it takes a single instance.
-			if from.last().key == "" && to.last().key == "" {
-				from[len(from)-1].key, to[len(to)-1].key = anyKey, anyKey
-			}
-			in := placeOf(scope)
-			moves = append(moves, &move{
-				Decl: config.Decl{Scope: scope, Block: block}, from: slices.Concat(in, from), to: slices.Concat(in, to),
-				depth: len(in), line: new(config.Place(block.Arg("from").Expr.Range())),
-			})
+		// With no key on either side, a move takes all instances along. With one, it takes a single instance.
+		if from.last().key == "" && to.last().key == "" {
+			from[len(from)-1].key, to[len(to)-1].key = anyKey, anyKey
 		}
+		in := placeOf(d.Scope)
+		moves = append(moves, &move{
+			Decl: d, from: slices.Concat(in, from), to: slices.Concat(in, to),
+			depth: len(in), line: new(config.Place(d.Arg("from").Expr.Range())),
+		})
 	}
 	return moves
 }

@@ -62,6 +62,10 @@ func placeIn(arg *hclsyntax.Attribute) (p place) {
 	return p
 }
 
+// AddressIn spells the address in an argument of a moved or removed block as the engines print it, keys included.
+// It is empty if there is none that such a block can have.
+func AddressIn(arg *hclsyntax.Attribute) string { return placeIn(arg).printed() }
+
 // placeOf returns all instances of a scope.
 func placeOf(s *config.Scope) place {
 	if s.Parent == nil {

@@ -65,7 +65,7 @@ func lift(trees []*config.Tree, moved blockIn) (changes workspace.Changes, copie
 			if provider = (config.Decl{Scope: s, Block: s.Module.Block(moved.name)}); provider.Block == nil || !e.May(provider) {
 				return nil, nil
 			}
-			if provider.Placeholder() && s.Passed(s.Module.Source(provider.Type), provider.Label) != nil {
+			if provider.Placeholder() && passOf(provider) != nil {
 				continue // this call passes its own already
 			}
 			call := blockIn{s.Parent.Module.Dir, s.Call.Name}
@@ -94,7 +94,7 @@ func lift(trees []*config.Tree, moved blockIn) (changes workspace.Changes, copie
 func copyToCaller(e *edit.Editor, provider config.Decl) (address string, ok bool) {
 	s, call := provider.Scope, provider.Scope.CallDecl()
 	source := s.Module.Source(provider.Type)
-	if !e.May(call) || provider.Repeat() != nil || s.Passed(source, provider.Label) != nil {
+	if !e.May(call) || provider.Repeat() != nil || passOf(provider) != nil {
 		return "", false
 	}
 	name, ok := knownAs(e, call, source)

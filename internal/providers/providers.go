@@ -26,6 +26,7 @@ import (
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/syntax"
 )
 
 // Root is a loaded configuration, and what is known of it so far.
@@ -111,7 +112,7 @@ func Findings(root Root) ([]*result.Finding, map[string]Editing) {
 	for _, r := range applied {
 		var reported []*result.Finding
 		for _, f := range r.find(w) {
-			if !f.ignores(r.id) {
+			if !syntax.IsSilenced(f.on, r.id) {
 				told := w.report(r, f)
 				if reported = append(reported, told); f.edit != nil && edits[told.ID] == nil {
 					edits[told.ID] = f.edit
@@ -132,22 +133,12 @@ func Silenced(root Root) (ids []string) {
 	w := newSurvey(root)
 	for _, r := range rules {
 		for _, f := range r.find(w) {
-			if f.ignores(r.id) {
+			if syntax.IsSilenced(f.on, r.id) {
 				ids = append(ids, w.report(r, f).ID)
 			}
 		}
 	}
 	return ids
-}
-
-// ignores reports whether a comment silences the finding: on its block, or on a call above, since a module may be somebody else's.
-func (f finding) ignores(rule string) bool {
-	for s := f.on.Scope; s != nil && s.Call != nil; s = s.Parent {
-		if s.Call.Ignores(rule) {
-			return true
-		}
-	}
-	return f.on.Block != nil && f.on.Ignores(rule)
 }
 
 func (w *survey) report(r rule, f finding) *result.Finding {

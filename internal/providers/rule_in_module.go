@@ -6,8 +6,10 @@ import (
 	"al.essio.dev/pkg/shellescape"
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/syntax"
 )
 
 var inModuleRule = rule{
@@ -65,16 +67,11 @@ func (w *survey) liftedSketch(provider config.Decl) string {
 // Overruled warns of each call that passes a configuration which the module has a block with arguments for.
 func Overruled(tree *config.Tree) hcl.Diagnostics {
 	var diags hcl.Diagnostics
-	for _, s := range tree.Scopes[1:] {
-		if s.Module == nil {
-			continue
-		}
-		for _, b := range s.Module.Providers {
-			if pass := s.Passed(s.Module.Source(b.Type), b.Label); pass != nil && configured(b) && !b.AliasComputed() {
-				diags = append(diags, config.Warning(config.Span(pass.Range),
-					fmt.Sprintf("%s refuses to pass %s to %s, which has its own block for that provider", tree.Engine.Title(), pass.Inner, s.Path),
-					"Remove this entry, or the provider block in the module."))
-			}
+	for d := range syntax.Decls(tree, graph.Provider) {
+		if pass := passOf(d); pass != nil && configured(d.Block) && !d.AliasComputed() {
+			diags = append(diags, config.Warning(config.Span(pass.Range),
+				fmt.Sprintf("%s refuses to pass %s to %s, which has its own block for that provider", tree.Engine.Title(), pass.Inner, d.Scope.Path),
+				"Remove this entry, or the provider block in the module."))
 		}
 	}
 	return diags

@@ -9,6 +9,7 @@ import (
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/syntax"
 )
 
 // StrandedSince warns of each provider block that a change removes together with resources that it manages. That needs no
@@ -22,14 +23,14 @@ func StrandedSince(before *config.Tree, now Root) (findings []*result.Finding) {
 	warning.severity = result.Warning
 	for _, provider := range then.providers {
 		inState := engineio.Provider{Module: engineio.Module(provider.Scope.Path), Source: provider.Scope.Module.Source(provider.Type), Alias: provider.Label}
-		if _, there := a.configuration(inState); there || provider.AliasComputed() || (finding{on: provider}).ignores(warning.id) {
+		if _, there := a.configuration(inState); there || provider.AliasComputed() || syntax.IsSilenced(provider, warning.id) {
 			continue
 		}
 		left := slices.DeleteFunc(managed(then.users[provider]), func(resource config.Decl) bool { return !a.leftBehind(resource) })
 		if len(left) == 0 {
 			continue
 		}
-		if f := a.removedWith(provider, left); !f.ignores(warning.id) {
+		if f := a.removedWith(provider, left); !syntax.IsSilenced(f.on, warning.id) {
 			findings = append(findings, a.report(warning, f))
 		}
 	}

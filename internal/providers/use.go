@@ -6,6 +6,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/syntax"
 )
 
 // request is blocks of one module that ask for a provider configuration in the same words.
@@ -102,17 +103,17 @@ func repeatedProvider(s *config.Scope, ref config.ProviderRef) *config.Block {
 // configurations returns the provider blocks of every module, without those that only stand for one that is passed.
 func configurations(tree *config.Tree) []config.Decl {
 	var all []config.Decl
-	for _, s := range tree.Scopes {
-		if s.Module == nil {
-			continue
-		}
-		for _, b := range s.Module.Providers {
-			if b.AliasComputed() || !b.Placeholder() || s.Passed(s.Module.Source(b.Type), b.Label) == nil {
-				all = append(all, config.Decl{Scope: s, Block: b})
-			}
+	for d := range syntax.Decls(tree, graph.Provider) {
+		if d.AliasComputed() || !d.Placeholder() || passOf(d) == nil {
+			all = append(all, d)
 		}
 	}
 	return all
+}
+
+// passOf returns the entry by which the call of a provider block's module passes a configuration of the same name, or nil.
+func passOf(provider config.Decl) *config.Pass {
+	return provider.Scope.Passed(provider.Scope.Module.Source(provider.Type), provider.Label)
 }
 
 // managed returns the managed resources among some uses.

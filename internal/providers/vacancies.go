@@ -8,6 +8,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
+	"github.com/tfknot/tfknot/internal/syntax"
 )
 
 // These stand for the keys of a block whose instances the files do not tell.
@@ -30,19 +31,14 @@ func (a aftermath) vacancies(types map[string]bool) []engineio.Address {
 		}
 	}
 	var vacant []engineio.Address
-	for _, s := range a.Tree.Scopes {
-		if s.Module == nil {
+	for d := range syntax.Decls(a.Tree, graph.Resource) {
+		if !types[d.Type] {
 			continue
 		}
-		for _, b := range s.Module.Blocks {
-			if b.Kind != graph.Resource || !types[b.Type] {
-				continue
-			}
-			for _, at := range a.instancesOf(config.Decl{Scope: s, Block: b}) {
-				// With unknown keys, only a block that has no object at all is known to lack one.
-				if !taken[at] && (!hasUnknownKey(at) || !deployed[at.Block()]) {
-					vacant = append(vacant, at)
-				}
+		for _, at := range a.instancesOf(d) {
+			// With unknown keys, only a block that has no object at all is known to lack one.
+			if !taken[at] && (!hasUnknownKey(at) || !deployed[at.Block()]) {
+				vacant = append(vacant, at)
 			}
 		}
 	}

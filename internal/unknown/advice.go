@@ -8,6 +8,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/syntax"
 	"github.com/tfknot/tfknot/internal/trace"
 )
 
@@ -76,7 +77,7 @@ func (r Root) wayThrough(s Site) result.Prose {
 	for _, d := range s.awaited() {
 		target := Target(d)
 		if call := r.Tree.Scope(target); call != nil && s.Decl.Scope.Within(call) { // that would take in the site itself
-			target, keys = keyed(d), say("Repeat a `-target` with `KEY` for each instance of the call.")
+			target, keys = syntax.KeyedAddress(d, "[KEY]", `["KEY"]`), say("Repeat a `-target` with `KEY` for each instance of the call.")
 		}
 		if !slices.Contains(targets, "-target="+target) {
 			targets = append(targets, "-target="+target)
@@ -105,17 +106,4 @@ func (s Site) awaited() []config.Decl {
 		}
 	}
 	return awaited
-}
-
-// keyed spells an address with KEY for the key of each repeated call around it.
-func keyed(d config.Decl) string {
-	address := d.Name
-	for s := d.Scope; s.Parent != nil; s = s.Parent {
-		key := ""
-		if repeat := s.Call.Repeat(); repeat != nil {
-			key = map[string]string{"count": "[KEY]", "for_each": `["KEY"]`}[repeat.Name]
-		}
-		address = s.Call.Name + key + "." + address
-	}
-	return address
 }

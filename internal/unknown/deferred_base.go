@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/syntax"
 	"github.com/tfknot/tfknot/internal/trace"
 )
 
@@ -16,7 +17,8 @@ func (r Root) DeferredSince(earlier *config.Tree) (found []DeferredRead) {
 	}
 	counted := map[config.Decl]bool{}
 	for _, read := range r.deferredReads(isNew) {
-		if counted[read.Data] || (read.harm == updates && blockIn(earlier, read.In) == nil) {
+		isNewBlock := syntax.DeclAt(earlier, read.In.Scope.Path, read.In.Name).Block == nil
+		if counted[read.Data] || (read.harm == updates && isNewBlock) {
 			continue
 		}
 		counted[read.Data] = true
@@ -56,18 +58,10 @@ func waitsAnew(earlier *config.Tree, d config.Decl) bool {
 
 // waited reports whether a depends_on could put a read off in an earlier tree already.
 func waited(earlier *config.Tree, data config.Decl) bool {
-	was := config.Decl{Scope: earlier.Scope(data.Scope.Path), Block: blockIn(earlier, data)}
+	was := syntax.DeclAt(earlier, data.Scope.Path, data.Name)
 	return was.Block != nil && slices.ContainsFunc(trace.Deferrals(was), func(wait trace.Deferral) bool {
 		return isDependsOn(&wait)
 	})
-}
-
-// blockIn returns the block that has the same address in another tree, or nil.
-func blockIn(other *config.Tree, d config.Decl) *config.Block {
-	if s := other.Scope(d.Scope.Path); s != nil && s.Module != nil {
-		return s.Module.Block(d.Name)
-	}
-	return nil
 }
 
 // looksUp reports whether a data source's arguments name what it waits for. It then has to wait, and is meant to.

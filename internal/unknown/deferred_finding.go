@@ -3,20 +3,14 @@ package unknown
 import (
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/syntax"
 )
 
 // Deferred is the rule of the finding for a DeferredRead.
 const Deferred = "deferred-read"
 
-// IsIgnored reports whether a comment silences the read's finding: on the data source, or on a call above it.
-func (d DeferredRead) IsIgnored() bool {
-	for in := d.Data; !in.Ignores(Deferred); in = in.Scope.CallDecl() {
-		if in.Scope.Parent == nil {
-			return false
-		}
-	}
-	return true
-}
+// IsIgnored reports whether a comment silences the read's finding.
+func (d DeferredRead) IsIgnored() bool { return syntax.IsSilenced(d.Data, Deferred) }
 
 // DeferredFinding tells a deferred read.
 func (r Root) DeferredFinding(d DeferredRead) *result.Finding {

@@ -8,6 +8,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/syntax"
 )
 
 // AtPlan is the rule of the finding for a Site.
@@ -16,14 +17,8 @@ const AtPlan = "unknown-at-plan"
 // ID returns the ID of the site's finding.
 func (s Site) ID() string { return result.FindingID(AtPlan, s.Address()) }
 
-// Silenced reports whether a comment silences the site: on its block, or on a call above, since a module may be somebody else's.
-func (s Site) Silenced() bool {
-	for in := s.Decl; ; in = in.Scope.CallDecl() {
-		if in.Ignores(AtPlan) || in.Scope.Parent == nil {
-			return in.Ignores(AtPlan)
-		}
-	}
-}
+// Silenced reports whether a comment silences the site's finding.
+func (s Site) Silenced() bool { return syntax.IsSilenced(s.Decl, AtPlan) }
 
 // Finding tells a site.
 func (r Root) Finding(s Site, severity result.Severity) *result.Finding {

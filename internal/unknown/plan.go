@@ -9,6 +9,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
+	"github.com/tfknot/tfknot/internal/syntax"
 	"github.com/tfknot/tfknot/internal/trace"
 )
 
@@ -60,10 +61,7 @@ func NewPlan(root Root, saved *engineio.Plan) *Plan {
 
 // declOf returns the block of an object. Its Block is nil if the files lack it, or its module was not read.
 func (p *Plan) declOf(a engineio.Address) config.Decl {
-	if s := p.Tree.Scope(string(a.Module.Unkeyed())); s != nil && s.Module != nil {
-		return config.Decl{Scope: s, Block: s.Module.Block(a.Local())}
-	}
-	return config.Decl{}
+	return syntax.DeclAt(p.Tree, string(a.Module.Unkeyed()), a.Local())
 }
 
 // unreadCall returns the module that was not read in which an object lies, or nil.

@@ -52,10 +52,8 @@ type assumptions struct {
 func (r Root) rehearse(assumed assumptions) *rehearsal {
 	p := &rehearsal{Root: r, assumptions: assumed, waits: NewTracer(r), imported: map[string]bool{}, settled: map[siteKey]bool{}}
 	p.top, p.waits.pending = p.newFrame(r.Tree.Root, nil), p.isPending
-	for d := range r.blocks {
-		if d.Kind == config.Import {
-			p.imported[addressOf(d)] = true
-		}
+	for d := range syntax.Decls(r.Tree, config.Import) {
+		p.imported[addressOf(d)] = true
 	}
 	return p
 }

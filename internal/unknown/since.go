@@ -6,21 +6,22 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/syntax"
 )
 
 // Since returns the sites at which the plan of a change surely fails, since their origins are not in an earlier tree.
 // That is nil for a root that is new as a whole.
 func (r Root) Since(earlier *config.Tree) []Site {
 	var arrivals []string
-	for d := range r.blocks {
-		if to := d.Arg("to"); d.Kind == config.Moved && to != nil {
+	for d := range syntax.Decls(r.Tree, config.Moved) {
+		if to := d.Arg("to"); to != nil {
 			arrivals = append(arrivals, d.Scope.Address(config.Address(to.Expr))+".")
 		}
 	}
 	fresh := map[config.Decl]bool{}
-	for d := range r.blocks {
+	for d := range syntax.Decls(r.Tree, graph.Resource) {
 		isMoved := func(to string) bool { return strings.HasPrefix(d.Address()+".", to) }
-		if d.Kind == graph.Resource && isAbsent(earlier, d) && d.MayExist() && !slices.ContainsFunc(arrivals, isMoved) {
+		if isAbsent(earlier, d) && d.MayExist() && !slices.ContainsFunc(arrivals, isMoved) {
 			fresh[d] = true
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/syntax"
 	"github.com/tfknot/tfknot/internal/trace"
 	"github.com/tfknot/tfknot/loader"
 )
@@ -115,23 +116,9 @@ func needed(b *config.Block) []*hclsyntax.Attribute {
 	return slices.DeleteFunc(args, func(arg *hclsyntax.Attribute) bool { return arg == nil })
 }
 
-// blocks yields each block of the tree.
-func (r Root) blocks(yield func(config.Decl) bool) {
-	for _, scope := range r.Tree.Scopes {
-		if scope.Module == nil {
-			continue
-		}
-		for _, b := range scope.Module.Blocks {
-			if !yield(config.Decl{Scope: scope, Block: b}) {
-				return
-			}
-		}
-	}
-}
-
 // candidates yields each argument that a plan has to know, as a site without causes.
 func (r Root) candidates(yield func(Site) bool) {
-	for d := range r.blocks {
+	for d := range syntax.Decls(r.Tree) {
 		for _, arg := range needed(d.Block) {
 			if !yield(Site{Decl: d, Arg: arg}) {
 				return

@@ -68,8 +68,7 @@ func (j *judge) movedCalls(resource config.Decl) (calls []string) {
 		if !isInside {
 			continue
 		}
-		s := j.Tree.Scope(strings.TrimSuffix(destination+"."+below, "."))
-		if s != nil && s.Module != nil && s.Module.Block(resource.Name) != nil {
+		if syntax.DeclAt(j.Tree, strings.TrimSuffix(destination+"."+below, "."), resource.Name).Block != nil {
 			calls = append(calls, d.Scope.Address(written(d, "from")))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/syntax"
 	"github.com/tfknot/tfknot/internal/trace"
 )
 
@@ -45,15 +46,9 @@ func (j *judge) compareReadTimes(d, now config.Decl) {
 		return
 	}
 	called := d.Scope.Child(d.Label)
-	for _, s := range j.root.Tree.Scopes {
-		if called == nil || s.Module == nil || !s.Within(called) {
-			continue
-		}
-		for _, b := range s.Module.OfKind(graph.Data) {
-			inner := config.Decl{Scope: s, Block: b}
-			if now := counterpart(j.Tree, inner); now.Block != nil {
-				j.compareReadTime(inner, now)
-			}
+	for inner := range syntax.Decls(j.root.Tree, graph.Data) {
+		if now := counterpart(j.Tree, inner); now.Block != nil && inner.Scope.Within(called) {
+			j.compareReadTime(inner, now)
 		}
 	}
 }

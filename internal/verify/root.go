@@ -95,25 +95,22 @@ func (r *Root) nodes(d config.Decl) []*graph.Node {
 }
 
 // counterpart returns the block that has the same address in another tree. Its Block is nil if there is none.
+// An import has no address, and goes by its target.
 func counterpart(tree *config.Tree, d config.Decl) config.Decl {
-	s := tree.Scope(d.Scope.Path)
-	if s == nil || s.Module == nil {
-		return config.Decl{}
-	}
 	if d.Kind != config.Import {
-		return config.Decl{Scope: s, Block: s.Module.Block(d.Name)}
+		return syntax.DeclAt(tree, d.Scope.Path, d.Name)
 	}
-	for _, b := range s.Module.Imports {
-		if other := (config.Decl{Scope: s, Block: b}); target(other) == target(d) {
-			return other
+	if s := tree.Scope(d.Scope.Path); s != nil && s.Module != nil {
+		for _, b := range s.Module.Imports {
+			if other := (config.Decl{Scope: s, Block: b}); written(other, "to") == written(d, "to") {
+				return other
+			}
 		}
 	}
 	return config.Decl{}
 }
 
-// target returns the to of an import or a move, as it is written.
-func target(d config.Decl) string { return written(d, "to") }
-
+// written returns the source of an argument without its spaces, or nothing if the block lacks it.
 func written(d config.Decl, name string) string {
 	if arg := d.Arg(name); arg != nil {
 		return strings.Join(strings.Fields(syntax.ArgSource(d, arg)), "")

@@ -258,22 +258,8 @@ func (s *site) movingKeys(p proposal.Fix, blocks []config.Decl, onlyIDs bool) pr
 	if s.Scope.Tree.Unit != nil {
 		command = "terragrunt"
 	}
+	address := syntax.KeyedAddress(s.Decl, "[0]", `["CALL KEY"]`)
 	p.Sketch = "# If it is deployed, find the old keys with: " + command + " state list\n" +
-		hcltext.Format(hcltext.Moved(withKeys(s.Decl, "OLD KEY"), withKeys(s.Decl, "NEW KEY")))
+		hcltext.Format(hcltext.Moved(address+`["OLD KEY"]`, address+`["NEW KEY"]`))
 	return p
-}
-
-// withKeys returns the address of an instance, with a placeholder for the key of each repeated call around it.
-func withKeys(d config.Decl, key string) string {
-	address := d.Name + "[" + hcltext.Quote(key) + "]"
-	for scope := d.Scope; scope.Parent != nil; scope = scope.Parent {
-		index := ""
-		if scope.Call.Arg("count") != nil {
-			index = "[0]"
-		} else if scope.Call.Repeat() != nil {
-			index = `["CALL KEY"]`
-		}
-		address = scope.Call.Name + index + "." + address
-	}
-	return address
 }

@@ -86,11 +86,9 @@ func resourcesOf(d config.Decl) (found []config.Decl) {
 	if d.Kind == graph.Resource {
 		return []config.Decl{d}
 	}
-	for _, scope := range d.Scope.Tree.Scopes {
-		if d.Kind == config.Call && scope.Module != nil && scope.Within(d.Scope.Child(d.Label)) {
-			for _, b := range scope.Module.OfKind(graph.Resource) {
-				found = append(found, config.Decl{Scope: scope, Block: b})
-			}
+	for inner := range syntax.Decls(d.Scope.Tree, graph.Resource) {
+		if d.Kind == config.Call && inner.Scope.Within(d.Scope.Child(d.Label)) {
+			found = append(found, inner)
 		}
 	}
 	return found
