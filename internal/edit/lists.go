@@ -90,12 +90,12 @@ func (e *Editor) AddDependsOn(d config.Decl, addresses []string) {
 		e.AddLast(d, d.Syntax, hcltext.Assign("depends_on", hcltext.List(addresses)))
 		return
 	}
-	e.Extend(d, arg, addresses)
+	e.Extend(d, arg.Expr, addresses)
 }
 
-// Extend adds entries to an argument that is a list.
-func (e *Editor) Extend(d config.Decl, arg *hclsyntax.Attribute, entries []string) {
-	switch tuple, ok := arg.Expr.(*hclsyntax.TupleConsExpr); {
+// Extend adds entries to a list that is written out.
+func (e *Editor) Extend(d config.Decl, list hclsyntax.Expression, entries []string) {
+	switch tuple, ok := list.(*hclsyntax.TupleConsExpr); {
 	case !ok:
 	case len(tuple.Exprs) == 0:
 		e.Replace(d, tuple.SrcRange, hcltext.List(entries))

@@ -87,7 +87,7 @@ func unreadOutput(caller *config.Scope, tree *config.Tree, n *graph.Node) string
 	if n.Kind != graph.Output || called == nil || called.Parent != caller {
 		return ""
 	}
-	key, known := firstKey(called.CallDecl())
+	key, known := syntax.FirstKey(called.CallDecl())
 	if !known {
 		return ""
 	}
@@ -109,21 +109,9 @@ func (s *search) outputAfter(caller *config.Scope, wait verify.Wait) string {
 		if n.Kind != graph.Output || d.Scope.Parent == nil || d.Scope.Parent.Path != caller.Path {
 			continue
 		}
-		if key, known := firstKey(d.Scope.CallDecl()); known {
+		if key, known := syntax.FirstKey(d.Scope.CallDecl()); known {
 			return d.Scope.Call.Name + key + "." + d.Label
 		}
 	}
 	return ""
-}
-
-// firstKey returns the index of an instance that a call always has. An output's node stands for all instances.
-func firstKey(call config.Decl) (string, bool) {
-	if call.Repeat() == nil {
-		return "", true
-	}
-	keys, fixed := syntax.KnownKeys(call)
-	if !fixed || len(keys) == 0 {
-		return "", false
-	}
-	return "[" + keys[0] + "]", true
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tfknot/tfknot/internal/catalog"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/destroy"
+	"github.com/tfknot/tfknot/internal/syntax"
 	"github.com/tfknot/tfknot/internal/trace"
 )
 
@@ -135,8 +136,7 @@ func (p part) differs(old part, readsChange bool) bool {
 // partsOf returns the settings that make a block's value or object.
 func partsOf(d config.Decl) map[string]part {
 	if d.Kind == graph.Variable {
-		read := &hclsyntax.ScopeTraversalExpr{Traversal: hcl.Traversal{hcl.TraverseRoot{Name: "var"}, hcl.TraverseAttr{Name: d.Label}}}
-		given := part{scope: d.Scope, expr: read}
+		given := part{scope: d.Scope, expr: syntax.Variable(d.Label)}
 		if d.Scope.Parent == nil {
 			return map[string]part{"value": given}
 		}
@@ -164,15 +164,10 @@ func partsOf(d config.Decl) map[string]part {
 // codeAt returns some source without its comments and layout.
 func codeAt(s *config.Scope, at hcl.Range) string {
 	var code strings.Builder
-	for _, f := range s.Module.Files {
-		if f.Path != at.Filename {
-			continue
-		}
-		tokens, _ := hclsyntax.LexConfig(at.SliceBytes(f.Text), "", hcl.InitialPos) // it has been parsed before
-		for _, token := range tokens {
-			if token.Type != hclsyntax.TokenComment && token.Type != hclsyntax.TokenNewline && token.Type != hclsyntax.TokenComma {
-				code.WriteString(strings.ReplaceAll(string(token.Bytes), "\r", "") + " ")
-			}
+	tokens, _ := hclsyntax.LexConfig([]byte(s.Module.Text(at)), "", hcl.InitialPos) // it has been parsed before
+	for _, token := range tokens {
+		if token.Type != hclsyntax.TokenComment && token.Type != hclsyntax.TokenNewline && token.Type != hclsyntax.TokenComma {
+			code.WriteString(strings.ReplaceAll(string(token.Bytes), "\r", "") + " ")
 		}
 	}
 	return code.String()

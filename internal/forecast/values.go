@@ -103,15 +103,14 @@ func (m *module) declared(b *config.Block) cty.Value {
 
 func (m *module) variable(b *config.Block) cty.Value {
 	if m.caller == nil {
-		name := hcl.Traversal{hcl.TraverseRoot{Name: "var"}, hcl.TraverseAttr{Name: b.Label}}
-		value, _ := m.scope.Value(&hclsyntax.ScopeTraversalExpr{Traversal: name}).UnmarkDeep()
+		value, _ := m.scope.Value(syntax.Variable(b.Label)).UnmarkDeep()
 		return value
 	}
 	value, given := cty.DynamicVal, m.scope.Call.Input(b.Label)
 	if given != nil {
 		value = m.caller.value(given.Expr)
 	}
-	refused := value.IsNull() && b.Arg("nullable") != nil && !b.Flag("nullable")
+	refused := value.IsNull() && syntax.RefusesNull(b)
 	if fallback := b.Arg("default"); fallback != nil && (given == nil || refused) {
 		value = place{module: m}.value(fallback.Expr)
 	}

@@ -81,11 +81,9 @@ func addAlias(e *edit.Editor, d config.Decl, arg *hclsyntax.Attribute, fresh []s
 		e.Replace(d, arg.Expr.Range(), strings.TrimSpace(hcltext.Block("", append(fresh, hcltext.Assign("version", syntax.ArgSource(d, arg))))))
 		return
 	}
-	for _, item := range object.Items {
-		if key, _ := syntax.ItemKey(item); key == "configuration_aliases" {
-			e.Extend(d, &hclsyntax.Attribute{Name: key, Expr: item.ValueExpr, SrcRange: syntax.ItemRange(item)}, []string{alias})
-			return
-		}
+	if aliases := syntax.Item(object, "configuration_aliases"); aliases != nil {
+		e.Extend(d, aliases, []string{alias})
+		return
 	}
 	addItem(e, d, object, fresh[len(fresh)-1])
 }

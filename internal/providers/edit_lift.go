@@ -156,7 +156,7 @@ func inputOf(variable config.Decl) (value hclsyntax.Expression, text string) {
 	switch input := call.Input(variable.Label); {
 	case input == nil && fallback != nil:
 		return fallback.Expr, syntax.ArgSource(variable, fallback)
-	case input == nil, syntax.PerInstance(input.Expr), fallback != nil && variable.Arg("nullable") != nil && !variable.Flag("nullable"):
+	case input == nil, syntax.PerInstance(input.Expr), fallback != nil && syntax.RefusesNull(variable.Block):
 		return nil, ""
 	default:
 		return input.Expr, syntax.ArgSource(call, input)
@@ -170,10 +170,9 @@ func writtenOut(d config.Decl, ref *config.Ref, value hclsyntax.Expression, text
 		return edit.Replacing(at, text)
 	}
 	_, isString := value.(*hclsyntax.TemplateExpr)
-	before, after := string(d.File.Text[:at.Start.Byte]), string(d.File.Text[at.End.Byte:])
-	if isString && !strings.Contains(text, `\`) && !strings.HasSuffix(text, `$"`) && strings.HasSuffix(before, "${") && strings.HasPrefix(after, "}") {
-		at.Start.Byte, at.End.Byte = at.Start.Byte-len("${"), at.End.Byte+len("}")
-		return edit.Replacing(at, text[1:len(text)-1])
+	whole, isAlone := syntax.Interpolation(d.File, at)
+	if isString && isAlone && !strings.Contains(text, `\`) && !strings.HasSuffix(text, `$"`) {
+		return edit.Replacing(whole, text[1:len(text)-1])
 	}
 	return edit.Replacing(at, syntax.Operand(value, text))
 }

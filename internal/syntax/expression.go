@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -24,14 +25,9 @@ func Holds(r hcl.Range, ref *config.Ref) bool {
 
 // Traversals returns the traversals below a node that start with one of some names, such as self or each.
 func Traversals(node hclsyntax.Node, roots ...string) []*hclsyntax.ScopeTraversalExpr {
-	var found []*hclsyntax.ScopeTraversalExpr
-	_ = hclsyntax.VisitAll(node, func(n hclsyntax.Node) hcl.Diagnostics { // it reports no diagnostics
-		if expr, ok := n.(*hclsyntax.ScopeTraversalExpr); ok && slices.Contains(roots, expr.Traversal.RootName()) {
-			found = append(found, expr)
-		}
-		return nil
+	return slices.DeleteFunc(Nodes[*hclsyntax.ScopeTraversalExpr](node), func(expr *hclsyntax.ScopeTraversalExpr) bool {
+		return !slices.Contains(roots, expr.Traversal.RootName())
 	})
-	return found
 }
 
 // PerInstance reports whether an expression means something only inside its own block.
@@ -95,6 +91,13 @@ func Operand(expr hclsyntax.Expression, source string) string {
 	default:
 		return source
 	}
+}
+
+// Interpolation returns the range of the ${...} that holds a range and nothing else, and reports whether there is one.
+func Interpolation(f *config.File, r hcl.Range) (hcl.Range, bool) {
+	found := bytes.HasSuffix(f.Text[:r.Start.Byte], []byte("${")) && bytes.HasPrefix(f.Text[r.End.Byte:], []byte("}"))
+	r.Start.Byte, r.End.Byte = r.Start.Byte-len("${"), r.End.Byte+len("}")
+	return r, found
 }
 
 // ArgSource returns the source of an argument's value.

@@ -54,3 +54,21 @@ func StandsAlone(expr hclsyntax.Expression, source string) bool {
 		return source[0] != '%'
 	}
 }
+
+// Variable returns the expression that reads a variable, for evaluating it.
+func Variable(label string) hclsyntax.Expression {
+	return &hclsyntax.ScopeTraversalExpr{Traversal: hcl.Traversal{hcl.TraverseRoot{Name: "var"}, hcl.TraverseAttr{Name: label}}}
+}
+
+// RefusesNull reports whether a variable takes its default in place of a null.
+func RefusesNull(variable *config.Block) bool {
+	return variable.Arg("nullable") != nil && !variable.Flag("nullable")
+}
+
+// LoopsAround returns the for expressions in a body that bind names for one of its expressions, the outermost first.
+func LoopsAround(body *hclsyntax.Body, expr hclsyntax.Expression) []*hclsyntax.ForExpr {
+	start := expr.Range().Start.Byte
+	return slices.DeleteFunc(Nodes[*hclsyntax.ForExpr](body), func(loop *hclsyntax.ForExpr) bool {
+		return !loop.SrcRange.ContainsOffset(start) || start < loop.CollExpr.Range().End.Byte
+	})
+}

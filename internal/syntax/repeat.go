@@ -29,6 +29,19 @@ func KnownKeys(d config.Decl) (keys []string, fixed bool) {
 	return keys, len(d.Scope.Module.ThroughLocals(d.Repeat().Expr, keyReferences)) == 0
 }
 
+// FirstKey returns the index of an instance that a call always has, in brackets, or nothing for a call that is not repeated.
+// It serves to wait for an output, whose node stands for all instances.
+func FirstKey(call config.Decl) (string, bool) {
+	if call.Repeat() == nil {
+		return "", true
+	}
+	keys, fixed := KnownKeys(call)
+	if !fixed || len(keys) == 0 {
+		return "", false
+	}
+	return "[" + keys[0] + "]", true
+}
+
 // keyReferences returns the references that the keys of a count or for_each depend on.
 func keyReferences(expr hclsyntax.Expression) (references []hcl.Traversal) {
 	object, ok := expr.(*hclsyntax.ObjectConsExpr)

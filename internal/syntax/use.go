@@ -71,6 +71,19 @@ func (u *Use) widen() {
 	u.Parents = u.Parents[:len(u.Parents)-1]
 }
 
+// Shadows reports whether a for expression around the use binds a name that an expression reads.
+func (u Use) Shadows(expr hclsyntax.Expression) bool {
+	for _, node := range u.Parents {
+		scope, _ := node.(hclsyntax.ChildScope)
+		for _, steps := range expr.Variables() {
+			if _, bound := scope.LocalNames[steps.RootName()]; bound {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // First returns the first name in the use's path, or nothing.
 func (u Use) First() string {
 	if len(u.Path) == 0 {

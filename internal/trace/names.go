@@ -163,21 +163,17 @@ func (e *Env) variable() *Value {
 		return convert(e.argument("default"), wanted, defaults)
 	}
 	v := call.at(e.hops).Value(given.Expr)
-	if refusesNull(d) && d.Arg("default") != nil {
+	if syntax.RefusesNull(d.Block) && d.Arg("default") != nil {
 		v = orElse(v, e.argument("default"))
 	}
 	return convert(v, wanted, defaults)
-}
-
-func refusesNull(variable config.Decl) bool {
-	return variable.Arg("nullable") != nil && !variable.Flag("nullable")
 }
 
 // mayBeGivenNull reports whether a value is a root variable, or a part of one, that takes null.
 func mayBeGivenNull(v *Value) bool {
 	switch t := v.Term(); t.Op {
 	case Input:
-		return !refusesNull(t.Decl)
+		return !syntax.RefusesNull(t.Decl.Block)
 	case Cond:
 		return mayBeGivenNull(t.Args[1]) || mayBeGivenNull(t.Args[2])
 	case Index:

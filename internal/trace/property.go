@@ -3,13 +3,12 @@ package trace
 import (
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/eval"
+	"github.com/tfknot/tfknot/internal/syntax"
 )
 
 // Walk visits a value and its parts, each term once, and goes no deeper where visit returns false.
@@ -91,7 +90,7 @@ func samplesOf(v *Value) (samples []cty.Value) {
 			samples = append(samples, eval.Constant(arg.Expr))
 		}
 		for _, sample := range t.Decl.Scope.Tree.Samples(t.Decl.Label) {
-			if !sample.IsNull() || !refusesNull(t.Decl) {
+			if !sample.IsNull() || !syntax.RefusesNull(t.Decl.Block) {
 				samples = append(samples, sample)
 			}
 		}
@@ -135,5 +134,5 @@ func isImpure(v *Value) bool { return v.Term().Op == Call && slices.Contains(imp
 
 // present returns the value that a root variable has in this run.
 func present(variable config.Decl) cty.Value {
-	return variable.Scope.Value(&hclsyntax.ScopeTraversalExpr{Traversal: hcl.Traversal{hcl.TraverseRoot{Name: "var"}, hcl.TraverseAttr{Name: variable.Label}}})
+	return variable.Scope.Value(syntax.Variable(variable.Label))
 }

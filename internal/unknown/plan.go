@@ -3,9 +3,6 @@ package unknown
 import (
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
@@ -49,8 +46,7 @@ func NewPlan(root Root, saved *engineio.Plan) *Plan {
 		}
 	}
 	for _, b := range root.Tree.Root.Module.OfKind(graph.Variable) {
-		name := hcl.Traversal{hcl.TraverseRoot{Name: "var"}, hcl.TraverseAttr{Name: b.Label}}
-		value, _ := root.Tree.Root.Value(&hclsyntax.ScopeTraversalExpr{Traversal: name}).UnmarkDeep()
+		value, _ := root.Tree.Root.Value(syntax.Variable(b.Label)).UnmarkDeep()
 		if value.IsWhollyKnown() && !saved.WasGiven(b.Label, value) {
 			p.tracer = trace.New(root.Tree) // the plan may have taken other branches than these values do
 			break

@@ -199,15 +199,14 @@ func (e *place) argument(name string) cty.Value {
 
 func (e *place) variable() cty.Value {
 	if e.call == nil {
-		name := hcl.Traversal{hcl.TraverseRoot{Name: "var"}, hcl.TraverseAttr{Name: e.block.Label}}
 		if e.open {
 			return e.typed(cty.DynamicVal)
 		}
-		return bare(e.scope.Value(&hclsyntax.ScopeTraversalExpr{Traversal: name}))
+		return bare(e.scope.Value(syntax.Variable(e.block.Label)))
 	}
 	if given := e.call.block.Input(e.block.Label); given != nil {
 		v := e.call.value(given.Expr)
-		if failed(v) || !v.IsNull() || e.block.Arg("nullable") == nil || e.block.Flag("nullable") {
+		if failed(v) || !v.IsNull() || !syntax.RefusesNull(e.block) {
 			return e.typed(v)
 		}
 	}

@@ -4,11 +4,11 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/syntax"
 	"github.com/tfknot/tfknot/internal/trace"
 )
 
@@ -118,22 +118,18 @@ func droppedName(before, after *trace.Value, facts trace.Facts) string {
 
 func readsName(arg *hclsyntax.Attribute) bool { return arg != nil && len(arg.Expr.Variables()) > 0 }
 
-// switchesIn returns the conditions in a block that read a name.
-func switchesIn(d config.Decl) (conditions []hclsyntax.Expression) {
-	_ = hclsyntax.VisitAll(d.Body, func(node hclsyntax.Node) hcl.Diagnostics { // the visitor has no diagnostics
-		if x, ok := node.(*hclsyntax.ConditionalExpr); ok && len(x.Condition.Variables()) > 0 {
-			conditions = append(conditions, x.Condition)
-		}
-		return nil
+// switchesIn returns the conditionals in a block whose conditions read a name.
+func switchesIn(d config.Decl) []*hclsyntax.ConditionalExpr {
+	return slices.DeleteFunc(syntax.Nodes[*hclsyntax.ConditionalExpr](d.Body), func(x *hclsyntax.ConditionalExpr) bool {
+		return len(x.Condition.Variables()) == 0
 	})
-	return conditions
 }
 
 // hasFixedSwitch reports whether a block has a condition whose outcome is known. Any other is a part of the terms.
 func (j *judge) hasFixedSwitch(d config.Decl) bool {
 	for _, c := range j.before.Cases(d) {
-		for _, condition := range switchesIn(d) {
-			if _, known := c.Value(condition).Term().Text(); known {
+		for _, x := range switchesIn(d) {
+			if _, known := c.Value(x.Condition).Term().Text(); known {
 				return true
 			}
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/edit"
+	"github.com/tfknot/tfknot/internal/eval"
 	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/mask"
 	"github.com/tfknot/tfknot/internal/proposal"
@@ -131,8 +132,8 @@ func (m *mapping) hold(p spot) {
 		nodesIn[*hclsyntax.ScopeTraversalExpr](feed), nodesIn[*hclsyntax.FunctionCallExpr](feed)) {
 		value, _ := part.Scope.Value(part.expr).UnmarkDeep()
 		for _, v := range cty.DeepValues(value) {
-			if v.IsKnown() && !v.IsNull() && v.Type() == cty.String {
-				m.held[v.AsString()] = true
+			if text, isText := eval.String(v); isText {
+				m.held[text] = true
 			}
 		}
 	}
@@ -266,10 +267,10 @@ func (m *mapping) asObject(p spot, tuple *hclsyntax.TupleConsExpr, keepsKeys boo
 
 func literalText(p spot) (string, bool) {
 	v, diags := p.expr.Value(nil)
-	if diags.HasErrors() || v.Type() != cty.String || v.IsNull() || !v.IsKnown() {
+	if diags.HasErrors() {
 		return "", false
 	}
-	return v.AsString(), true
+	return eval.String(v)
 }
 
 var lastWord = regexp.MustCompile(`(?:^|[/:])(\pL[\w-]*)$`)
@@ -287,11 +288,10 @@ func (m *mapping) label(member spot) string {
 	}
 	for _, ref := range syntax.RefsIn(member.Block, member.expr.Range()) {
 		if b := member.Scope.Module.Block(ref.Target); b != nil && m.isUnknown(member.at(syntax.UseOf(ref).Expr)) {
-			if !ref.Keyed() {
-				return edit.Word(b)
-			}
-			if key, _ := syntax.KeyOf(ref.Rest[0]); hclsyntax.ValidIdentifier(key) {
-				return key
+			if ref.Keyed() {
+				if key, _ := syntax.KeyOf(ref.Rest[0]); hclsyntax.ValidIdentifier(key) {
+					return key
+				}
 			}
 			return edit.Word(b)
 		}

@@ -3,6 +3,7 @@
 package known
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -35,9 +36,7 @@ func newSite(d config.Decl, roots Roots) *site {
 // Instances returns the edits that may make a block's count, for_each or enabled known, with the least invasive first.
 func Instances(d config.Decl, roots Roots) iter.Seq[proposal.Fix] {
 	s := newSite(d, roots)
-	if s.arg = d.Repeat(); s.arg == nil {
-		s.arg = d.Lifecycle("enabled")
-	}
+	s.arg = cmp.Or(d.Repeat(), d.Lifecycle("enabled"))
 	if s.arg == nil || d.Kind == config.Import {
 		return edits()
 	}

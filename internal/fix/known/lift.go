@@ -152,9 +152,10 @@ func (l *lifting) outside(in config.Decl, node hclsyntax.Node, path []config.Dec
 		}
 		at, text := syntax.TargetRange(ref), l.outside(path[0], input.Expr, path[1:])
 		_, isText := syntax.UseOf(ref).Parent().(*hclsyntax.TemplateExpr)
-		if _, isLiteral := literalText(spot{path[0], input.Expr}); isText && isLiteral && !strings.ContainsAny(text, `\$%`) && strings.HasPrefix(text, `"`) &&
-			in.File.Text[at.Start.Byte-1] == '{' && in.File.Text[at.End.Byte] == '}' {
-			edits = append(edits, edit.Edit{Start: at.Start.Byte - len("${"), End: at.End.Byte + 1, Text: text[1 : len(text)-1]})
+		_, isLiteral := literalText(spot{path[0], input.Expr})
+		isPlain := isLiteral && !strings.ContainsAny(text, `\$%`) && strings.HasPrefix(text, `"`)
+		if whole, isAlone := syntax.Interpolation(in.File, at); isText && isPlain && isAlone {
+			edits = append(edits, edit.Replacing(whole, text[1:len(text)-1]))
 		} else {
 			edits = append(edits, edit.Replacing(at, syntax.Operand(input.Expr, text)))
 		}

@@ -97,7 +97,7 @@ func (s *site) testKnown() []proposal.Fix {
 	done := map[flagKey]bool{}
 	for _, p := range nodesIn[*hclsyntax.BinaryOpExpr](s.feed) {
 		t, ok := s.testAt(p)
-		if !ok || len(loopsAround(p)) > 0 || !s.isUnknown(p) {
+		if !ok || len(syntax.LoopsAround(p.Body, p.expr)) > 0 || !s.isUnknown(p) {
 			continue
 		}
 		if variable := t.subject.throughLocals(); variable.names(graph.Variable) {

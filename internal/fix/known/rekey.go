@@ -142,7 +142,7 @@ func (s *site) keyTexts(key spot) (found []spot) {
 func (s *site) replaceKeyPart(e *edit.Editor, part spot, keyed map[*hclsyntax.ForExpr]string) result.Prose {
 	steps := part.expr.(*hclsyntax.ScopeTraversalExpr).Traversal
 	var loop *hclsyntax.ForExpr
-	for _, around := range loopsAround(part) {
+	for _, around := range syntax.LoopsAround(part.Body, part.expr) {
 		if around.ValVar == steps.RootName() {
 			loop = around
 		}

@@ -136,7 +136,7 @@ func (s *site) places(p spot) (places []*trace.Env) {
 	for _, c := range cases {
 		places = append(places, c.Env)
 	}
-	for _, loop := range loopsAround(p) {
+	for _, loop := range syntax.LoopsAround(p.Body, p.expr) {
 		var inner []*trace.Env
 		for _, place := range places {
 			more, _ := place.Inside(loop)
@@ -145,14 +145,6 @@ func (s *site) places(p spot) (places []*trace.Env) {
 		places = inner[:min(len(inner), 4*maxHops)]
 	}
 	return places
-}
-
-// loopsAround returns the for expressions that bind names for an expression, the outermost first.
-func loopsAround(p spot) []*hclsyntax.ForExpr {
-	start := p.expr.Range().Start.Byte
-	return slices.DeleteFunc(syntax.Nodes[*hclsyntax.ForExpr](p.Body), func(loop *hclsyntax.ForExpr) bool {
-		return !loop.SrcRange.ContainsOffset(start) || start < loop.CollExpr.Range().End.Byte
-	})
 }
 
 func (s *site) values(p spot) (values []*trace.Value) {

@@ -293,7 +293,7 @@ func (d *detachment) adjustParent(form *catalog.Form) {
 	ignored := []string{strings.Replace(form.Inline, ".", "[0].", 1)}
 	line := hcltext.Assign("ignore_changes", hcltext.List(ignored))
 	if arg := d.parent.Lifecycle("ignore_changes"); arg != nil {
-		d.editor.Extend(d.parent, arg, ignored)
+		d.editor.Extend(d.parent, arg.Expr, ignored)
 	} else if lifecycles := config.Nested(d.parent.Body, "lifecycle"); len(lifecycles) > 0 {
 		d.editor.AddFirst(d.parent, lifecycles[0], line)
 	} else {

@@ -1,7 +1,6 @@
 package moves
 
 import (
-	"bytes"
 	"cmp"
 	"maps"
 	"regexp"
@@ -181,9 +180,10 @@ func (w *speller) put(ref *config.Ref, expr hclsyntax.Expression, text string) {
 	}
 	switch around := parent.(type) {
 	case *hclsyntax.TemplateExpr, *hclsyntax.TemplateWrapExpr:
-		if inside, isQuoted := unquoted(text); isQuoted && (source[around.Range().Start.Byte] == '"' || !strings.Contains(text, `\`)) &&
-			bytes.HasSuffix(source[:r.Start.Byte], []byte("${")) && source[r.End.Byte] == '}' && !strings.HasSuffix(text, `$"`) {
-			w.Splice(w.in, r.Start.Byte-len("${"), r.End.Byte+len("}"), inside)
+		whole, isAlone := syntax.Interpolation(w.in.File, r)
+		keepsEscapes := source[around.Range().Start.Byte] == '"' || !strings.Contains(text, `\`)
+		if inside, isQuoted := unquoted(text); isQuoted && isAlone && keepsEscapes && !strings.HasSuffix(text, `$"`) {
+			w.Replace(w.in, whole, inside)
 			return
 		}
 	case *hclsyntax.BinaryOpExpr, *hclsyntax.UnaryOpExpr, *hclsyntax.ConditionalExpr, *hclsyntax.IndexExpr, *hclsyntax.RelativeTraversalExpr, *hclsyntax.SplatExpr:

@@ -28,15 +28,6 @@ func (l site) moveHook() []proposal.Fix {
 	}
 }
 
-// isShadowed reports whether a for expression around a use binds the name that its key starts with.
-func isShadowed(use syntax.Use) bool {
-	return slices.ContainsFunc(use.Parents, func(node hclsyntax.Node) bool {
-		scope, _ := node.(hclsyntax.ChildScope)
-		_, bound := scope.LocalNames[use.Key.Variables()[0].RootName()]
-		return bound
-	})
-}
-
 // useSelf writes self where a provisioner or a postcondition names its own instance.
 func (l site) useSelf() []proposal.Fix {
 	k := l.At(0)
@@ -50,7 +41,7 @@ func (l site) useSelf() []proposal.Fix {
 			return nil
 		}
 		if k.From.Repeat() != nil {
-			if use.Key == nil || len(use.Path) == 0 || !slices.Contains([]string{"count.index", "each.key"}, k.In.File.Source(use.Key.Range())) || isShadowed(use) {
+			if use.Key == nil || len(use.Path) == 0 || !slices.Contains([]string{"count.index", "each.key"}, k.In.File.Source(use.Key.Range())) || use.Shadows(use.Key) {
 				return nil
 			}
 			named.End = use.Path[0].SrcRange.Start

@@ -89,13 +89,9 @@ func (l site) freeOutputs() []*graph.Node {
 func (l site) narrowToOutputs() []proposal.Fix {
 	k := l.At(0)
 	call := config.Decl{Scope: k.In.Scope, Block: k.Called().Call}
-	key := ""
-	if call.Repeat() != nil {
-		keys, fixed := syntax.KnownKeys(call)
-		if !fixed || len(keys) == 0 {
-			return nil
-		}
-		key = "[" + keys[0] + "]" // an output's node stands for all instances
+	key, known := syntax.FirstKey(call)
+	if !known {
+		return nil
 	}
 	covers := map[*graph.Node][]*graph.Node{}
 	outputs := l.freeOutputs()

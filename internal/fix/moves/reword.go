@@ -1,7 +1,6 @@
 package moves
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -79,10 +78,7 @@ func interpolation(d config.Decl, ref *config.Ref) (hcl.Range, bool) {
 	if _, inTemplate := use.Parent().(*hclsyntax.TemplateExpr); !inTemplate || len(use.Parents) != 1 {
 		return hcl.Range{}, false
 	}
-	r, text := use.Expr.Range(), d.File.Text
-	found := bytes.HasSuffix(text[:r.Start.Byte], []byte("${")) && bytes.HasPrefix(text[r.End.Byte:], []byte("}"))
-	r.Start.Byte, r.End.Byte = r.Start.Byte-len("${"), r.End.Byte+len("}")
-	return r, found
+	return syntax.Interpolation(d.File, use.Expr.Range())
 }
 
 // dropKeeper removes the keepers of a random value that are made from that value.

@@ -18,11 +18,7 @@ func unshadow(e *edit.Editor, in config.Decl, part hclsyntax.Expression, text st
 	if written == nil {
 		return
 	}
-	for _, loop := range syntax.Nodes[*hclsyntax.ForExpr](in.Body) {
-		at := part.Range().Start.Byte
-		if !loop.Range().ContainsOffset(at) || at < loop.CollExpr.Range().End.Byte {
-			continue
-		}
+	for _, loop := range syntax.LoopsAround(in.Body, part) {
 		for _, name := range []string{loop.KeyVar, loop.ValVar} {
 			// Where the part reads the variable itself, so does what takes its place.
 			if readsRoot(written, name) && !readsRoot(part, name) {

@@ -3,8 +3,6 @@ package moves
 import (
 	"slices"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/edit"
@@ -31,7 +29,7 @@ func (l site) inlineLocals() []proposal.Fix {
 	e := l.editor()
 	for _, ref := range k.Refs {
 		value, ok := l.expandLocal(k.Dependency, 0)
-		if !ok || captures(ref, k.To) {
+		if !ok || syntax.UseOf(ref).Shadows(k.To.LocalExpr()) {
 			return nil
 		}
 		e.Replace(k.From, syntax.TargetRange(ref), value)
@@ -59,7 +57,7 @@ func (l site) expandLocal(n *graph.Node, depth int) (string, bool) {
 	for _, ref := range local.Refs {
 		switch next := loop.Dependency(n, ref); {
 		case !l.Members[next] || next == l.At(0).Dependent:
-		case next.Kind != graph.Local || captures(ref, l.Tree.Decl(next)):
+		case next.Kind != graph.Local || syntax.UseOf(ref).Shadows(l.Tree.Decl(next).LocalExpr()):
 			return "", false
 		default:
 			value, ok := l.expandLocal(next, depth+1)
@@ -71,20 +69,6 @@ func (l site) expandLocal(n *graph.Node, depth int) (string, bool) {
 	}
 	expr := local.LocalExpr()
 	return syntax.Operand(expr, edit.Rewritten(local.File, expr.Range(), edits)), true
-}
-
-// captures reports whether a for expression around a reference binds a name that a local's expression uses for something else.
-func captures(ref *config.Ref, local config.Decl) bool {
-	for _, node := range syntax.UseOf(ref).Parents {
-		if scope, ok := node.(hclsyntax.ChildScope); ok {
-			for _, traversal := range local.LocalExpr().Variables() {
-				if _, bound := scope.LocalNames[traversal.RootName()]; bound {
-					return true
-				}
-			}
-		}
-	}
-	return false
 }
 
 // validateOnOther moves a rule about two variables to the one that already reads the other.
