@@ -47,15 +47,7 @@ func (a account) inEach(blocks []engineio.Block, change func(*edit.Editor, confi
 
 // setting returns the change that gives a lifecycle argument a value.
 func setting(name, value string) func(*edit.Editor, config.Decl) {
-	return func(e *edit.Editor, d config.Decl) {
-		if arg := d.Lifecycle(name); arg != nil {
-			e.Replace(d, arg.Expr.Range(), value)
-		} else if lifecycles := config.Nested(d.Body, "lifecycle"); len(lifecycles) > 0 {
-			e.AddFirst(d, lifecycles[0], hcltext.Assign(name, value))
-		} else {
-			e.AddLast(d, d.Syntax, hcltext.Block("lifecycle", []string{hcltext.Assign(name, value)}))
-		}
-	}
+	return func(e *edit.Editor, d config.Decl) { e.SetLifecycle(d, name, value) }
 }
 
 // eventsAfter turns each before_ event of a resource's actions into its after_ event.

@@ -13,6 +13,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/hcltext"
+	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/workspace"
 )
@@ -70,9 +71,6 @@ func (e *Editor) May(d config.Decl) bool {
 	return false
 }
 
-// Foreign reports whether a part of the edit is in installed code.
-func (e *Editor) Foreign() bool { return e.foreign }
-
 // Replace puts text in place of a range inside a block.
 func (e *Editor) Replace(d config.Decl, r hcl.Range, text string) {
 	e.Splice(d, r.Start.Byte, r.End.Byte, text)
@@ -121,6 +119,17 @@ func (e *Editor) AddBelow(d config.Decl, arg *hclsyntax.Attribute, lines ...stri
 	if text := strings.Join(lines, "\n"); !e.unfold(d, d.Syntax, "", "\n"+text) {
 		at := lineEnd(d.File.Text, arg.SrcRange.End.Byte)
 		e.Splice(d, at, at, indented(text, Indentation(d.File.Text, d.Syntax))+"\n")
+	}
+}
+
+// SetLifecycle gives a value to an argument of a block's lifecycle, and adds either of the two that is missing.
+func (e *Editor) SetLifecycle(d config.Decl, name, value string) {
+	if arg := d.Lifecycle(name); arg != nil {
+		e.Replace(d, arg.Expr.Range(), value)
+	} else if lifecycles := config.Nested(d.Body, "lifecycle"); len(lifecycles) > 0 {
+		e.AddFirst(d, lifecycles[0], hcltext.Assign(name, value))
+	} else {
+		e.AddLast(d, d.Syntax, hcltext.Block("lifecycle", []string{hcltext.Assign(name, value)}))
 	}
 }
 
@@ -227,6 +236,13 @@ func (e *Editor) Changes() (changes workspace.Changes, refusal result.Prose) {
 		}
 	}
 	return changes, ""
+}
+
+// Propose fills in a proposal with the edit, or with the reason why there is none.
+func (e *Editor) Propose(p proposal.Fix) proposal.Fix {
+	p.Changes, p.Refusal = e.Changes()
+	p.Foreign = e.foreign
+	return p
 }
 
 // newLocals are the locals that go into one new block, above another.

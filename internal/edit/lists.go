@@ -42,6 +42,24 @@ func (e *Editor) RemoveEntries(d config.Decl, entries []hcl.Range, gone func(int
 	}
 }
 
+// RemoveItems is RemoveEntries for the items of an object.
+func (e *Editor) RemoveItems(d config.Decl, object *hclsyntax.ObjectConsExpr, gone func(int) bool) {
+	entries := make([]hcl.Range, len(object.Items))
+	for i, item := range object.Items {
+		entries[i] = syntax.ItemRange(item)
+	}
+	e.RemoveEntries(d, entries, gone)
+}
+
+// RemoveElements is RemoveEntries for the elements of a list.
+func (e *Editor) RemoveElements(d config.Decl, elements []hclsyntax.Expression, gone func(int) bool) {
+	entries := make([]hcl.Range, len(elements))
+	for i, element := range elements {
+		entries[i] = element.Range()
+	}
+	e.RemoveEntries(d, entries, gone)
+}
+
 var separator = regexp.MustCompile(`^[ \t]*,?[ \t]*`)
 
 // ReplaceEntries puts other entries, or none, in place of those of a depends_on that hold some references.
@@ -52,10 +70,10 @@ func (e *Editor) ReplaceEntries(d config.Decl, refs []*config.Ref, with ...strin
 		e.refusal = result.Say("The `depends_on` is not a plain list, so change it by hand.")
 		return
 	}
-	entries := make([]hcl.Range, len(tuple.Exprs))
+	entries := tuple.Exprs
 	var named []int
-	for i, expr := range tuple.Exprs {
-		if entries[i] = expr.Range(); slices.ContainsFunc(refs, func(ref *config.Ref) bool { return syntax.Holds(entries[i], ref) }) {
+	for i, entry := range entries {
+		if slices.ContainsFunc(refs, func(ref *config.Ref) bool { return syntax.Holds(entry.Range(), ref) }) {
 			named = append(named, i)
 		}
 	}
@@ -68,10 +86,11 @@ func (e *Editor) ReplaceEntries(d config.Decl, refs []*config.Ref, with ...strin
 		e.Replace(d, tuple.SrcRange, hcltext.List(with))
 	default:
 		if len(with) > 0 {
-			e.Replace(d, entries[named[0]], strings.Join(with, Joiner(d.File, entries[named[0]])))
+			first := entries[named[0]].Range()
+			e.Replace(d, first, strings.Join(with, Joiner(d.File, first)))
 			named = named[1:]
 		}
-		e.RemoveEntries(d, entries, func(i int) bool { return slices.Contains(named, i) })
+		e.RemoveElements(d, entries, func(i int) bool { return slices.Contains(named, i) })
 	}
 }
 

@@ -160,11 +160,11 @@ func Replacing(r hcl.Range, text string) Edit {
 	return Edit{Start: r.Start.Byte, End: r.End.Byte, Text: text}
 }
 
-// Renamed returns the source of a node with another name in place of a root such as self.
-func Renamed(f *config.File, node hclsyntax.Node, root, with string) string {
+// WithoutSelf returns the source of a node with an address in place of each self.
+func WithoutSelf(f *config.File, node hclsyntax.Node, address string) string {
 	var edits []Edit
-	for _, expr := range syntax.Traversals(node, root) {
-		edits = append(edits, Replacing(expr.Traversal[0].SourceRange(), with))
+	for _, expr := range syntax.Traversals(node, "self") {
+		edits = append(edits, Replacing(expr.Traversal[0].SourceRange(), address))
 	}
 	return Rewritten(f, node.Range(), edits)
 }

@@ -63,11 +63,8 @@ func edits(moves ...func() []proposal.Fix) iter.Seq[proposal.Fix] {
 	}
 }
 
-// propose fills in a proposal with what an editor has collected.
-func propose(e *edit.Editor, p proposal.Fix) []proposal.Fix {
-	p.Changes, p.Refusal = e.Changes()
-	return []proposal.Fix{p}
-}
+// propose returns the one edit that an editor has collected.
+func propose(e *edit.Editor, p proposal.Fix) []proposal.Fix { return []proposal.Fix{e.Propose(p)} }
 
 // uses returns a block at every place where its module is used, in this root and in the others. Its own place is first.
 func (s *site) uses(d config.Decl) []config.Decl {

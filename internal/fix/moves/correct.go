@@ -75,7 +75,7 @@ func (l site) correctOutputs() []proposal.Fix {
 		p.Title = say("declare %s as %s", result.Names(used, 3), loop.Verb(len(used), "an output", "outputs"))
 		p.Detail = say("Outputs are the only way for a value to leave a module.")
 	}
-	return []proposal.Fix{propose(e, p)}
+	return []proposal.Fix{e.Propose(p)}
 }
 
 // meantVariable reads the variable where a local of the same name is read.
@@ -101,7 +101,7 @@ func (l site) meantVariable() []proposal.Fix {
 	if !l.All(func(other loop.Link) bool { return other.Dependent.Kind.IsValue() }) {
 		p.Move, p.Later = proposal.Forward, true
 	}
-	return []proposal.Fix{propose(e, p)}
+	return []proposal.Fix{e.Propose(p)}
 }
 
 // guessed is the risk of every corrected reference.

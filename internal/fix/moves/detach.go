@@ -72,7 +72,7 @@ func (l site) detach() []proposal.Fix {
 	}
 	e := l.editor()
 	if !e.May(k.From) {
-		return []proposal.Fix{propose(e, p)}
+		return []proposal.Fix{e.Propose(p)}
 	}
 	said, ok := l.detachFrom(e, form)
 	if !ok {
@@ -87,7 +87,7 @@ func (l site) detach() []proposal.Fix {
 			p.Detail = result.Sentences(p.Detail, say("Those of `%s` move too, since it already mixes both forms.", other.At(0).FromName()))
 		}
 	}
-	return []proposal.Fix{propose(e, p)}
+	return []proposal.Fix{e.Propose(p)}
 }
 
 // hasRivals reports whether resources of their own manage the same entries as a link's inline setting, and so fight with it.
@@ -291,13 +291,9 @@ func (d *detachment) adjustParent(form *catalog.Form) {
 		return
 	}
 	ignored := []string{strings.Replace(form.Inline, ".", "[0].", 1)}
-	line := hcltext.Assign("ignore_changes", hcltext.List(ignored))
 	if arg := d.parent.Lifecycle("ignore_changes"); arg != nil {
 		d.editor.Extend(d.parent, arg.Expr, ignored)
-	} else if lifecycles := config.Nested(d.parent.Body, "lifecycle"); len(lifecycles) > 0 {
-		d.editor.AddFirst(d.parent, lifecycles[0], line)
 	} else {
-		indent := edit.Indentation(d.parent.File.Text, d.parent.Syntax)
-		d.editor.AddLast(d.parent, d.parent.Syntax, "lifecycle {\n"+indent+indent+line+"\n"+indent+"}")
+		d.editor.SetLifecycle(d.parent, "ignore_changes", hcltext.List(ignored))
 	}
 }

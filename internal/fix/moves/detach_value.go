@@ -139,7 +139,7 @@ func (l site) detachInCaller() []proposal.Fix {
 			p.Detail = result.Sentences(p.Detail, say("`%s` gets a `depends_on`, to keep waiting for it.", r.Address()))
 		}
 	}
-	return []proposal.Fix{propose(e, p)}
+	return []proposal.Fix{e.Propose(p)}
 }
 
 func firstRef(b *config.Block, target string) *config.Ref {

@@ -54,7 +54,7 @@ func (l site) copyWith(others []string) []proposal.Fix {
 	if c.keys = slices.Concat(read, others); !c.declare() {
 		return nil
 	}
-	return []proposal.Fix{propose(c.Editor, proposal.Fix{
+	return []proposal.Fix{c.Propose(proposal.Fix{
 		Title:  say("read %s from a copy of `%s` without the keys that cause the loop", result.Names(read, 3), c.holder.Name),
 		Detail: say("`%s` does not depend on the loop. Whatever else reads `%s` keeps all its keys.", prefix+c.label, c.holder.Name),
 		Later:  true, // it repeats what other splits only move

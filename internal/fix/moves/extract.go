@@ -75,7 +75,7 @@ func (l site) extractModule() []proposal.Fix {
 			k.Opening(), x.label),
 	}
 	x.AddBefore(x.call, append([]string{x.newCall(inputs, path.Clean(x.old.Source)+"-"+suffix)}, l.movedBlocks(x.call, managed, func(key, resource string) string { return "module." + x.label + key + "." + resource })...)...)
-	return []proposal.Fix{propose(x.Editor, p)}
+	return []proposal.Fix{x.Propose(p)}
 }
 
 // hasObjects reports whether a block cannot be copied, but has to move.

@@ -68,7 +68,7 @@ func (l site) forward() []proposal.Fix {
 	if !w.echoed && !w.built {
 		p.Move = proposal.Split
 	}
-	return []proposal.Fix{propose(w.Editor, p)}
+	return []proposal.Fix{w.Propose(p)}
 }
 
 var plain = regexp.MustCompile(`^[\w.\[\]-]{1,80}$`)
@@ -210,7 +210,7 @@ func (l site) siblingOutput() []proposal.Fix {
 				e.Replace(k.In, path[0].SrcRange, "."+b.Label)
 			}
 		}
-		return []proposal.Fix{propose(e, proposal.Fix{
+		return []proposal.Fix{e.Propose(proposal.Fix{
 			Title:  say("read the output `%s` of `%s` in place of `%s`", b.Label, k.To.Scope.Path, k.To.Label),
 			Detail: say("It has the same value, and does not depend on the loop."),
 		})}

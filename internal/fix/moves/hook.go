@@ -48,7 +48,7 @@ func (l site) useSelf() []proposal.Fix {
 		}
 		e.Replace(k.From, named, "self")
 	}
-	return []proposal.Fix{propose(e, proposal.Fix{Title: say("write `self` in the %s", k.Setting()), Detail: say("That is how a provisioner, a connection or a postcondition names its own instance.")})}
+	return []proposal.Fix{e.Propose(proposal.Fix{Title: say("write `self` in the %s", k.Setting()), Detail: say("That is how a provisioner, a connection or a postcondition names its own instance.")})}
 }
 
 // moveProvisioners puts the provisioners in a terraform_data that follows both resources.
@@ -76,7 +76,7 @@ func (l site) moveProvisioners() []proposal.Fix {
 	groups := [][]string{repeat, {hcltext.Assign("triggers_replace", "["+owner.Name+key+".id]")}}
 	var refs []*config.Ref
 	for _, b := range slices.Concat(connections, moving) {
-		groups = append(groups, []string{edit.Commented(owner.File, b.Range(), edit.Renamed(owner.File, b, "self", owner.Name+key))})
+		groups = append(groups, []string{edit.Commented(owner.File, b.Range(), edit.WithoutSelf(owner.File, b, owner.Name+key))})
 		refs = append(refs, syntax.RefsIn(owner.Block, b.Range())...)
 		if b.Type == "provisioner" || !staying {
 			e.Remove(owner, b.Range())
@@ -89,7 +89,7 @@ func (l site) moveProvisioners() []proposal.Fix {
 		Detail: say("It then runs once `%s` and `%s` are both in place, and again whenever `%s` is replaced.", k.FromName(), l.Peer(), k.FromName()),
 	}
 	p.Detail = result.Sentences(p.Detail, l.keepWaiting(e, []standalone{{address: "terraform_data." + label, refs: refs}}))
-	return []proposal.Fix{propose(e, p)}
+	return []proposal.Fix{e.Propose(p)}
 }
 
 // moveConditions puts the conditions in a terraform_data that follows both.
@@ -100,7 +100,7 @@ func (l site) moveConditions() proposal.Fix {
 	moving := k.BlocksAround(graph.Condition)
 	var conditions []string
 	for _, b := range moving {
-		conditions = append(conditions, edit.Commented(owner.File, b.Range(), "precondition "+edit.Renamed(owner.File, b.Body, "self", owner.Name+key)))
+		conditions = append(conditions, edit.Commented(owner.File, b.Range(), "precondition "+edit.WithoutSelf(owner.File, b.Body, owner.Name+key)))
 	}
 	if lifecycle := config.Nested(owner.Body, "lifecycle"); len(lifecycle) == 1 && len(lifecycle[0].Body.Blocks) == len(moving) && len(lifecycle[0].Body.Attributes) == 0 {
 		moving = lifecycle
@@ -113,7 +113,7 @@ func (l site) moveConditions() proposal.Fix {
 	}
 	label := e.Name(owner.Scope.Module, "terraform_data.", "check", owner.Label)
 	e.AddAfter(owner, hcltext.Block(hcltext.Head("resource", "terraform_data", label), repeat, []string{hcltext.Block("lifecycle", conditions)}))
-	return propose(e, proposal.Fix{
+	return e.Propose(proposal.Fix{
 		Title:  say("move the condition to a `terraform_data` that depends on both"),
 		Detail: say("It is checked once `%s` is known, and still fails the run.", l.Peer()),
 	})

@@ -78,7 +78,7 @@ func (l site) lift() []proposal.Fix {
 	e.RemoveDecls(append(late, k.From)...)
 	e.Remove(call, k.Ref.Arg.SrcRange)
 	e.AddAfter(call, append(blocks, l.movedBlocks(call, names, func(key, resource string) string { return labels[resource] + key })...)...)
-	return []proposal.Fix{propose(e, proposal.Fix{
+	return []proposal.Fix{e.Propose(proposal.Fix{
 		Title:  say("move %s out of `%s`, up to its caller", result.Names(names, 2), call.Address()),
 		Detail: say("It is the only part of the module that needs `%s`, so the rest can then finish first.", k.From.Label),
 	})}

@@ -48,7 +48,7 @@ func (l site) loosen() []proposal.Fix {
 				"long as the identity is created together with the resource."),
 		}}
 	}
-	proposals = append(proposals, propose(e, removal))
+	proposals = append(proposals, e.Propose(removal))
 	for i := range proposals {
 		proposals[i].Sweeping = k.Dependency.Kind == graph.ModuleEnd && slices.ContainsFunc(l.freeOutputs(), l.waiterReads)
 	}
@@ -130,7 +130,7 @@ func (l site) narrowToOutputs() []proposal.Fix {
 	slices.Sort(resources)
 	e := l.editor()
 	e.ReplaceEntries(k.In, k.Refs, entries...)
-	return []proposal.Fix{propose(e, proposal.Fix{
+	return []proposal.Fix{e.Propose(proposal.Fix{
 		Title:  say("make `%s` wait only for the outputs of `%s` that do not depend on it", k.FromName(), k.ToName()),
 		Detail: say("A `depends_on` can name single outputs. Through %s, it still waits for %s.", result.Names(entries, 2), result.Names(resources, 3)),
 	})}
@@ -158,7 +158,7 @@ func (l site) readInstead() []proposal.Fix {
 			read, e := k.To.Name+"."+label, l.editor()
 			e.Replace(k.From, arg.Expr.Range(), read)
 			e.ReplaceEntries(k.In, k.Refs)
-			return []proposal.Fix{propose(e, proposal.Fix{
+			return []proposal.Fix{e.Propose(proposal.Fix{
 				Title: say("read `%s` in place of the `depends_on`", read),
 				Detail: say("That output gives what `%s` has now, and comes from `%s`. So `%s` still waits for that resource, but not for the rest of the module.",
 					arg.Name, mentions[0].Read.Object.Name, k.FromName()),

@@ -94,7 +94,7 @@ func (l site) meantBlock() []proposal.Fix {
 	if len(others) > 0 {
 		p.Effects = say("The same mistake seems to be in %s.", result.Names(slices.Compact(others), 2))
 	}
-	return []proposal.Fix{propose(e, p)}
+	return []proposal.Fix{e.Propose(p)}
 }
 
 // objectsFor returns the objects and calls of the kind that a slot in a block wants, if the one that it is given is of another.

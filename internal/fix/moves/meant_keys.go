@@ -23,7 +23,7 @@ func (l site) meantKeys() []proposal.Fix {
 	}
 	keys, e := syntax.ArgSource(k.From, repeat), l.editor()
 	e.Replace(k.In, k.Ref.Arg.Expr.Range(), keys)
-	return []proposal.Fix{propose(e, proposal.Fix{
+	return []proposal.Fix{e.Propose(proposal.Fix{
 		Title:  say("loop the `import` over `%s`", l.Sources.Expression(keys)),
 		Detail: say("`%s` loops over that, so the keys are the same.", k.FromName()),
 		Risk:   say("Every instance is then imported, so check that each one exists."),

@@ -40,7 +40,7 @@ func (l site) meantValue() []proposal.Fix {
 	}
 	e := l.editor()
 	e.Replace(k.In, k.Ref.Arg.Expr.Range(), value)
-	return []proposal.Fix{propose(e, proposal.Fix{
+	return []proposal.Fix{e.Propose(proposal.Fix{
 		Title:  say("set the `%s` of `%s` to `%s`", name, k.FromName(), value),
 		Detail: result.Sentences(say("It is set to itself, which gives it no value."), why),
 		Risk:   guessed(value),

@@ -3,7 +3,7 @@
 //
 // A move is a func (l site) NAME() []proposal.Fix in a file such as loosen.go, listed in moves with its proposal.Move, which
 // orders fixes that are otherwise as good. It is tried on each written step, which it sees as l.At(0). It makes its changes with
-// l.editor(), and returns propose(editor, proposal.Fix{Title: …, Detail: …}). The search drops an edit that does not help or does
+// l.editor(), and returns editor.Propose(proposal.Fix{Title: …, Detail: …}). The search drops an edit that does not help or does
 // harm. Set Risk for a reason to take care that no comparison can show. internal/check/testdata/told has the fixes of the field
 // cases and variants.
 //
@@ -142,13 +142,6 @@ func (l site) callers(d config.Decl) []*config.Scope {
 		}
 	}
 	return scopes
-}
-
-// propose fills in a proposal with what an editor has collected.
-func propose(e *edit.Editor, p proposal.Fix) proposal.Fix {
-	p.Changes, p.Refusal = e.Changes()
-	p.Foreign = e.Foreign()
-	return p
 }
 
 // dependency returns the address of the node that a reference in a module waits for, or nothing.

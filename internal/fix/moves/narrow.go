@@ -67,7 +67,7 @@ func (l site) narrowReference() []proposal.Fix {
 		p.Later = true
 		p.Risk = say("The edit repeats the keys %s, which come from variables: if you deploy with other keys, or change them later, it has to be changed to match.", result.Names(n.keys, 6))
 	}
-	return []proposal.Fix{propose(n.Editor, p)}
+	return []proposal.Fix{n.Propose(p)}
 }
 
 // zeroOrOne handles a call with count = CONDITION ? 1 : 0, whatever the condition comes to.

@@ -22,7 +22,7 @@ func (l site) dropSecondEnd() []proposal.Fix {
 			names = append(names, name)
 		}
 	}
-	return []proposal.Fix{propose(e, proposal.Fix{
+	return []proposal.Fix{e.Propose(proposal.Fix{
 		Title:   say("remove %s from `%s`", result.Names(names, 2), k.FromName()),
 		Detail:  say("Only the side that requests the peering needs to name its peer. That connects both sides."),
 		Risk:    say("`%s` then requests the peering, so check that it has permission to.", k.ToName()),

@@ -102,7 +102,7 @@ func (p *partition) leader(others []string) proposal.Fix {
 		}
 		return edit.Replacing(syntax.UpTo(r.Ref, r.Ref.Rest[0]), leader)
 	})
-	return propose(p.Editor, proposal.Fix{
+	return p.Propose(proposal.Fix{
 		Title:  say("give the first instance of `%s` a block of its own", d.Name),
 		Detail: say("`%s` reads no other instance, and `%s` reads that. `moved` blocks keep the existing objects.", leader, rest),
 	})
@@ -148,7 +148,7 @@ func (p *partition) tree(levels [][]string) proposal.Fix {
 	p.replace(append([]string{hcltext.Block("locals", locals)}, blocks...), names, moves, "merge("+strings.Join(names, ", ")+")", func(r syntax.Reader) edit.Edit {
 		return edit.Replacing(syntax.TargetRange(r.Ref), names[0])
 	})
-	return propose(p.Editor, proposal.Fix{
+	return p.Propose(proposal.Fix{
 		Title:  say("split `%s` into one block for each of its %d levels", d.Name, len(levels)),
 		Detail: say("Each reads the one above it, and `moved` blocks keep the existing objects. A deeper entry needs one more block."),
 	})

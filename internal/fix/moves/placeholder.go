@@ -58,7 +58,7 @@ func (l site) writePlaceholder(p placeholder, input config.Decl) []proposal.Fix 
 		w.put(ref, use.Expr, quoted)
 	}
 	read := k.To.Scope.Call.Name + "." + k.To.Label
-	return []proposal.Fix{propose(w.Editor, proposal.Fix{
+	return []proposal.Fix{w.Propose(proposal.Fix{
 		Title: say("write the module's placeholder `%s` in place of `%s`", l.Sources.Expression(quoted), read),
 		Detail: say("The module replaces it in `%s` with that same value, at `%s`.",
 			input.Label, l.Sources.Locate(new(config.Place(p.value.Range())))),

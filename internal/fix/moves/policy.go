@@ -53,7 +53,7 @@ func (l site) wildcard() []proposal.Fix {
 		}
 		e.Replace(k.In, entry, hcltext.Quote(catalog.Wildcard))
 	}
-	return []proposal.Fix{propose(e, proposal.Fix{
+	return []proposal.Fix{e.Propose(proposal.Fix{
 		Title:  say("write `\"*\"` for the key in its own policy"),
 		Detail: say("In a key policy, `\"*\"` means this key and no other. The plan updates the policy's text."),
 	})}

@@ -62,7 +62,7 @@ func (l site) trustAccount() []proposal.Fix {
 	} else if !w.splitStatement(s, use.Expr, root, arn) {
 		return nil
 	}
-	return []proposal.Fix{propose(w.Editor, proposal.Fix{
+	return []proposal.Fix{w.Propose(proposal.Fix{
 		Title: say("trust the account, and name `%s` in a condition", k.ToName()),
 		Detail: say("IAM refuses a principal that does not exist yet, but takes any ARN in an `aws:PrincipalArn` condition. " +
 			"The role then needs the action in a policy of its own too."),
@@ -74,15 +74,11 @@ func (w *speller) splitStatement(s statement, entry hclsyntax.Expression, root, 
 	if len(s.entries) < 2 || s.principal.Empty() {
 		return false
 	}
-	ranges := make([]hcl.Range, len(s.entries))
-	for i, other := range s.entries {
-		ranges[i] = other.Range()
-	}
 	edits := []edit.Edit{edit.Replacing(s.principal, "["+root+"]"), s.conditioned(arn)}
 	if s.sid != nil {
 		edits = append(edits, edit.Edit{Start: s.sid.End.Byte - 1, End: s.sid.End.Byte - 1, Text: "Self"})
 	}
-	w.RemoveEntries(w.in, ranges, func(i int) bool { return s.entries[i] == entry })
+	w.RemoveElements(w.in, s.entries, func(i int) bool { return s.entries[i] == entry })
 	w.Splice(w.in, s.whole.End.Byte, s.whole.End.Byte, s.separator+edit.Rewritten(w.in.File, s.whole, edits))
 	return true
 }

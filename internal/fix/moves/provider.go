@@ -49,7 +49,7 @@ func (l site) bootstrap() []proposal.Fix {
 		}
 	}
 	e.AddAfter(provider, second)
-	return []proposal.Fix{propose(e, p)}
+	return []proposal.Fix{e.Propose(p)}
 }
 
 // serve makes a user of the provider of step 0 take another configuration of that module.

@@ -47,7 +47,7 @@ func (l site) rewordDescription() []proposal.Fix {
 	if !catalog.UpdatesInPlace(k.In.Type, name) {
 		risk = say("If `%s` is deployed with another `%s`, check that the plan does not replace it.", k.FromName(), name)
 	}
-	return []proposal.Fix{propose(e, proposal.Fix{
+	return []proposal.Fix{e.Propose(proposal.Fix{
 		Title:   say("reword the `%s` of `%s` without `%s`", name, k.FromName(), k.ToName()),
 		Detail:  say("That value is only used in descriptive text, and it is not known until `%s` exists.", k.ToName()),
 		Risk:    risk,
@@ -92,10 +92,9 @@ func (l site) dropKeeper() []proposal.Fix {
 	if !isObject || !l.cannotKeep() {
 		return nil
 	}
-	entries, gone := make([]hcl.Range, len(object.Items)), map[int]bool{}
+	gone := map[int]bool{}
 	for i, item := range object.Items {
-		entries[i] = syntax.ItemRange(item)
-		for _, ref := range syntax.RefsIn(k.In.Block, entries[i]) {
+		for _, ref := range syntax.RefsIn(k.In.Block, syntax.ItemRange(item)) {
 			if !slices.Contains(k.Refs, ref) {
 				continue
 			}
@@ -106,12 +105,12 @@ func (l site) dropKeeper() []proposal.Fix {
 		}
 	}
 	e := l.editor()
-	if len(gone) == len(entries) {
+	if len(gone) == len(object.Items) {
 		e.Remove(k.In, arg.SrcRange)
 	} else {
-		e.RemoveEntries(k.In, entries, func(i int) bool { return gone[i] })
+		e.RemoveItems(k.In, object, func(i int) bool { return gone[i] })
 	}
-	return []proposal.Fix{propose(e, proposal.Fix{
+	return []proposal.Fix{e.Propose(proposal.Fix{
 		Title:  say("remove `%s` from the `keepers` of `%s`", k.ToName(), k.FromName()),
 		Detail: say("A random value stays in the state without a keeper. To generate a new one when an input changes, put that input in `keepers`."),
 		Risk: say("If `%s` is deployed with `keepers` other than the remaining ones, it is generated again, which may replace `%s`.",

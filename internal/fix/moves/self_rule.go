@@ -3,7 +3,6 @@ package moves
 import (
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfknot/tfknot/internal/edit"
@@ -35,10 +34,6 @@ func (l site) selfRule() []proposal.Fix {
 		if !isList || use.First() != "id" || rule.Body.Attributes[selfSource] != nil {
 			continue
 		}
-		entries := make([]hcl.Range, len(list.Exprs))
-		for i, expr := range list.Exprs {
-			entries[i] = expr.Range()
-		}
 		own := slices.IndexFunc(list.Exprs, func(expr hclsyntax.Expression) bool {
 			if wrap, ok := expr.(*hclsyntax.TemplateWrapExpr); ok {
 				expr = wrap.Wrapped
@@ -48,10 +43,10 @@ func (l site) selfRule() []proposal.Fix {
 		switch setting := hcltext.Assign(selfSource, "true"); {
 		case own < 0:
 			continue
-		case len(entries) == 1:
+		case len(list.Exprs) == 1:
 			e.Replace(k.In, ref.Arg.SrcRange, setting)
 		default:
-			e.RemoveEntries(k.In, entries, func(i int) bool { return i == own })
+			e.RemoveElements(k.In, list.Exprs, func(i int) bool { return i == own })
 			e.Splice(k.In, ref.Arg.SrcRange.Start.Byte, ref.Arg.SrcRange.Start.Byte, setting+"\n"+edit.Indentation(k.In.File.Text, rule))
 		}
 		rules++
@@ -59,7 +54,7 @@ func (l site) selfRule() []proposal.Fix {
 	if rules == 0 {
 		return nil
 	}
-	return []proposal.Fix{propose(e, proposal.Fix{
+	return []proposal.Fix{e.Propose(proposal.Fix{
 		Title:  say("write `self = true` where `%s` lists itself", k.FromName()),
 		Detail: say("That is how an inline rule names its own group, and it allows the same traffic."),
 	})}

@@ -45,7 +45,7 @@ func (l site) splitShared() []proposal.Fix {
 	if len(sources) == 0 {
 		return nil
 	}
-	return []proposal.Fix{propose(e, proposal.Fix{
+	return []proposal.Fix{e.Propose(proposal.Fix{
 		Title:  say("give %s only the keys of `%s` that do not depend on the loop", result.Names(slices.Compact(sources), 2), holder.Name),
 		Detail: say("They are in `%s`. Whatever else reads `%s` keeps all its keys.", base, holder.Name),
 	})}

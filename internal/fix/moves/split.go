@@ -54,7 +54,7 @@ func (l site) splitLate() []proposal.Fix {
 			return nil // the late key reads the object itself
 		}
 		hoistItems(e, holder, b.Object, labels)
-		return []proposal.Fix{propose(e, p)}
+		return []proposal.Fix{e.Propose(p)}
 	}
 	for _, s := range l.callers(holder) {
 		if arg := s.Call.Arg(holder.Label); arg != nil {
@@ -66,7 +66,7 @@ func (l site) splitLate() []proposal.Fix {
 		}
 	}
 	splitVariable(e, holder, late, labels)
-	return []proposal.Fix{propose(e, p)}
+	return []proposal.Fix{e.Propose(p)}
 }
 
 // hoistItems turns some items of an object into arguments of the block that holds it, under new labels.
@@ -82,11 +82,7 @@ func hoistItems(e *edit.Editor, d config.Decl, object *hclsyntax.ObjectConsExpr,
 // takeItems removes the items with some keys from an object, and returns their values.
 func takeItems(e *edit.Editor, d config.Decl, object *hclsyntax.ObjectConsExpr, keys map[string]string) map[string]hclsyntax.Expression {
 	values := map[string]hclsyntax.Expression{}
-	ranges := make([]hcl.Range, len(object.Items))
-	for i, item := range object.Items {
-		ranges[i] = syntax.ItemRange(item)
-	}
-	e.RemoveEntries(d, ranges, func(i int) bool {
+	e.RemoveItems(d, object, func(i int) bool {
 		key, _ := syntax.ItemKey(object.Items[i])
 		if keys[key] != "" {
 			values[key] = object.Items[i].ValueExpr

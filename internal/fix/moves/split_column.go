@@ -34,7 +34,7 @@ func (l site) splitColumn() []proposal.Fix {
 		takeItems(e, table, row, map[string]string{key: label})
 	}
 	e.AddLocal(table, label, value)
-	return []proposal.Fix{propose(e, proposal.Fix{
+	return []proposal.Fix{e.Propose(proposal.Fix{
 		Title:  say("give `%s` a local of its own", key),
 		Detail: say("It is the same in every entry of `%s`. What needs it reads `local.%s`, and the rest no longer waits for it.", table.Name, label),
 	})}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/agext/levenshtein"
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -38,7 +37,7 @@ func (l site) dropComputed() []proposal.Fix {
 	}
 	e := l.editor()
 	e.Remove(k.In, arg.SrcRange)
-	return []proposal.Fix{propose(e, proposal.Fix{
+	return []proposal.Fix{e.Propose(proposal.Fix{
 		Title:   say("remove `%s` from `%s`", arg.Name, k.FromName()),
 		Detail:  say("The provider computes it, and refuses a value for it. To adopt an object that exists, use an `import` block."),
 		Unmeant: true,
@@ -55,14 +54,10 @@ func (l site) dropUnknownKeys() []proposal.Fix {
 		if object == nil {
 			return nil
 		}
-		entries := make([]hcl.Range, len(object.Items))
-		for i, item := range object.Items {
-			entries[i] = syntax.ItemRange(item)
-		}
-		e.RemoveEntries(k.In, entries, func(i int) bool { return i == at })
+		e.RemoveItems(k.In, object, func(i int) bool { return i == at })
 		name, _ = syntax.ItemKey(object.Items[at])
 	}
-	return []proposal.Fix{propose(e, proposal.Fix{
+	return []proposal.Fix{e.Propose(proposal.Fix{
 		Title:   say("remove `%s` from %s", name, k.Subject()),
 		Detail:  say("The type of `%s` has no such attribute, so the module never sees the value.", k.From.Name),
 		Risk:    say("If the module was meant to get that value, rename the key to one that the variable's type declares."),

@@ -39,7 +39,7 @@ func (l site) inlineLocals() []proposal.Fix {
 		len(syntax.Readers(k.To)) == len(k.Refs) {
 		e.RemoveDecls(k.To)
 	}
-	return []proposal.Fix{propose(e, proposal.Fix{
+	return []proposal.Fix{e.Propose(proposal.Fix{
 		Title:  say("write `%s` out in the validation", k.To.Name),
 		Detail: say("A validation may read its own variable."),
 	})}
@@ -86,7 +86,7 @@ func (l site) validateOnOther() []proposal.Fix {
 		e.Remove(k.From, rule.Range())
 		e.AddLast(k.To, k.To.Syntax, edit.Copied(k.From.File, rule.Range()))
 	}
-	return []proposal.Fix{propose(e, proposal.Fix{
+	return []proposal.Fix{e.Propose(proposal.Fix{
 		Title:  say("keep the rules about both variables on `%s`", k.To.Name),
 		Detail: say("One variable's validation may read another, as long as that does not read it back. The error is then reported on the other variable."),
 	})}
@@ -103,7 +103,7 @@ func (l site) validateLater() []proposal.Fix {
 	}
 	label := e.Name(k.From.Scope.Module, "terraform_data.", "check", k.From.Label)
 	e.AddAfter(k.From, hcltext.Block(hcltext.Head("resource", "terraform_data", label), []string{hcltext.Block("lifecycle", conditions)}))
-	return []proposal.Fix{propose(e, proposal.Fix{
+	return []proposal.Fix{e.Propose(proposal.Fix{
 		Title:  say("check the rule in a `precondition` in place of the validation"),
 		Detail: say("A precondition on a `terraform_data` may read anything, and still fails the plan."),
 		Later:  true,

@@ -52,7 +52,7 @@ func (l site) widen() []proposal.Fix {
 		}
 		w.Replace(k.In, test.Range(), matching)
 	}
-	return []proposal.Fix{propose(w.Editor, proposal.Fix{
+	return []proposal.Fix{w.Propose(proposal.Fix{
 		Title:  say("match the ARN of `%s` with a pattern in the policy", read.Object.Name),
 		Detail: say("That ARN holds an id that is known only once the object exists."),
 		Risk:   say("The policy then allows every `%s` in the account that fits the pattern, not just this one.", read.Object.Decl.Type),
