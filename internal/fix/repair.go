@@ -134,18 +134,10 @@ func (r *repairing) chosen() ([]*result.Cycle, error) {
 	if c.Cycle == "" && c.Option > 0 && len(r.Part.Shared().Cycles) == 1 && r.Part.Shared().Cycles[0].Stage == result.Apply {
 		return r.Part.Shared().Cycles, nil // also one that strikes on some runs only
 	}
-	chosen := slices.DeleteFunc(slices.Clone(r.Part.Shared().Cycles), func(cycle *result.Cycle) bool { return !c.Selects(cycle) })
-	oneFamily := len(chosen) == 0 || len(chosen) == 1+len(chosen[0].Twins)
-	problem := "--option needs --cycle when there are several cycles"
-	switch {
-	case len(chosen) == 1, c.Cycle == "" && (c.Option == 0 || oneFamily):
-		return chosen, nil
-	case len(r.Part.Shared().Cycles) == 0:
-		return nil, fmt.Errorf("there is no cycle %s: no cycles were found", c.Cycle)
-	case c.Cycle != "":
-		problem = fmt.Sprintf("--cycle %s does not name one cycle", c.Cycle)
+	if err := c.fits(r.Problems); err != nil {
+		return nil, err
 	}
-	return nil, listing(problem, r.Part.Shared().Cycles, func(c *result.Cycle) string { return c.ID + "  " + c.Title.Plain() })
+	return slices.DeleteFunc(slices.Clone(r.Part.Shared().Cycles), func(cycle *result.Cycle) bool { return !c.Selects(cycle) }), nil
 }
 
 // listing returns an error that lists what can be chosen.

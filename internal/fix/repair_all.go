@@ -23,7 +23,7 @@ func RepairAll(ctx context.Context, roots []Problems, between Problems, choice C
 		}
 	}
 	parts := append(slices.Clip(cyclic), between)
-	if err := choice.fits(parts); err != nil {
+	if err := choice.fits(parts...); err != nil {
 		return nil, err
 	}
 	for i, part := range parts {
@@ -43,7 +43,11 @@ func RepairAll(ctx context.Context, roots []Problems, between Problems, choice C
 }
 
 // fits returns an error unless the choice is about all cycles, or about one, whichever parts have it.
-func (c Choice) fits(parts []Problems) error {
+func (c Choice) fits(parts ...Problems) error {
+	if !c.explicit() {
+		return nil
+	}
+
 	var lines, chosen []string
 	for _, part := range parts {
 		for _, cycle := range part.Part.Shared().Cycles {
