@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/address"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/knot"
@@ -137,14 +138,8 @@ func resourcesFrom(n *graph.Node, usable func(*graph.Edge) bool) []engineio.Bloc
 
 // Unread returns the path of the unread module that m is or lies in, or nothing.
 func (c *Config) Unread(m engineio.Module) string {
-	scope := c.Tree.Root
-	for _, call := range m.Calls() {
-		if scope = scope.Child(call.Name); scope == nil {
-			return ""
-		}
-		if scope.Module == nil {
-			return scope.Path
-		}
+	if s, _ := address.Scope(c.Tree, m); s.Module == nil {
+		return s.Path
 	}
 	return ""
 }

@@ -6,6 +6,9 @@
 package forecast
 
 import (
+	"cmp"
+
+	"github.com/tfknot/tfknot/internal/address"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/destroy"
 	"github.com/tfknot/tfknot/internal/engineio"
@@ -88,16 +91,7 @@ func (f *Forecast) modules(s *config.Scope) (instances []*module, complete bool)
 }
 
 // prior returns the stored object of an instance, or nil. Adding or dropping count moves the first one by itself.
-func (f *Forecast) prior(address engineio.Address) *engineio.Object {
-	objects := f.stored[address.Block()]
-	if o := objects[address]; o != nil {
-		return o
-	}
-	switch first := engineio.IntKey(0); address.Key {
-	case "":
-		address.Key = first
-	case first:
-		address.Key = ""
-	}
-	return objects[address]
+func (f *Forecast) prior(at engineio.Address) *engineio.Object {
+	objects := f.stored[at.Block()]
+	return cmp.Or(objects[at], objects[address.Counterpart(at)])
 }

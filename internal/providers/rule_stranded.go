@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfknot/tfknot/internal/address"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
-	"github.com/tfknot/tfknot/internal/eval"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -64,7 +64,7 @@ func newAftermath(w *survey) aftermath {
 // examine tells of an object whose provider is gone. The advice is how to destroy it, for keepingFirst to complete.
 func (a aftermath) examine(object engineio.Object) (f finding, lost bool) {
 	now := a.Moves.Apply(object.Address)
-	s, complete := a.nearest(now.Module)
+	s, complete := address.Scope(a.Tree, now.Module)
 	if s.Module == nil {
 		return f, false
 	}
@@ -88,19 +88,6 @@ func (a aftermath) examine(object engineio.Object) (f finding, lost bool) {
 	f = a.lostInstance(object, provider)
 	f.on = resource
 	return f, true
-}
-
-// nearest returns the scope of a module, or else the last one on the way to it.
-func (a aftermath) nearest(module engineio.Module) (s *config.Scope, complete bool) {
-	s = a.Tree.Root
-	for _, call := range module.Calls() {
-		child := s.Child(call.Name)
-		if child == nil {
-			return s, false
-		}
-		s = child
-	}
-	return s, true
 }
 
 // stays reports whether the configuration still has an instance of a resource, and of each call above it.
@@ -145,12 +132,8 @@ func instanceKeys(d config.Decl) map[engineio.Key]bool {
 		return nil
 	}
 	keys := map[engineio.Key]bool{}
-	for i, instance := range instances {
-		if text, isText := eval.String(instance.Key); isText {
-			keys[engineio.StringKey(text)] = true
-		} else {
-			keys[engineio.IntKey(i)] = true
-		}
+	for _, instance := range instances {
+		keys[engineio.KeyFor(instance.Key)] = true
 	}
 	return keys
 }
@@ -166,7 +149,7 @@ func (a aftermath) has(p engineio.Provider) bool {
 
 // configuration finds the block for an address in the state. A name that is passed will do in its place, but one that is inherited will not.
 func (a aftermath) configuration(p engineio.Provider) (own config.Decl, there bool) {
-	s, complete := a.nearest(p.Module)
+	s, complete := address.Scope(a.Tree, p.Module)
 	if s.Module == nil || !complete {
 		return own, s.Module == nil
 	}

@@ -6,6 +6,7 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
+	"github.com/tfknot/tfknot/internal/address"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/result"
@@ -44,7 +45,7 @@ func (a aftermath) leftBehind(resource config.Decl) bool {
 			return false
 		}
 		now := a.Moves.Apply(at)
-		s, complete := a.nearest(now.Module)
+		s, complete := address.Scope(a.Tree, now.Module)
 		return s.Module != nil && (!complete || s.Module.Block(now.Local()) == nil)
 	})
 }
@@ -64,7 +65,7 @@ func (a aftermath) removedWith(provider config.Decl, resources []config.Decl) fi
 			"every plan now fails with \"Provider configuration not present\", and a `removed` block does not help.", names),
 	}
 	destroy := say("remove only the resources, apply, and then remove the provider block.")
-	s, complete := a.nearest(engineio.Module(module))
+	s, complete := address.Scope(a.Tree, engineio.Module(module))
 	if !complete {
 		f.title = say("The call `%s` is removed, and takes with it the `%s` provider block that its resources need", module, referenceTo(provider.Block))
 		destroy = say("run `%s` on the base commit first.", shellescape.QuoteCommand([]string{string(a.Tree.Engine), "destroy", "-target=" + module}))

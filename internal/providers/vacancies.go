@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/address"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/syntax"
@@ -27,7 +28,7 @@ func (a aftermath) vacancies(types map[string]bool) []engineio.Address {
 	for _, object := range a.State.Objects {
 		if types[object.Address.Type] {
 			now := a.Moves.Apply(object.Address)
-			taken[now], taken[counterpart(now)], deployed[now.Block()] = true, true, true
+			taken[now], taken[address.Counterpart(now)], deployed[now.Block()] = true, true, true
 		}
 	}
 	var vacant []engineio.Address
@@ -43,17 +44,6 @@ func (a aftermath) vacancies(types map[string]bool) []engineio.Address {
 		}
 	}
 	return vacant
-}
-
-// counterpart returns where the engines move an object by themselves when count is added or dropped.
-func counterpart(at engineio.Address) engineio.Address {
-	switch first := engineio.IntKey(0); at.Key {
-	case "":
-		at.Key = first
-	case first:
-		at.Key = ""
-	}
-	return at
 }
 
 func (a aftermath) instancesOf(resource config.Decl) []engineio.Address {

@@ -60,17 +60,6 @@ func (p *Plan) declOf(a engineio.Address) config.Decl {
 	return syntax.DeclAt(p.Tree, string(a.Module.Unkeyed()), a.Local())
 }
 
-// unreadCall returns the module that was not read in which an object lies, or nil.
-func (p *Plan) unreadCall(a engineio.Address) *config.Scope {
-	s := p.Tree.Root
-	for _, call := range a.Module.Calls() {
-		if s = s.Child(call.Name); s == nil || s.Module == nil {
-			return s
-		}
-	}
-	return nil
-}
-
 // keyring gives the keys in a plan for those that the tracer has left open.
 type keyring map[trace.ID]engineio.Key
 

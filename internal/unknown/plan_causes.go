@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/address"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/result"
@@ -287,7 +288,7 @@ func (r Root) note(subject string, phrase result.Prose, at *graph.Range) result.
 
 // unclear ends a chain that cannot be followed. A block that was not read is the better excuse.
 func (p *Plan) unclear(e *event, known, excuse result.Prose) cause {
-	if call := p.unreadCall(e.Address); call != nil {
+	if call, _ := address.Scope(p.Tree, e.Address.Module); call.Module == nil {
 		excuse = say("`%s` was not read", call.Path)
 	} else if e.decl.Block == nil {
 		excuse = "the files have no such block, so they may have changed since the plan"

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/address"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/knot"
@@ -33,7 +34,7 @@ func (p *Plan) readCauses(e *event) (causes []cause) {
 
 // waitsOf returns what may put a read off. In a module that was not read, that is the depends_on of the calls around it.
 func (p *Plan) waitsOf(e *event) []trace.Deferral {
-	if call := p.unreadCall(e.Address); call != nil {
+	if call, _ := address.Scope(p.Tree, e.Address.Module); call.Module == nil {
 		return trace.Deferrals(config.Decl{Scope: call, Block: &config.Block{Kind: graph.Data}})
 	}
 	if e.decl.Block == nil {
