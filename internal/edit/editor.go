@@ -2,7 +2,6 @@ package edit
 
 import (
 	"bytes"
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/syntax"
 	"github.com/tfknot/tfknot/internal/workspace"
 )
 
@@ -52,12 +52,8 @@ func (e *Editor) Avoiding(names map[string]bool) *Editor {
 func (e *Editor) May(d config.Decl) bool {
 	switch file := filepath.Base(d.File.Path); {
 	case d.Scope.Installed:
-		owner := d.Scope
 		e.foreign = true
-		for owner.Parent != nil && owner.Parent.Installed {
-			owner = owner.Parent
-		}
-		e.refusal = result.Say("This code comes with `%s`, which is installed and not yours to edit: ask its authors for the change, or call a copy of your own.", cmp.Or(owner.Path, "terraform.source"))
+		e.refusal = result.Say("This code comes with `%s`, which is installed and not yours to edit: ask its authors for the change, or call a copy of your own.", syntax.FetchedFor(d.Scope))
 	case d.File.Generated != nil:
 		e.refusal = result.Say("Terragrunt generates `%s`, so make the change in `%s`.", file, filepath.Base(d.File.Generated.At.File))
 	case d.File.JSON:

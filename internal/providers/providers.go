@@ -145,7 +145,7 @@ func (w *survey) report(r rule, f finding) *result.Finding {
 	if f.on.Block != nil {
 		f.address, f.at = cmp.Or(f.address, f.on.Address()), cmp.Or(f.at, &f.on.Range)
 		if f.on.Scope.Installed {
-			f.advice = result.Sentences(say("This code was fetched for `%s`, so the change is for its authors or a fork.", origin(f.on.Scope)), f.advice)
+			f.advice = result.Sentences(say("This code was fetched for `%s`, so the change is for its authors or a fork.", syntax.FetchedFor(f.on.Scope)), f.advice)
 		}
 	}
 	return &result.Finding{
@@ -168,14 +168,6 @@ func providerCycles(cycles []*result.Cycle) map[string]*result.Cycle {
 		}
 	}
 	return knotted
-}
-
-// origin returns the call that fetched an installed module. Its source is not shown, since a URL can hold a token.
-func origin(s *config.Scope) string {
-	for s.Parent.Installed {
-		s = s.Parent
-	}
-	return s.Path
 }
 
 var say = result.Say

@@ -315,3 +315,13 @@ resource "terraform_data" "keyed" {
 	}
 	expectFindings(t, load(testkit.Folder(t, text), config.Tofu), want)
 }
+
+// The root of a unit is installed code too, and has no call above it.
+func TestFindingInFetchedUnitSource(t *testing.T) {
+	root := load(testkit.Folder(t, "-- main.tf --\nresource \"aws_s3_bucket\" \"b\" { provider = aws.west }\n"), config.Tofu)
+	root.Tree.Root.Installed = true
+	findings := expectFindings(t, root, []string{"provider-missing aws_s3_bucket.b"})
+	if advice := findings[0].Advice.Plain(); !strings.HasPrefix(advice, "This code was fetched for terraform.source,") {
+		t.Errorf("advice: %s", advice)
+	}
+}

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -42,6 +43,15 @@ func IsSilenced(d config.Decl, rule string) bool {
 		}
 	}
 	return d.Block != nil && d.Ignores(rule)
+}
+
+// FetchedFor names what an installed module came with: the user's own call, or a unit's source.
+// The source's address is not shown, since a URL can hold a token.
+func FetchedFor(s *config.Scope) string {
+	for s.Parent != nil && s.Parent.Installed {
+		s = s.Parent
+	}
+	return cmp.Or(s.Path, "terraform.source")
 }
 
 // KeyedAddress spells a block's address with a placeholder after each repeated call around it: index for a count,

@@ -59,14 +59,11 @@ func earlierRead(late Hop) result.Prose {
 
 // fetched says whose code the site is, if it is not the user's.
 func (s Site) fetched() result.Prose {
-	scope := s.Decl.Scope
-	if !scope.Installed || scope.Parent == nil {
+	if !s.Decl.Scope.Installed {
 		return ""
 	}
-	for scope.Parent.Installed && scope.Parent.Parent != nil {
-		scope = scope.Parent
-	}
-	return say("This code was fetched for `%s`: see first whether that module has an input for this case, since a change inside it needs a fork.", scope.Path)
+	return say("This code was fetched for `%s`: see first whether that module has an input for this case, since a change inside it needs a fork.",
+		syntax.FetchedFor(s.Decl.Scope))
 }
 
 // wayThrough gives the command that applies the origins first.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
+	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/testkit"
 	"github.com/tfknot/tfknot/internal/unknown"
 	"github.com/tfknot/tfknot/loader"
@@ -132,5 +133,19 @@ l0 = [random_id.a.hex]
 	}
 	if plan := rootIn(t, testkit.Folder(t, text+"}\n"), config.Tofu).FirstPlan(); len(plan.Failing) > 0 {
 		t.Errorf("%s is said to fail", plan.Failing[0].Address())
+	}
+}
+
+// The root of a unit is installed code too, and has no call above it.
+func TestSiteInFetchedUnitSource(t *testing.T) {
+	root := rootIn(t, testkit.Folder(t, `-- main.tf --
+resource "terraform_data" "a" {}
+resource "terraform_data" "b" { count = length(terraform_data.a.id) }
+`), config.Tofu)
+	root.Sources = result.SourcesOf(root.Tree)
+	root.Tree.Root.Installed = true
+	advice := root.Finding(root.Sites()[0], result.Error).Advice.Plain()
+	if !strings.HasPrefix(advice, "This code was fetched for terraform.source:") {
+		t.Errorf("advice: %s", advice)
 	}
 }
