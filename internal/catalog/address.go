@@ -110,3 +110,8 @@ func NameArguments(resourceType string) []string {
 func AmbientNamed(name string) Ambient {
 	return Ambients[slices.IndexFunc(Ambients, func(a Ambient) bool { return a.Name == name })]
 }
+
+// IsAmbient reports whether a type of data source gives one of the Ambients, and so looks up no object.
+func IsAmbient(dataType string) bool {
+	return slices.ContainsFunc(Ambients, func(a Ambient) bool { return a.Data == dataType })
+}

@@ -121,11 +121,6 @@ func IsGate(resourceType string) bool {
 	return gate.MatchString(resourceType) && resourceType != "aws_iam_policy" && resourceType != "vault_policy"
 }
 
-// IsRelay reports whether objects of a type do nothing but hold a value, so that others may use them to wait.
-func IsRelay(resourceType string) bool {
-	return resourceType == "terraform_data" || resourceType == "null_resource"
-}
-
 // IsBuiltIn reports whether the engines themselves provide a type.
 func IsBuiltIn(resourceType string) bool { return resourceType == "terraform_data" }
 

@@ -51,6 +51,11 @@ func (s spot) at(key string) spot {
 	return s
 }
 
+func (s spot) given(condition *Value, holds bool) spot {
+	s.facts = s.facts.And(condition, holds)
+	return s
+}
+
 // settle returns what a value is here. Marks are left to CompareMarks.
 func (s spot) settle(v *Value) *Value {
 	for {
@@ -88,9 +93,7 @@ func (c *Comparison) compare(before, after *Value, s spot) {
 	case c.refolds(before, after, s):
 	case a.Op == Cond && b.Op == Cond && c.tentatively(func() { c.compare(a.Args[0], b.Args[0], s.within(a)) }):
 		for _, holds := range []bool{true, false} {
-			inner := s
-			inner.facts = s.facts.And(a.Args[0], holds).And(b.Args[0], holds)
-			c.compare(before, after, inner)
+			c.compare(before, after, s.given(a.Args[0], holds).given(b.Args[0], holds))
 		}
 	case a.Op == Cond:
 		c.split(a.Args[0], before, after, s)
@@ -146,9 +149,7 @@ func (c *Comparison) tentatively(step func()) bool {
 
 func (c *Comparison) split(condition, before, after *Value, s spot) {
 	for _, holds := range []bool{true, false} {
-		inner := s
-		inner.facts = s.facts.And(condition, holds)
-		c.compare(before, after, inner)
+		c.compare(before, after, s.given(condition, holds))
 	}
 }
 
@@ -225,9 +226,7 @@ func (c *Comparison) pieces(a, b []*Value, whole [2]bool, s spot) {
 		case x.Term().Op == Cond || y.Term().Op == Cond:
 			conditional := map[bool]*Value{true: x, false: y}[x.Term().Op == Cond]
 			for _, holds := range []bool{true, false} {
-				inner := s
-				inner.facts = s.facts.And(conditional.Term().Args[0], holds)
-				c.pieces(a, b, whole, inner)
+				c.pieces(a, b, whole, s.given(conditional.Term().Args[0], holds))
 			}
 			return
 		default:

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -139,9 +138,6 @@ func (e *Env) Free(names ...string) *Env {
 	}
 	return e.with(values)
 }
-
-// Bound returns the value of a traversal that starts with a name which e binds.
-func (e *Env) Bound(steps hcl.Traversal) *Value { return e.reference(steps) }
 
 // Binds reports whether a name such as each, or that of a for expression, has a value in e.
 func (e *Env) Binds(name string) bool { return e.names[name] != nil }

@@ -45,7 +45,7 @@ func (e *Env) compute(expr hclsyntax.Expression) *Value {
 		}
 		return literal(x.Val)
 	case *hclsyntax.ScopeTraversalExpr:
-		return e.reference(x.Traversal)
+		return e.Reference(x.Traversal)
 	case *hclsyntax.RelativeTraversalExpr:
 		return Follow(e.Value(x.Source), x.Traversal)
 	case *hclsyntax.IndexExpr:

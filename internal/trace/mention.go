@@ -21,8 +21,8 @@ type Mention struct {
 // Mentions returns the places where a value reads objects.
 func Mentions(v *Value) []Mention {
 	return Find(v, func(part *Value) bool {
-		_, isRead := ReadOf(part)
-		return isRead || part.Term().Op == Instance
+		_, isRead := PartOf(part)
+		return isRead
 	})
 }
 
@@ -42,10 +42,7 @@ func Find(v *Value, test func(*Value) bool) []Mention {
 			return
 		}
 		if seen[key] = true; test(v) {
-			read, _ := ReadOf(v)
-			if t.Op == Instance {
-				read.Object = t
-			}
+			read, _ := PartOf(v)
 			found = append(found, Mention{v, read, s.path, !s.partial})
 			return
 		}

@@ -11,8 +11,8 @@ import (
 	"github.com/tfknot/tfknot/internal/syntax"
 )
 
-// reference returns the value of a traversal.
-func (e *Env) reference(steps hcl.Traversal) *Value {
+// Reference returns the value of a traversal.
+func (e *Env) Reference(steps hcl.Traversal) *Value {
 	root := steps.RootName()
 	if bound := e.names[root]; bound != nil {
 		return Follow(bound, steps[1:])

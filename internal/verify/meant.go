@@ -264,11 +264,7 @@ func runsCommands(d config.Decl) bool { return len(config.Nested(d.Body, "provis
 
 // looksUp reports whether a block asks a service for something that has to be there.
 func looksUp(d config.Decl) bool {
-	return (d.Kind == graph.Data || d.Kind == graph.Ephemeral) && !catalog.IsPolicyDocument(d.Type) && !isAmbient(d.Type)
-}
-
-func isAmbient(dataType string) bool {
-	return slices.ContainsFunc(catalog.Ambients, func(a catalog.Ambient) bool { return a.Data == dataType })
+	return (d.Kind == graph.Data || d.Kind == graph.Ephemeral) && !catalog.IsPolicyDocument(d.Type) && !catalog.IsAmbient(d.Type)
 }
 
 // acts reports whether it matters when a node runs. The others only hand waits on.

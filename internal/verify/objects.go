@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/catalog"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/syntax"
@@ -130,12 +131,12 @@ func (j *judge) checkNewBlocks() {
 			j.checkTotal(d)
 		case d.Kind == graph.Variable && d.Arg("default") == nil:
 			j.add(Unproved, say("`%s` is a new input, which whoever runs or calls this module has to set.", d.Name))
-		case d.Kind == graph.Data && !isAmbient(d.Type):
+		case d.Kind == graph.Data && !catalog.IsAmbient(d.Type):
 			j.add(Unproved, say("`%s` is new, and fails if what it looks up does not exist.", d.Address()))
 		case d.Kind == graph.Data:
 			j.checkProviderKnown(d)
 		case d.Kind != graph.Resource || arrivals[d.Address()] || (len(arrivals) == 0 && len(j.moved) > 0) || j.isPart(d):
-		case len(config.Nested(d.Body, "provisioner")) > 0:
+		case runsCommands(d):
 			j.add(Step, say("`%s` is new, so its provisioner runs again, even where it has already run.", d.Address()))
 		default:
 			j.add(Step, say("The plan creates `%s`.", d.Address()))

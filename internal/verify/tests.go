@@ -85,10 +85,10 @@ func (j *judge) checkAssertion(file string, arg *hclsyntax.Attribute) {
 // leadsNowhere reports whether a traversal names a block that is not declared, or a key that is not there.
 func leadsNowhere(top *trace.Env, steps hcl.Traversal) bool {
 	const named = 2
-	if top.Bound(steps).Term().Op == trace.Fail {
+	if top.Reference(steps).Term().Op == trace.Fail {
 		return true
 	}
-	return len(steps) > named && missingKey(top.Bound(steps[:named]), steps[named:]) != ""
+	return len(steps) > named && missingKey(top.Reference(steps[:named]), steps[named:]) != ""
 }
 
 // upsets reports whether a part of a test puts something else in place of what the edit relies on or changes.

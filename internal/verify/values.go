@@ -71,11 +71,8 @@ func (j *judge) checkValues() {
 }
 
 // repeatsOtherwise reports whether the count or for_each of a block is not the term that it was.
-func (j *judge) repeatsOtherwise(d config.Decl) (changed bool) {
-	now := counterpart(j.Tree, d)
-	return d.Repeat() != nil && now.Block != nil && (!pair(j.before.Places(d), j.after.Places(now), func(was, is trace.Case) {
-		changed = changed || is.Repeat() == nil || was.Repeat().ID() != is.Repeat().ID()
-	}) || changed)
+func (j *judge) repeatsOtherwise(d config.Decl) bool {
+	return d.Repeat() != nil && counterpart(j.Tree, d).Block != nil && j.hasOtherTerm(d, trace.Case.Repeat)
 }
 
 // handsOn reports whether a node is a value that is not the term that it was.
@@ -83,13 +80,14 @@ func (j *judge) handsOn(n *graph.Node, d config.Decl) bool {
 	if !isJoint(n) || d.Kind == config.Call {
 		return false
 	}
-	changed := false
-	if now := counterpart(j.Tree, d); now.Block == nil || !pair(j.before.Places(d), j.after.Places(now), func(was, is trace.Case) {
-		changed = changed || was.Declared().ID() != is.Declared().ID()
-	}) {
-		return true
-	}
-	return changed
+	return counterpart(j.Tree, d).Block == nil || j.hasOtherTerm(d, trace.Case.Declared)
+}
+
+// hasOtherTerm reports whether a value of a block that is still there is not the term that it was, in any instance of its module.
+func (j *judge) hasOtherTerm(d config.Decl, value func(trace.Case) *trace.Value) bool {
+	return !slices.EqualFunc(j.before.Places(d), j.after.Places(counterpart(j.Tree, d)), func(was, is trace.Case) bool {
+		return was.Name() == is.Name() && value(is) != nil && value(was).ID() == value(is).ID()
+	})
 }
 
 // pair visits the cases of a block that are the same instance before and after, and reports whether all are.

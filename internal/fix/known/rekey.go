@@ -209,7 +209,7 @@ func (s *site) tellsApart(p spot, attribute string) bool {
 		elements, listed := place.Inside(loop)
 		seen := map[string]bool{}
 		for _, element := range elements {
-			text := textOf(element.Bound(hcl.Traversal{hcl.TraverseRoot{Name: loop.ValVar}, hcl.TraverseAttr{Name: attribute}}))
+			text := textOf(element.Reference(hcl.Traversal{hcl.TraverseRoot{Name: loop.ValVar}, hcl.TraverseAttr{Name: attribute}}))
 			if !listed || text == "" || seen[text] {
 				return false
 			}

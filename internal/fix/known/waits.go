@@ -47,7 +47,7 @@ func (s *site) undefer(data config.Decl) []proposal.Fix {
 
 // isSelfContained reports whether a data source looks up no object.
 func isSelfContained(data config.Decl) bool {
-	return catalog.IsPolicyDocument(data.Type) || slices.ContainsFunc(catalog.Ambients, func(a catalog.Ambient) bool { return a.Data == data.Type })
+	return catalog.IsPolicyDocument(data.Type) || catalog.IsAmbient(data.Type)
 }
 
 // looksUp reports whether a data source seems to ask for something that a block makes: an object of its own type,

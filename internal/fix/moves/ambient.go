@@ -11,9 +11,6 @@ import (
 	"github.com/tfknot/tfknot/internal/verify"
 )
 
-// isLookedUp reports whether a data source gives something ambient.
-func (w *speller) isLookedUp(t *trace.Term) bool { return catalog.AmbientNamed(t.Name).Data != "" }
-
 // lookUp returns the attribute of a data source that gives something ambient, and declares one if the module has none.
 func (w *speller) lookUp(t *trace.Term) (string, bool) {
 	a, scope := catalog.AmbientNamed(t.Name), w.in.Scope

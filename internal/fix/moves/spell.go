@@ -196,7 +196,7 @@ func (w *speller) fromSite(s *trace.Site, depth int) (string, bool) {
 	for _, steps := range s.Expr.Variables() {
 		if root := steps.RootName(); root == "self" || s.Env.Binds(root) {
 			name := steps[:min(len(steps), 1+count(root == "each" || root == "count"))]
-			value, ok := w.spell(s.Env.Bound(name), depth+1)
+			value, ok := w.spell(s.Env.Reference(name), depth+1)
 			if !ok || root == "self" || owner.Overridden {
 				return "", false
 			}

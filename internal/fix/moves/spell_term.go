@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfknot/tfknot/internal/catalog"
 	"github.com/tfknot/tfknot/internal/hcltext"
 	"github.com/tfknot/tfknot/internal/syntax"
 	"github.com/tfknot/tfknot/internal/trace"
@@ -21,7 +22,7 @@ func (w *speller) fromTerm(v *trace.Value, depth int) (string, bool) {
 		ok = ok && spelt
 		return text
 	}
-	if t.Op == trace.Ambient && w.isLookedUp(t) {
+	if t.Op == trace.Ambient && catalog.AmbientNamed(t.Name).Data != "" {
 		return w.lookUp(t)
 	}
 	if source, found := trace.SourceOf(v); found && !source.Drifts {
