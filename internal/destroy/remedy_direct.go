@@ -7,6 +7,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/knot"
+	"github.com/tfknot/tfknot/internal/loop"
 	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/result"
 )
@@ -128,7 +129,7 @@ func (a account) readLastInChain(yield func(remedy) bool) {
 	yield(remedy{Fix: proposal.Fix{
 		Title:  say("let `%s` read `%s`", provider.Address, base.Declared.Address),
 		Detail: say("Take one of the provider's settings from `%s`, the last resource in the chain. The destroys then come in the same order in every run.", base.Declared.Address),
-		Risk:   say("%s is then destroyed through the provider's new settings, after the replacement.", capital(a.old(a.loop[0].From.Change))),
+		Risk:   say("%s is then destroyed through the provider's new settings, after the replacement.", loop.Capital(a.old(a.loop[0].From.Change))),
 		Sketch: lines(say("# In %s (%s), read an attribute of %s", provider.Address, a.sources.Locate(provider.Range), base.Declared.Address).Plain(), a.command("apply")),
 	}, runs: []*Scenario{a.scenario.WithReference(provider, base.Declared)}})
 }

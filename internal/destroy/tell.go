@@ -6,6 +6,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/knot"
+	"github.com/tfknot/tfknot/internal/loop"
 	"github.com/tfknot/tfknot/internal/result"
 )
 
@@ -149,7 +150,7 @@ func (a account) tellProvider() (title, text result.Prose) {
 	return say("destroying %s needs `%s`, which waits for `%s`", a.old(gone), provider, read.Address),
 		say("%s can only be %s through `%s`, and that provider is configured from `%s`, which is %s in the same run. "+
 			"But that change waits for destroys which in turn wait for %s.",
-			capital(a.old(gone)), fate(gone), provider, read.Address, changed(read.Change), a.old(gone))
+			loop.Capital(a.old(gone)), fate(gone), provider, read.Address, changed(read.Change), a.old(gone))
 }
 
 func (a account) tellMoved() (title, text result.Prose) {
@@ -195,7 +196,7 @@ func (a account) tellMixed() (title, text result.Prose) {
 	}
 	return say("%s must be %s both before and after %s", a.old(early), fate(early), a.old(late)),
 		say("%s is destroyed last, once the new objects exist, because %s. %s is %s first, before they are made: %s. Yet %s, and an object is destroyed only after those that use it.",
-			capital(a.old(late)), whyLate, capital(a.old(early)), fate(early), whyEarly, cause)
+			loop.Capital(a.old(late)), whyLate, loop.Capital(a.old(early)), fate(early), whyEarly, cause)
 }
 
 func (a account) tellUnproven() (title, text result.Prose) {
@@ -222,14 +223,6 @@ func (a account) tellUnproven() (title, text result.Prose) {
 		with = "From these files and this state"
 	}
 	return title, say("%s %s, tfknot can prove %d of the %s below. The rest are marked.", text, with, len(a.loop)-gaps, result.Plural(len(a.loop), "step", "steps"))
-}
-
-// capital starts a sentence with what old returns.
-func capital(p result.Prose) result.Prose {
-	if p != "" && p[0] == 't' {
-		return "T" + p[1:]
-	}
-	return p
 }
 
 // references returns the source references behind the steps that fit: for each, its edge and its place.

@@ -2,7 +2,6 @@ package loop
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -108,12 +107,7 @@ func (l Link) Subject() result.Prose {
 }
 
 // Opening is Subject for the start of a sentence.
-func (l Link) Opening() result.Prose {
-	if rest, found := strings.CutPrefix(string(l.Subject()), "the"); found {
-		return result.Prose("The" + rest)
-	}
-	return l.Subject()
-}
+func (l Link) Opening() result.Prose { return Capital(l.Subject()) }
 
 // Called returns the module whose start or end the link points at.
 func (l Link) Called() *config.Scope { return l.To.Scope.Child(l.To.Label) }
@@ -146,14 +140,9 @@ func (l Link) Form() WholeForm {
 	if l.Ref == nil || l.Dependency.Kind != graph.ModuleEnd {
 		return NotWhole
 	}
-	return formOf(l.Ref)
-}
-
-func formOf(ref *config.Ref) WholeForm {
-	if ref.Attribute() != "" {
+	switch use := syntax.UseOf(l.Ref); {
+	case l.Ref.Attribute() != "":
 		return Undeclared
-	}
-	switch use := syntax.UseOf(ref); {
 	case use.Splat:
 		return Splat
 	case use.Key != nil:

@@ -4,6 +4,7 @@ package loop
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
@@ -57,6 +58,11 @@ func (l Loop) At(step int) Link {
 // All reports whether every step passes a test.
 func (l Loop) All(test func(Link) bool) bool {
 	return !slices.ContainsFunc(l.Links, func(k Link) bool { return !test(k) })
+}
+
+// RestsOn reports whether some step is there only because of one kind of edge, such as a depends_on.
+func (l Loop) RestsOn(kind graph.EdgeKind) bool {
+	return slices.ContainsFunc(l.Links, func(k Link) bool { return k.Only(kind) })
 }
 
 // Dependency returns what a reference in a node's block makes that node wait for, or nil.
@@ -130,4 +136,12 @@ func Verb(count int, one, many string) string {
 		return one
 	}
 	return many
+}
+
+// Capital starts a sentence with a phrase that starts with "the" or with a name, which keeps its case.
+func Capital(phrase result.Prose) result.Prose {
+	if rest, found := strings.CutPrefix(string(phrase), "the"); found {
+		return result.Prose("The" + rest)
+	}
+	return phrase
 }

@@ -78,12 +78,8 @@ func (l Loop) ProviderSides() (provider *graph.Node, feeding, using []string) {
 			using = append(using, k.Inner(edge.Dependent))
 		}
 	}
-	starts := k.OutputsRead()
-	reached := knot.Reach(starts, func(e *graph.Edge) bool { return k.Holds(e.Dependency) })
-	for _, n := range starts {
-		reached[n] = true
-	}
-	for n := range reached {
+	inside := knot.Upstream(func(e *graph.Edge) bool { return k.Holds(e.Dependency) })
+	for n := range inside.From(k.OutputsRead()...) {
 		if n.Kind.IsObject() {
 			feeding = append(feeding, k.Inner(n))
 		}

@@ -45,14 +45,10 @@ func Explain(c loop.Config, cycle *graph.Cycle) Account {
 	for _, each := range account.Loops {
 		l := view{each, tracer}
 		matches := l.recognise()
-		account.matches = append(account.matches, matches)
-		if len(matches) > 0 {
-			matches = l.untying(matches, account.Cut)
-		}
-		lead := append(matches, other(l))[0]
+		lead := append(l.untying(matches, account.Cut), other(l))[0]
 		account.Cut = l.cutAt(lead.at, account.Cut)
 		account.Knots = append(account.Knots, l.tell(lead, lead.at))
-		account.matches[len(account.Knots)-1] = slices.Concat([]match{lead}, account.matches[len(account.Knots)-1])
+		account.matches = append(account.matches, slices.Concat([]match{lead}, matches))
 	}
 	return account
 }

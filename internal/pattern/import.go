@@ -1,10 +1,7 @@
 package pattern
 
 import (
-	"slices"
-
 	"github.com/tfknot/tfknot/graph"
-	"github.com/tfknot/tfknot/internal/loop"
 	"github.com/tfknot/tfknot/internal/proposal"
 	"github.com/tfknot/tfknot/internal/syntax"
 )
@@ -41,9 +38,4 @@ func (l view) importReadsTarget() *match {
 	}
 	m.advise = func() []proposal.Fix { return []proposal.Fix{advice} }
 	return m
-}
-
-// passesImport reports whether a step of the loop is there only because of an import block.
-func (l view) passesImport() bool {
-	return slices.ContainsFunc(l.Links, func(k loop.Link) bool { return k.Only(graph.Import) })
 }

@@ -52,7 +52,7 @@ func (l view) slipAdvice() (proposal.Fix, bool) {
 // ownAddress matches at the step that leads to the block.
 func (l view) ownAddress() *match {
 	k := l.At(0)
-	if k.Ref == nil || !l.readsItself() || l.passesImport() || l.repeatedReader().Block != nil {
+	if k.Ref == nil || !l.readsItself() || l.RestsOn(graph.Import) || l.repeatedReader().Block != nil {
 		return nil
 	}
 	m := &match{

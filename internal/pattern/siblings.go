@@ -52,7 +52,7 @@ func (l view) siblingInstances() *match {
 // repeatedReader returns the block with count or for_each that reads its own address on this loop. Its Block is nil if there is none.
 func (l view) repeatedReader() config.Decl {
 	k := l.At(0)
-	if call := l.ownCall(); call.Block != nil || !l.readsItself() || l.passesImport() || k.To.Repeat() == nil {
+	if call := l.ownCall(); call.Block != nil || !l.readsItself() || l.RestsOn(graph.Import) || k.To.Repeat() == nil {
 		return call
 	}
 	// An instance reads a sibling only within its own module, and not by way of what says which instances there are.

@@ -100,7 +100,7 @@ const maxSteps = 64
 func Propose(l loop.Loop, facts Facts) iter.Seq[proposal.Fix] {
 	tracer := trace.NewGeneral(l.Tree)
 	// Where a depends_on closes the loop, nobody would give resources new addresses in order to keep it.
-	isAsked := hasDependsOn(l)
+	isAsked := l.RestsOn(graph.DependsOn)
 	return func(yield func(proposal.Fix) bool) {
 		for _, move := range moves {
 			for step := range min(len(l.Links), maxSteps) {
@@ -115,11 +115,6 @@ func Propose(l loop.Loop, facts Facts) iter.Seq[proposal.Fix] {
 			}
 		}
 	}
-}
-
-// hasDependsOn reports whether a step of a loop is there only because of a depends_on.
-func hasDependsOn(l loop.Loop) bool {
-	return slices.ContainsFunc(l.Links, func(k loop.Link) bool { return k.Only(graph.DependsOn) })
 }
 
 func (l site) editor() *edit.Editor { return edit.New().Avoiding(l.Taken) }

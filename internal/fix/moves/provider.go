@@ -90,10 +90,6 @@ func (l site) serve(e *edit.Editor, user config.Decl, configuration string) bool
 
 // servesOthers reports whether a hop also carries the provider to something that does not feed it.
 func (l site) servesOthers(hop config.Hop) bool {
-	feeding := map[string]bool{}
-	for n := range l.Members {
-		feeding[n.Address] = true
-	}
 	for _, s := range l.Tree.Scopes {
 		if !s.Within(hop.Scope) {
 			continue
@@ -102,7 +98,7 @@ func (l site) servesOthers(hop config.Hop) bool {
 			return true
 		}
 		for _, b := range s.Module.Blocks {
-			if !b.UsesProvider() || feeding[s.Address(b.Name)] {
+			if !b.UsesProvider() || l.Holds(s.Address(b.Name)) {
 				continue
 			}
 			if binding, _ := s.Provider(b.Provider); binding.Block == l.At(0).From.Block && slices.Contains(binding.Route, hop) {

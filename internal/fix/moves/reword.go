@@ -18,7 +18,7 @@ import (
 // cannotKeep reports whether step 0 is a resource that reads a value which there is no other way to have,
 // on a loop where no depends_on may be the mistake.
 func (l site) cannotKeep() bool {
-	return l.At(0).Dependent.Kind == graph.Resource && !hasDependsOn(l.Loop) && len(l.forward()) == 0
+	return l.At(0).Dependent.Kind == graph.Resource && !l.RestsOn(graph.DependsOn) && len(l.forward()) == 0
 }
 
 // rewordDescription names an object in words, where a description quotes what it has only once it exists.
