@@ -146,13 +146,5 @@ func (c *Config) Unread(m engineio.Module) string {
 
 func (c *Config) hasConditions(b engineio.Block) bool {
 	block, _ := c.Declaration(b)
-	if block == nil {
-		return false
-	}
-	for _, lifecycle := range config.Nested(block.Body, "lifecycle") {
-		if len(config.Nested(lifecycle.Body, "precondition"))+len(config.Nested(lifecycle.Body, "postcondition")) > 0 {
-			return true
-		}
-	}
-	return false
+	return block != nil && len(syntax.InLifecycle(block, "precondition", "postcondition")) > 0
 }

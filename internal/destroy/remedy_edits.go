@@ -52,21 +52,19 @@ func setting(name, value string) func(*edit.Editor, config.Decl) {
 
 // eventsAfter turns each before_ event of a resource's actions into its after_ event.
 func eventsAfter(e *edit.Editor, d config.Decl) {
-	for _, lifecycle := range config.Nested(d.Body, "lifecycle") {
-		for _, trigger := range config.Nested(lifecycle.Body, "action_trigger") {
-			arg := trigger.Body.Attributes["events"]
-			if arg == nil {
-				continue
-			}
-			entries, _ := hcl.ExprList(arg.Expr) // anything but a list has no events
-			var events []string
-			for _, entry := range entries {
-				if event := strings.Replace(d.File.Source(entry.Range()), "before_", "after_", 1); !slices.Contains(events, event) {
-					events = append(events, event)
-				}
-			}
-			e.Replace(d, arg.Expr.Range(), hcltext.List(events))
+	for _, trigger := range syntax.InLifecycle(d.Block, "action_trigger") {
+		arg := trigger.Body.Attributes["events"]
+		if arg == nil {
+			continue
 		}
+		entries, _ := hcl.ExprList(arg.Expr) // anything but a list has no events
+		var events []string
+		for _, entry := range entries {
+			if event := strings.Replace(d.File.Source(entry.Range()), "before_", "after_", 1); !slices.Contains(events, event) {
+				events = append(events, event)
+			}
+		}
+		e.Replace(d, arg.Expr.Range(), hcltext.List(events))
 	}
 }
 

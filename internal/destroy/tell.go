@@ -106,17 +106,15 @@ func sharedModule(loop []Step) engineio.Module {
 	return module
 }
 
-// next returns the first member after the loop's start that fits, or nil.
-func (a account) next(fits func(*Member) bool) *Member {
+// firstWriter returns the first member after the loop's start that creates, updates or reads an object, or nil.
+func (a account) firstWriter() *Member {
 	for _, s := range a.loop {
-		if fits(s.To) {
+		if s.To.Change != nil && !s.To.Leaves() {
 			return s.To
 		}
 	}
 	return nil
 }
-
-func isWriter(m *Member) bool { return m.Change != nil && !m.Leaves() }
 
 func (a account) tellOrphan() (title, text result.Prose) {
 	orphan := a.loop[0].To
@@ -131,7 +129,7 @@ func (a account) tellOrphan() (title, text result.Prose) {
 
 func (a account) tellAction() (title, text result.Prose) {
 	from, action := a.loop[0].From.Change, a.loop[0].To.Address
-	needed := a.next(isWriter)
+	needed := a.firstWriter()
 	if needed == nil || !a.loop[0].From.Leaves() {
 		return say("`%s` waits for `%s`, which waits for it", from.Address, action),
 			say("`%s` must run before `%s` changes, but it reads something that is only there afterwards.", action, from.Address)
@@ -143,7 +141,7 @@ func (a account) tellAction() (title, text result.Prose) {
 
 func (a account) tellProvider() (title, text result.Prose) {
 	gone, provider := a.loop[0].From.Change, a.loop[0].To.Address
-	read := a.next(isWriter)
+	read := a.firstWriter()
 	if read == nil {
 		return a.tellUnproven()
 	}

@@ -5,6 +5,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/result"
@@ -49,12 +52,14 @@ func Bindings(tree *config.Tree, sources *result.Sources) *result.Wiring {
 }
 
 func describe(d config.Decl, sources *result.Sources) *result.Provider {
+	common := func(expr hclsyntax.Expression) cty.Value { return d.Scope.CommonValue(d.Block, expr) }
 	p := &result.Provider{
 		Address: d.Address(), Source: d.Scope.Module.Source(d.Type), Range: sources.Locate(&d.Range),
-		Settings: shownSettings(d, commonValues(d)), Repeated: d.Arg("for_each") != nil,
+		Settings: shownSettings(d, common), Repeated: d.Arg("for_each") != nil,
 	}
 	for key, instance := range keyedInstances(d) {
-		p.Instances = append(p.Instances, result.ProviderInstance{Key: key, Settings: shownSettings(d, valuesIn(d, instance))})
+		own := func(expr hclsyntax.Expression) cty.Value { return d.Scope.ValueIn(instance, expr) }
+		p.Instances = append(p.Instances, result.ProviderInstance{Key: key, Settings: shownSettings(d, own)})
 	}
 	slices.SortFunc(p.Instances, func(a, b result.ProviderInstance) int { return cmp.Compare(a.Key, b.Key) })
 	return p

@@ -10,15 +10,6 @@ import (
 // valuer gives the static values of the expressions in one block.
 type valuer func(hclsyntax.Expression) cty.Value
 
-// commonValues knows a value if all instances of the block agree on it.
-func commonValues(d config.Decl) valuer {
-	return func(expr hclsyntax.Expression) cty.Value { return d.Scope.CommonValue(d.Block, expr) }
-}
-
-func valuesIn(d config.Decl, instance config.Instance) valuer {
-	return func(expr hclsyntax.Expression) cty.Value { return d.Scope.ValueIn(instance, expr) }
-}
-
 // eachInstance returns the value of an expression in every instance of a block, or a single one that stands for all.
 func eachInstance(d config.Decl, expr hclsyntax.Expression) []cty.Value {
 	values := []cty.Value{d.Scope.Value(expr)}

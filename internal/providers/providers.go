@@ -174,10 +174,7 @@ var say = result.Say
 
 // step makes a link of a chain. Its phrase is the rest of a sentence that starts with from.
 func (w *survey) step(from string, phrase result.Prose, to string, at *graph.Range) result.Step {
-	return result.Step{
-		From: from, To: to, Kind: graph.Reference, Range: w.Sources.Locate(at),
-		Subject: from, Phrase: phrase, Reason: say("`%s` %s.", from, phrase),
-	}
+	return w.planned().Step(from, phrase, to, at)
 }
 
 // moduleName names a scope in a sentence.

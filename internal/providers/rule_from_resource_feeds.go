@@ -11,15 +11,6 @@ import (
 	"github.com/tfknot/tfknot/internal/unknown"
 )
 
-// settingAt returns the setting that holds a reference. The collection of a dynamic block stands for the block.
-func settingAt(ref *config.Ref) setting {
-	s := settingOf(ref, config.Span(ref.Range))
-	if len(s) > 1 && s[len(s)-1].name == "for_each" {
-		return setting{{name: s[0].name}}
-	}
-	return s
-}
-
 // feed is a value that a provider's setting takes from outside the block.
 type feed struct {
 	unknown.Hop

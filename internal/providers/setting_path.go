@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfknot/tfknot/internal/config"
@@ -63,8 +62,8 @@ func assignments(all []assignment) string {
 	return strings.Join(lines, "\n")
 }
 
-// settingOf returns the setting that holds a reference.
-func settingOf(ref *config.Ref, at hcl.Range) setting {
+// settingAt returns the setting that holds a reference. The collection of a dynamic block stands for the block.
+func settingAt(ref *config.Ref) setting {
 	var s setting
 	for i, within := range ref.Within {
 		if within.Type != "content" || i == 0 || ref.Within[i-1].Type != "dynamic" {
@@ -73,10 +72,13 @@ func settingOf(ref *config.Ref, at hcl.Range) setting {
 	}
 	found := s.then(ref.Arg.Name, false)
 	eachLeaf(found, ref.Arg.Expr, func(leaf setting, expr hclsyntax.Expression) {
-		if expr.Range().ContainsOffset(at.Start.Byte) {
+		if expr.Range().ContainsOffset(ref.Range.Byte) {
 			found = leaf
 		}
 	})
+	if len(found) > 1 && found[len(found)-1].name == "for_each" {
+		return setting{{name: found[0].name}}
+	}
 	return found
 }
 

@@ -72,3 +72,13 @@ func LoopsAround(body *hclsyntax.Body, expr hclsyntax.Expression) []*hclsyntax.F
 		return !loop.SrcRange.ContainsOffset(start) || start < loop.CollExpr.Range().End.Byte
 	})
 }
+
+// InLifecycle returns the blocks of some types in a block's lifecycle.
+func InLifecycle(b *config.Block, types ...string) (found []*hclsyntax.Block) {
+	for _, lifecycle := range config.Nested(b.Body, "lifecycle") {
+		for _, blockType := range types {
+			found = append(found, config.Nested(lifecycle.Body, blockType)...)
+		}
+	}
+	return found
+}

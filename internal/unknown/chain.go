@@ -77,18 +77,18 @@ func (r Root) Tell(way []Hop, goal string) []result.Step {
 // Chain is Tell for a cause, and ends with the attribute that is not known.
 func (r Root) Chain(c Cause) []result.Step {
 	if c.Origin.Block == nil {
-		return r.Tell(c.Way, c.Attribute+"()")
+		return r.Tell(c.Way, c.value())
 	}
 	resource := c.Origin.Address()
 	chain := r.Tell(c.Way, resource)
 	if c.Waited || c.Origin.Kind == config.Call {
 		return chain
 	}
-	phrase, value := result.Prose("has attributes that are not known until it is created"), resource
+	phrase := result.Prose("has attributes that are not known until it is created")
 	if c.Attribute != "" {
-		phrase, value = say("does not know its `%s` until it is created", c.Attribute), resource+"."+c.Attribute
+		phrase = say("does not know its `%s` until it is created", c.Attribute)
 	}
-	return append(chain, r.step(resource, phrase, value, &c.Origin.Range))
+	return append(chain, r.Step(resource, phrase, c.value(), &c.Origin.Range))
 }
 
 func (r Root) tellHop(h Hop) result.Step {
@@ -98,9 +98,9 @@ func (r Root) tellHop(h Hop) result.Step {
 	case h.Deferral == nil:
 		return r.tellReference(h)
 	case h.Deferral.Ref == nil:
-		return r.step(h.In.Address(), "has a condition, so it is not read while anything that it depends on has changes pending", "", &h.In.Range)
+		return r.Step(h.In.Address(), "has a condition, so it is not read while anything that it depends on has changes pending", "", &h.In.Range)
 	default:
-		return r.step(h.In.Address(), whyPutOff(*h.Deferral), "", &h.Deferral.Ref.Range)
+		return r.Step(h.In.Address(), whyPutOff(*h.Deferral), "", &h.Deferral.Ref.Range)
 	}
 }
 
@@ -136,7 +136,7 @@ func (r Root) tellReference(h Hop) result.Step {
 	default:
 		phrase = say("takes its `%s` from `%s`", r.setting(h.Ref), name)
 	}
-	step := r.step(from, phrase, "", &h.Ref.Range)
+	step := r.Step(from, phrase, "", &h.Ref.Range)
 	step.Relay = relay
 	return step
 }
@@ -152,8 +152,8 @@ func (r Root) setting(ref *config.Ref) string {
 	}
 }
 
-// step makes a link of a chain. Its phrase is the rest of a sentence that starts with from.
-func (r Root) step(from string, phrase result.Prose, to string, at *graph.Range) result.Step {
+// Step makes a link of a chain. Its phrase is the rest of a sentence that starts with from.
+func (r Root) Step(from string, phrase result.Prose, to string, at *graph.Range) result.Step {
 	return result.Step{
 		From: from, To: to, Kind: graph.Reference, Range: r.Sources.Locate(at),
 		Subject: from, Phrase: phrase, Reason: say("`%s` %s.", from, phrase),

@@ -165,7 +165,7 @@ func (r Root) chainOf(s Site) []result.Step {
 	cause, loss := s.Causes[0], s.Loss
 	if len(cause.Way) == 0 {
 		at := config.Place(s.Arg.Expr.Range())
-		return []result.Step{r.step(s.Address(), say("takes its %s from `%s`", s.argument(), cause.value()), cause.value(), &at)}
+		return []result.Step{r.Step(s.Address(), say("takes its %s from `%s`", s.argument(), cause.value()), cause.value(), &at)}
 	}
 	steps := r.Chain(cause)
 	if loss == nil {

@@ -281,7 +281,7 @@ func (p *Plan) end(e *event, phrase result.Prose) cause {
 
 // note makes the last step of a chain, which leads nowhere and quotes no line.
 func (r Root) note(subject string, phrase result.Prose, at *graph.Range) result.Step {
-	step := r.step(subject, phrase, subject, at)
+	step := r.Step(subject, phrase, subject, at)
 	step.Kind = graph.InstanceOf
 	return step
 }

@@ -98,7 +98,7 @@ func (r Root) tellWait(data string, wait trace.Deferral, path []*graph.Edge, obj
 		hops = append(hops, Hop{Edge: edge})
 	}
 	steps := r.Tell(hops, object)
-	steps[0] = r.step(data, steps[0].Phrase, steps[0].To, steps[0].Range.Place)
+	steps[0] = r.Step(data, steps[0].Phrase, steps[0].To, steps[0].Range.Place)
 	if wait.Ref != nil {
 		steps[0].Kind = wait.Ref.Kind
 	}

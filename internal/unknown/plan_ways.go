@@ -110,7 +110,7 @@ func (r Root) tellWay(subject string, lead result.Prose, w way, goal string) []r
 	if len(rest) > 0 {
 		goal = rest[0].From
 	}
-	return append([]result.Step{r.step(subject, lead, goal, at)}, rest...)
+	return append([]result.Step{r.Step(subject, lead, goal, at)}, rest...)
 }
 
 // settingName names a part of an object as far as its block spells it, so that no key of a map is taken from a plan.

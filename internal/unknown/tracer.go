@@ -161,9 +161,8 @@ func (t *Tracer) putOff(d config.Decl) []move {
 	}
 	var moves []move
 	for _, deferral := range trace.Deferrals(d) {
-		target, address := deferral.Target, deferral.Target.Address()
+		target, address := deferral.Target, deferral.Node()
 		if target.Kind == config.Call {
-			address += config.EndSuffix
 			if output := target.Address() + ".output." + deferral.Ref.Attribute(); t.root.Graph.Lookup(output) != nil {
 				address = output
 			}

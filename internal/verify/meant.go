@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/catalog"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/knot"
+	"github.com/tfknot/tfknot/internal/syntax"
 	"github.com/tfknot/tfknot/internal/trace"
 )
 
@@ -248,15 +247,9 @@ func (o *order) holdsBack(n *graph.Node) bool {
 			return slices.ContainsFunc(conditionsOf(c), func(v *trace.Value) bool { return len(trace.Mentions(v)) > 0 })
 		})
 	case n.Kind.IsObject():
-		return (n.Kind == graph.Resource && catalog.IsGate(d.Type)) || runsCommands(d) || hasPostcondition(d)
+		return (n.Kind == graph.Resource && catalog.IsGate(d.Type)) || runsCommands(d) || len(syntax.InLifecycle(d.Block, "postcondition")) > 0
 	}
 	return n.Kind == graph.Action
-}
-
-func hasPostcondition(d config.Decl) bool {
-	return slices.ContainsFunc(config.Nested(d.Body, "lifecycle"), func(b *hclsyntax.Block) bool {
-		return len(config.Nested(b.Body, "postcondition")) > 0
-	})
 }
 
 // runsCommands reports whether a block has a provisioner, of which nobody can tell what it needs or leaves behind.
