@@ -99,19 +99,50 @@ func (e *Env) blocks(block *hclsyntax.Block) *Value {
 	})
 }
 
-// Ignores reports whether a block's ignore_changes covers any part of one of its settings.
-func Ignores(b *config.Block, setting string) bool {
+// Everything is the keyword by which ignore_changes covers every setting.
+const Everything = "all"
+
+// Ignored returns the entries of a block's ignore_changes, as they are written.
+func Ignored(b *config.Block) []string {
 	arg := b.Lifecycle("ignore_changes")
 	if arg == nil {
-		return false
+		return nil
 	}
 	list, isList := arg.Expr.(*hclsyntax.TupleConsExpr)
-	return !isList || slices.ContainsFunc(list.Exprs, func(entry hclsyntax.Expression) bool {
-		if steps, diags := hcl.RelTraversalForExpr(entry); !diags.HasErrors() {
-			name, _ := syntax.KeyOf(steps[0])
-			return name == setting
-		}
+	if !isList {
+		return []string{Everything}
+	}
+	var entries []string
+	for _, entry := range list.Exprs {
+		entries = append(entries, entryText(entry))
+	}
+	return entries
+}
+
+// entryText spells an entry of ignore_changes with dots, also where it is quoted or has indices.
+func entryText(entry hclsyntax.Expression) string {
+	steps, diags := hcl.RelTraversalForExpr(entry)
+	if diags.HasErrors() {
 		text, _ := eval.String(eval.Constant(entry))
-		return text == "" || text == "*" || strings.HasPrefix(text, setting)
+		return text
+	}
+	names := make([]string, len(steps))
+	for i, step := range steps {
+		if index, isIndex := step.(hcl.TraverseIndex); isIndex {
+			names[i], _ = eval.Text(index.Key)
+		} else {
+			names[i], _ = syntax.KeyOf(step)
+		}
+	}
+	return strings.Join(names, ".")
+}
+
+// Ignores reports whether a block's ignore_changes covers any part of one of its settings. An entry that cannot be read may.
+func Ignores(b *config.Block, setting string) bool {
+	return slices.ContainsFunc(Ignored(b), func(entry string) bool {
+		if end := strings.IndexAny(entry, ".["); end >= 0 {
+			entry = entry[:end]
+		}
+		return slices.Contains([]string{setting, Everything, "*", ""}, entry)
 	})
 }

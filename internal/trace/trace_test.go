@@ -138,3 +138,17 @@ func TestValuesThatDoubleStaySmall(t *testing.T) {
 		}
 	}
 }
+
+func TestIgnores(t *testing.T) {
+	for entries, want := range map[string]bool{
+		`all`: true, `[all]`: true, `["*"]`: true, `[tags]`: true, `[tags["a"]]`: true, `["tags.a"]`: true, `["tags[0]"]`: true,
+		`[]`: false, `[name]`: false, `[tags_all]`: false, `["tags_all"]`: false,
+	} {
+		text := "resource \"aws_vpc\" \"a\" {\n  lifecycle { ignore_changes = " + entries + " }\n}\n"
+		tree, err := config.Load(testkit.Write(t, t.TempDir(), map[string]string{"main.tf": text}), config.Options{})
+		testkit.Must(t, err)
+		if got := trace.Ignores(tree.Root.Module.Block("aws_vpc.a"), "tags"); got != want {
+			t.Errorf("ignore_changes = %s covers tags: %t, want %t", entries, got, want)
+		}
+	}
+}

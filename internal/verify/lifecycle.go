@@ -4,17 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/eval"
 	"github.com/tfknot/tfknot/internal/result"
-	"github.com/tfknot/tfknot/internal/syntax"
+	"github.com/tfknot/tfknot/internal/trace"
 )
-
-// everything is the keyword by which ignore_changes covers every setting.
-const everything = "all"
 
 // compareLifecycle says what becomes of a block's create_before_destroy and ignore_changes, which hold no values.
 func (j *judge) compareLifecycle(d, now config.Decl) {
@@ -26,14 +20,14 @@ func (j *judge) compareLifecycle(d, now config.Decl) {
 	}
 
 	const named = 3
-	before, after := ignored(d), ignored(now)
-	if lost := uncovered(before, after); slices.Contains(lost, everything) {
+	before, after := trace.Ignored(d.Block), trace.Ignored(now.Block)
+	if lost := uncovered(before, after); slices.Contains(lost, trace.Everything) {
 		j.add(Unproved, say("`%s` no longer ignores all changes.", d.Address()))
 	} else if len(lost) > 0 {
 		j.add(Unproved, say("`%s` no longer ignores changes to %s.", d.Address(), result.Names(lost, named)))
 	}
 	gained := slices.DeleteFunc(uncovered(after, before), func(entry string) bool { return j.mustIgnore(d, entry) })
-	if slices.Contains(gained, everything) {
+	if slices.Contains(gained, trace.Everything) {
 		j.add(Step, say("`%s` now ignores all changes.", d.Address()))
 	} else if len(gained) > 0 {
 		j.add(Step, say("`%s` now ignores changes to %s.", d.Address(), result.Names(gained, named)))
@@ -45,46 +39,11 @@ func createsFirst(d config.Decl) bool {
 	return arg != nil && eval.IsTrue(eval.Constant(arg.Expr))
 }
 
-// ignored returns the entries of a block's ignore_changes, as they are written.
-func ignored(d config.Decl) []string {
-	arg := d.Lifecycle("ignore_changes")
-	if arg == nil {
-		return nil
-	}
-	list, isList := arg.Expr.(*hclsyntax.TupleConsExpr)
-	if !isList {
-		return []string{everything}
-	}
-	var entries []string
-	for _, entry := range list.Exprs {
-		entries = append(entries, entryText(entry))
-	}
-	return entries
-}
-
-// entryText spells an entry of ignore_changes with dots, also where it is quoted or has indices.
-func entryText(entry hclsyntax.Expression) string {
-	steps, diags := hcl.RelTraversalForExpr(entry)
-	if diags.HasErrors() {
-		text, _ := eval.String(eval.Constant(entry))
-		return text
-	}
-	names := make([]string, len(steps))
-	for i, step := range steps {
-		if index, isIndex := step.(hcl.TraverseIndex); isIndex {
-			names[i], _ = eval.Text(index.Key)
-		} else {
-			names[i], _ = syntax.KeyOf(step)
-		}
-	}
-	return strings.Join(names, ".")
-}
-
 // uncovered returns the entries of one ignore_changes that another does not cover.
 func uncovered(entries, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(entries), func(entry string) bool {
 		return slices.ContainsFunc(others, func(other string) bool {
-			return other == everything || strings.HasPrefix(entry+".", other+".")
+			return other == trace.Everything || strings.HasPrefix(entry+".", other+".")
 		})
 	})
 }
