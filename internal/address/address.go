@@ -1,4 +1,5 @@
 // Package address reads the names that people type or paste, and finds the nodes that they mean.
+// It also relates the addresses in a state or a plan to the tree of calls.
 package address
 
 import (

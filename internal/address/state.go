@@ -29,3 +29,22 @@ func Counterpart(at engineio.Address) engineio.Address {
 	}
 	return at
 }
+
+// Modules returns the instances of a module, given the keys of each call above it. They are all unless some keys are
+// not known, or there are more than most.
+func Modules(s *config.Scope, most int, keysOf func(config.Decl) ([]engineio.Key, bool)) (modules []engineio.Module, all bool) {
+	if s.Parent == nil {
+		return []engineio.Module{""}, true
+	}
+	parents, all := Modules(s.Parent, most, keysOf)
+	keys, known := keysOf(s.CallDecl())
+	for _, parent := range parents {
+		for _, key := range keys {
+			if len(modules) == most {
+				return modules, false
+			}
+			modules = append(modules, parent.Child(engineio.Call{Name: s.Call.Label, Key: key}))
+		}
+	}
+	return modules, all && known
+}

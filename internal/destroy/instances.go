@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/address"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
 )
@@ -58,7 +59,7 @@ const maxDerived = 64
 
 // instancesOf returns the instances of a resource, and whether those are known. Where keys are not, one stands for them.
 func instancesOf(d config.Decl) (addresses []engineio.Address, known bool) {
-	modules, known := moduleInstances(d.Scope)
+	modules, known := address.Modules(d.Scope, maxDerived, keysOf)
 	keys, sure := keysOf(d)
 	for _, module := range modules {
 		for _, key := range keys {
@@ -69,23 +70,6 @@ func instancesOf(d config.Decl) (addresses []engineio.Address, known bool) {
 		}
 	}
 	return addresses, known && sure || len(addresses) == 0
-}
-
-func moduleInstances(s *config.Scope) (modules []engineio.Module, known bool) {
-	if s.Parent == nil {
-		return []engineio.Module{""}, true
-	}
-	parents, known := moduleInstances(s.Parent)
-	keys, sure := keysOf(s.CallDecl())
-	for _, parent := range parents {
-		for _, key := range keys {
-			if len(modules) == maxDerived {
-				return modules, false
-			}
-			modules = append(modules, parent.Child(engineio.Call{Name: s.Call.Label, Key: key}))
-		}
-	}
-	return modules, known && sure
 }
 
 func keysOf(d config.Decl) (keys []engineio.Key, known bool) {

@@ -48,8 +48,9 @@ func (a aftermath) vacancies(types map[string]bool) []engineio.Address {
 
 func (a aftermath) instancesOf(resource config.Decl) []engineio.Address {
 	var all []engineio.Address
-	keys := a.keysOf(resource)
-	for _, module := range a.moduleInstances(resource.Scope) {
+	modules, _ := address.Modules(resource.Scope, maxInstances, a.keysOf) // a placeholder shows where keys are unknown
+	keys, _ := a.keysOf(resource)
+	for _, module := range modules {
 		for _, key := range keys {
 			all = append(all, engineio.Address{
 				Module: module, Mode: engineio.Managed, Type: resource.Type, Name: resource.Label, Key: key,
@@ -59,34 +60,20 @@ func (a aftermath) instancesOf(resource config.Decl) []engineio.Address {
 	return all
 }
 
-func (a aftermath) moduleInstances(s *config.Scope) []engineio.Module {
-	if s.Parent == nil {
-		return []engineio.Module{""}
-	}
-	var all []engineio.Module
-	keys := a.keysOf(s.CallDecl())
-	for _, parent := range a.moduleInstances(s.Parent) {
-		for _, key := range keys[:min(len(keys), maxInstances-len(all))] {
-			all = append(all, parent.Child(engineio.Call{Name: s.Call.Label, Key: key}))
-		}
-	}
-	return all
-}
-
 // keysOf returns the keys of a block's instances in order, or one that stands for them if they are unknown.
-func (a aftermath) keysOf(d config.Decl) []engineio.Key {
+func (a aftermath) keysOf(d config.Decl) (keys []engineio.Key, known bool) {
 	repeat := d.Repeat()
 	switch {
 	case repeat == nil && d.SwitchedOff():
-		return nil
+		return nil, true
 	case repeat == nil:
-		return []engineio.Key{""}
+		return []engineio.Key{""}, true
 	case a.knownKeys(d) != nil:
-		return slices.Sorted(maps.Keys(a.knownKeys(d)))
+		return slices.Sorted(maps.Keys(a.knownKeys(d))), true
 	case repeat.Name == "count":
-		return []engineio.Key{someIndex}
+		return []engineio.Key{someIndex}, false
 	}
-	return []engineio.Key{someKey}
+	return []engineio.Key{someKey}, false
 }
 
 func hasUnknownKey(at engineio.Address) bool {
