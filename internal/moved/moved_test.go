@@ -66,6 +66,18 @@ func TestCyclesAreTheEngines(t *testing.T) {
 	}
 }
 
+// Terraform 1.15 plans these so. OpenTofu refuses the prefix.
+func TestResourcePrefixNamesTheSameObject(t *testing.T) {
+	for moves, want := range map[string]int{
+		"resource.x > y; y > x": 1, "a.resource.x > y; y > a.x": 1, "resource.x[0] > y[0]; y > resource.x": 1,
+		"resource.x > resource.y; y > z": 0,
+	} {
+		if got := len(OrderOf(load(t, moves, "")).Cycles()); got != want {
+			t.Errorf("%s: %d cycles, want %d", moves, got, want)
+		}
+	}
+}
+
 func TestAdvice(t *testing.T) {
 	const x, y = "resource \"terraform_data\" \"x\" {}\n", "resource \"terraform_data\" \"y\" {}\n"
 	for _, c := range []struct{ moves, declared, want string }{

@@ -49,11 +49,11 @@ func placeIn(arg *hclsyntax.Attribute) (p place) {
 			}
 			p[len(p)-1].key = engineio.KeyFor(step.Key)
 		}
-		if len(words) == 3 || (len(words) == 2 && words[0] != "data") {
+		if len(words) == 3 || (len(words) == 2 && words[0] != "data" && words[0] != "resource") {
 			if len(p) > 0 && !p.last().isCall() {
 				return nil
 			}
-			p, words = append(p, part{name: strings.Join(words, ".")}), nil
+			p, words = append(p, part{name: strings.TrimPrefix(strings.Join(words, "."), "resource.")}), nil
 		}
 	}
 	if len(words) > 0 {
