@@ -14,8 +14,13 @@ import (
 // AtPlan is the rule of the finding for a Site.
 const AtPlan = "unknown-at-plan"
 
-// ID returns the ID of the site's finding.
-func (s Site) ID() string { return result.FindingID(AtPlan, s.Address()) }
+// ID returns the ID of the site's finding. An import has its resource's address, and a finding of its own.
+func (s Site) ID() string {
+	if s.Decl.Kind == config.Import {
+		return result.FindingID(AtPlan, "import "+s.Address())
+	}
+	return result.FindingID(AtPlan, s.Address())
+}
 
 // Silenced reports whether a comment silences the site's finding.
 func (s Site) Silenced() bool { return syntax.IsSilenced(s.Decl, AtPlan) }
