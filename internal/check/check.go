@@ -58,6 +58,8 @@ type Options struct {
 	surveyed bool
 	// spare has the absolute paths of the roots that are code for a unit, which none uses.
 	spare []string
+	// beside are all the roots that the run checks.
+	beside []units.Member
 }
 
 func (o Options) progress(stage string) {
@@ -161,7 +163,7 @@ func (a *Analysis) fillEach(ctx context.Context) error {
 // analyze checks each root, and compares it with the base commit unless that is nil.
 func (found *selected) analyze(ctx context.Context, opts Options, base *snapshot) ([]*root, error) {
 	several, each := len(found.dirs) > 1, opts
-	each.surveyed, each.spare = found.Recursive, found.spare
+	each.surveyed, each.spare, each.beside = found.Recursive, found.spare, found.members
 	if several {
 		each.Progress = nil // the stages of many at once would tell nothing
 	}

@@ -59,6 +59,9 @@ func (r *reading) noteRootsBelow() {
 		return
 	}
 	roots, _ := r.opts.reader().Glance(r.root.Path)
+	roots = slices.DeleteFunc(roots, func(root string) bool {
+		return slices.ContainsFunc(r.opts.beside, func(m units.Member) bool { return m.Dir == filepath.Join(r.root.Path, root) })
+	})
 	r.root.AddGap(result.Gap{Reason: "roots below a folder with no resources", Remedy: result.Say("Add `--recursive` to check them."), Names: roots})
 }
 
