@@ -155,6 +155,14 @@ func (t *Tree) Machine() *workspace.Machine { return t.opts.Machine }
 // Published reports whether what is shown of the tree's files gets posted or logged.
 func (t *Tree) Published() bool { return t.opts.Published }
 
+// Program returns what a user runs in t's folder to plan, to apply and to reach the state.
+func (t *Tree) Program() string {
+	if t.Unit != nil {
+		return "terragrunt"
+	}
+	return string(t.Engine)
+}
+
 // Scope returns the scope with a path, or nil.
 func (t *Tree) Scope(path string) *Scope { return t.scopes[path] }
 

@@ -83,7 +83,7 @@ func (r inquiry) noCycleHint(log *engineio.Log) result.Prose {
 		return say("The input has %s of another kind. tfknot explains cycles, blocks that refer to themselves, "+
 			"values that are not known until apply, and \"Provider configuration not present\".", result.Plural(log.OtherErrors, "error", "errors"))
 	}
-	return say("The engine writes errors to stderr, so pipe both streams: %s plan 2>&1 | tfknot explain", r.Tree.Engine)
+	return say("The engine writes errors to stderr, so pipe both streams: %s plan 2>&1 | tfknot explain", r.Tree.Program())
 }
 
 // failedRun returns the run that failed. A plan says more than an error, if it is of the same run.

@@ -67,7 +67,7 @@ func (r inquiry) planFits(s *Scenario, plan *engineio.Plan) bool {
 			say("It changes %s, which these files do not declare. Run tfknot on the folder and commit that the plan was made from.", result.Names(undeclared, namesShown)))
 	case len(unstored) > 0:
 		r.refuse(say("The plan does not match the state"),
-			say("It destroys %s, which the state does not hold. Pull the state that the plan was made from: %s state pull > state.json", result.Names(unstored, namesShown), r.Tree.Engine))
+			say("It destroys %s, which the state does not hold. Pull the state that the plan was made from: %s state pull > state.json", result.Names(unstored, namesShown), r.Tree.Program()))
 	case plan.Errored:
 		r.refuse(say("The plan is not complete"), say("Planning stopped at another error, so changes are missing. Fix that error and plan again."))
 	default:

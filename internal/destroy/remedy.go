@@ -177,7 +177,7 @@ func changeNames(changes []*Change) result.Prose {
 // command returns a line that runs the engine, quoted for a POSIX shell. A long one is continued over several.
 func (a account) command(words ...string) string {
 	const width = 90
-	quoted := []string{string(a.scenario.Tree.Engine)}
+	quoted := []string{a.scenario.Tree.Program()}
 	for _, word := range words {
 		quoted = append(quoted, shellescape.Quote(word))
 	}

@@ -16,7 +16,7 @@ const checkThePlan result.Prose = "Before you apply, check that the plan destroy
 
 func (t telling) advice(mends []mend) []proposal.Fix {
 	own := slices.DeleteFunc(slices.Clone(t.set.Members), func(n *graph.Node) bool { return t.move(n).Scope.Installed })
-	engine := t.move(t.set.Members[0]).Scope.Tree.Engine
+	program := t.move(t.set.Members[0]).Scope.Tree.Program()
 	switch {
 	case len(mends) > 0:
 		return []proposal.Fix{t.mending(mends)}
@@ -29,14 +29,14 @@ func (t telling) advice(mends []mend) []proposal.Fix {
 		return []proposal.Fix{{
 			Title: say("remove %s, and swap the addresses in the state", t.blocks(own)),
 			Detail: say("`moved` blocks cannot swap addresses. If you mean to swap them, use `%s state mv`: move one object to a "+
-				"temporary name, move the others into place, then move the first to its final address. Do so once in each state.", engine),
+				"temporary name, move the others into place, then move the first to its final address. Do so once in each state.", program),
 			Effects: checkThePlan,
 		}}
 	}
 	return []proposal.Fix{{
 		Title: say("replace %s with direct moves", t.blocks(own)),
 		Detail: say("Write one block for each resource, from its address in `%s state list` straight to its address in the files. "+
-			"Leave out those that are there already.", engine),
+			"Leave out those that are there already.", program),
 		Effects: checkThePlan,
 	}}
 }

@@ -65,7 +65,7 @@ func (w *survey) configuredFrom(provider config.Decl, settings []setting, cause 
 		advice: say("Give the provider values that are known before the plan: variables, or arguments that a resource's own block sets. "+
 			"If only `%s` can supply them, move it to a root module that is applied first. "+
 			"To get past a plan that is already stuck, run `%s`, then plan again.",
-			resource, shellescape.QuoteCommand([]string{string(w.Tree.Engine), "apply", "-target=" + unknown.Target(cause.Origin)})),
+			resource, shellescape.QuoteCommand([]string{w.Tree.Program(), "apply", "-target=" + unknown.Target(cause.Origin)})),
 		sketch: paragraphs(strings.Join(variables, "\n"), providerBlock(provider.Type, provider.Label, assignments(known), asBefore)),
 	}
 }

@@ -40,7 +40,7 @@ func inModule(w *survey) []finding {
 			},
 			advice: say("Move the block to the root module as an alias, pass it in, and apply; no changes are planned. "+
 				"To remove the module later, remove the call first and the alias last. If the block has to stay, run `%s` before you remove the call.",
-				shellescape.QuoteCommand([]string{string(w.Tree.Engine), "destroy", "-target=" + module})),
+				shellescape.QuoteCommand([]string{w.Tree.Program(), "destroy", "-target=" + module})),
 			sketch: w.liftedSketch(provider), edit: lifting(provider),
 		})
 	}

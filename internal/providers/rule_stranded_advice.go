@@ -25,7 +25,7 @@ func (a aftermath) keepingFirst(f finding, strays []engineio.Address, homes map[
 	}
 	f.advice = result.Sentences(keep,
 		say("Only if it is meant to be destroyed, %s", f.advice),
-		say("To leave it running with nothing to manage it, drop it with `%s state rm`.", a.Tree.Engine))
+		say("To leave it running with nothing to manage it, drop it with `%s state rm`.", a.Tree.Program()))
 	return f
 }
 

@@ -68,7 +68,7 @@ func (a aftermath) removedWith(provider config.Decl, resources []config.Decl) fi
 	s, complete := address.Scope(a.Tree, engineio.Module(module))
 	if !complete {
 		f.title = say("The call `%s` is removed, and takes with it the `%s` provider block that its resources need", module, referenceTo(provider.Block))
-		destroy = say("run `%s` on the base commit first.", shellescape.QuoteCommand([]string{string(a.Tree.Engine), "destroy", "-target=" + module}))
+		destroy = say("run `%s` on the base commit first.", shellescape.QuoteCommand([]string{a.Tree.Program(), "destroy", "-target=" + module}))
 	}
 	if s.Parent != nil {
 		f.on = s.CallDecl()

@@ -83,10 +83,7 @@ func (r Root) wayThrough(s Site) result.Prose {
 	if len(targets) == 0 || len(targets) > most || slices.ContainsFunc(s.Causes, func(c Cause) bool { return c.Origin.Block == nil }) {
 		return ""
 	}
-	command := []string{string(r.Tree.Engine), "apply"}
-	if r.Tree.Unit != nil {
-		command[0] = "terragrunt"
-	}
+	command := []string{r.Tree.Program(), "apply"}
 	return result.Sentences(say("To get through today, run `%s`, then plan again.", shellescape.QuoteCommand(append(command, targets...))), keys)
 }
 

@@ -254,12 +254,8 @@ func (s *site) movingKeys(p proposal.Fix, blocks []config.Decl, onlyIDs bool) pr
 	}
 	p.Risk = result.Sentences(say("The keys of %s change: add a `moved` block for %s, or it is destroyed and recreated.",
 		result.Names(names, 3), which), p.Risk)
-	command := string(s.Scope.Tree.Engine)
-	if s.Scope.Tree.Unit != nil {
-		command = "terragrunt"
-	}
 	address := syntax.KeyedAddress(s.Decl, "[0]", `["CALL KEY"]`)
-	p.Sketch = "# If it is deployed, find the old keys with: " + command + " state list\n" +
+	p.Sketch = "# If it is deployed, find the old keys with: " + s.Scope.Tree.Program() + " state list\n" +
 		hcltext.Format(hcltext.Moved(address+`["OLD KEY"]`, address+`["NEW KEY"]`))
 	return p
 }
