@@ -119,12 +119,12 @@ func (t *theme) lastFolders(dir string, width int) string {
 	return short
 }
 
-// resourceCount does not say 0 of a root that was not read in full.
+// resourceCount lets a count that is zero or not known recede.
 func resourceCount(r *story.RootRow) canvas.Text {
-	if r.Resources == 0 && (r.Verdict == result.Incomplete || r.Verdict == result.Failed) {
-		return faint.Text(story.NotKnown)
+	if r.Resources == 0 {
+		return faint.Text(r.ResourceCount())
 	}
-	return number(r.Resources)
+	return plain.Text(r.ResourceCount())
 }
 
 // number lets a zero recede.

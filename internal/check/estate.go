@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/fix"
 	"github.com/tfknot/tfknot/internal/knot"
@@ -57,7 +58,11 @@ func estateAround(ctx context.Context, q Request, base *snapshot) (*estate, erro
 		}
 	}
 	if !blamesUnits(q.Log) {
-		return found.estate(opts, roots, selectedCycles), nil
+		e := found.estate(opts, roots, selectedCycles)
+		if q.Want == OneGraph { // no root is analyzed, to tell its own
+			e.result.Gaps = e.gaps()
+		}
+		return e, nil
 	}
 	e := found.estate(opts, roots, everyCycle) // the unit that was run may only wait for the cycle
 	if q.Want == EachRoot {
@@ -161,6 +166,21 @@ func (e *estate) addGaps() {
 	e.result.AddGap(result.Gap{
 		Reason: "remote state that matches no single root here", Remedy: "If that state is a root's here, an edge is missing.", Names: reads,
 	})
+}
+
+// unreadCode names the roots in which a read of another's state could hide.
+func (e *estate) unreadCode() result.Gap {
+	gap := result.Gap{
+		Reason: "some code of these roots",
+		Remedy: result.Say("If it reads remote state, an edge is missing. `tfknot check --recursive` says why it was not read."),
+	}
+	for _, r := range e.roots.Roots() {
+		if !r.Template && !slices.Contains(e.result.Unread, r.Name) && !r.ReadInFull() {
+			gap.Names = append(gap.Names, r.Name)
+			gap.Fetchable = gap.Fetchable || slices.ContainsFunc(r.Tree.Scopes, func(s *config.Scope) bool { return fetchable(s.Unread) })
+		}
+	}
+	return gap
 }
 
 func (e *estate) subject() *query.Subject {

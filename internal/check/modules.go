@@ -71,11 +71,13 @@ func (r *reading) noteUnread() {
 		{config.UnknownSource, result.Sentences(result.Say("Give its variables a value with `--var` or `--var-file`."), r.withheldVariables())},
 		{config.Withheld, grant("--allow-path")},
 	} {
-		r.root.AddGap(result.Gap{
-			Reason: result.Prose(kind.reason), Remedy: kind.remedy, Names: calls[kind.reason],
-			Fetchable: kind.remedy == fetch || kind.reason == config.NotFetched,
-		})
+		r.root.AddGap(result.Gap{Reason: result.Prose(kind.reason), Remedy: kind.remedy, Names: calls[kind.reason], Fetchable: fetchable(kind.reason)})
 	}
+}
+
+// fetchable reports whether fetching, or fetching again, could give a module that is unread for a reason.
+func fetchable(reason config.Reason) bool {
+	return reason == config.NotInstalled || reason == config.Outdated || reason == config.NotFetched
 }
 
 const lacking config.Reason = "declared in files that are not there"

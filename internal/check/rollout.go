@@ -102,19 +102,10 @@ func (e *estate) asked() query.Estate {
 	return asked
 }
 
-// gaps returns those of the graph between roots, and the roots with modules in which a read of another's state could hide.
+// gaps returns those of the graph between roots, for an answer that does not tell the roots' own.
 func (e *estate) gaps() []result.Gap {
 	all := result.Common{Gaps: slices.Clone(e.result.Gaps)}
-	var partly []string
-	for _, r := range e.roots.Roots() {
-		if !r.Template && r.Tree != nil && slices.ContainsFunc(r.Tree.Scopes, func(s *config.Scope) bool { return s.Unread != "" }) {
-			partly = append(partly, r.Name)
-		}
-	}
-	all.AddGap(result.Gap{
-		Reason: "some modules of these roots", Names: partly, Fetchable: true,
-		Remedy: result.Say("If such a module reads remote state, that edge is missing. `--fetch` downloads modules."),
-	})
+	all.AddGap(e.unreadCode())
 	return all.Gaps
 }
 

@@ -16,6 +16,7 @@ package query
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
@@ -84,6 +85,11 @@ func (s Subject) Setting(n *graph.Node, reference *graph.Range) string {
 func (s Subject) IsEstate() bool {
 	_, is := s.Part.(*result.Estate)
 	return is
+}
+
+// MayLackEdges reports whether an edge could hide in what was not read, here or in one of an estate's roots.
+func (s Subject) MayLackEdges() bool {
+	return s.Verdict == result.Failed || s.HasGaps() || slices.ContainsFunc(s.Members, (*Subject).MayLackEdges)
 }
 
 // noun is what the graph is counted in.

@@ -66,7 +66,7 @@ func wouldRead(root Subject, reader, target string) (*Reading, error) {
 		return nil, err
 	}
 	from, to := address.Find(root.Graph, reader), address.Find(root.Graph, target)
-	r := &Reading{Back: back, byCall: len(from) > 1, ofCall: len(to) > 1, unseen: root.HasGaps()}
+	r := &Reading{Back: back, byCall: len(from) > 1, ofCall: len(to) > 1, unseen: root.MayLackEdges()}
 	r.apart = writtenIn(from[0], graph.Variable) != writtenIn(to[0], graph.Output)
 	if !back.Waits {
 		return r, nil

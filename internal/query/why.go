@@ -40,7 +40,7 @@ func Waits(root Subject, from, to string) (*Answer, error) {
 		a.Waits, a.Chain = true, root.Narrate(path)
 		a.Certain = !slices.ContainsFunc(path, func(e *graph.Edge) bool { return !e.Certain() && !root.readsState(e) })
 	} else {
-		a.Certain = root.Verdict != result.Failed && !root.HasGaps()
+		a.Certain = !root.MayLackEdges()
 	}
 	if path := chain(awaited, waiting); path != nil && a.From != a.To {
 		a.Reverse = root.Narrate(path)

@@ -96,8 +96,8 @@ func (p *page) rootTable(t story.RootTable, width int) {
 			sign = signs[result.Incomplete]
 		}
 		rows = append(rows, []string{
-			sign, strconv.Itoa(r.Wave), result.Clean(r.Name), strconv.Itoa(r.Resources), "",
-			result.Clean(cmp.Or(r.State, "?")), strconv.Itoa(len(r.Needs)), strconv.Itoa(len(r.NeededBy)),
+			sign, strconv.Itoa(r.Wave), result.Clean(r.Name), r.ResourceCount(), "",
+			result.Clean(cmp.Or(r.State, story.NotKnown)), strconv.Itoa(len(r.Needs)), strconv.Itoa(len(r.NeededBy)),
 		})
 	}
 	const sides = "lrlrllrr"

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tfknot/tfknot/internal/result"
@@ -34,6 +35,14 @@ type RootRow struct {
 	State           string
 	Needs, NeededBy []string
 	Wave            int
+}
+
+// ResourceCount does not say 0 of a root that was not read in full.
+func (r RootRow) ResourceCount() string {
+	if r.Resources == 0 && (r.Verdict == result.Incomplete || r.Verdict == result.Failed) {
+		return NotKnown
+	}
+	return strconv.Itoa(r.Resources)
 }
 
 // TableOf returns the table of a rollout whose roots have been checked.

@@ -68,6 +68,11 @@ func (r Root) Blind() bool {
 	})
 }
 
+// ReadInFull reports whether all the code of the root and its modules was there, and was understood.
+func (r Root) ReadInFull() bool {
+	return isWhole(r.Tree) && r.Tree.IsWhole() && !slices.ContainsFunc(r.Tree.Scopes, func(s *config.Scope) bool { return s.Unread != "" })
+}
+
 // Partial reports whether the root is a unit of which a part could not be worked out, as when it runs a command.
 func (r Root) Partial() bool { return r.unit != nil && len(r.unit.Gaps()) > 0 }
 
