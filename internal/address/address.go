@@ -14,6 +14,7 @@ import (
 	"github.com/agext/levenshtein"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/config"
 )
 
 const quoted = `"(?:[^"\\]|\\.)*"`
@@ -104,7 +105,7 @@ func Find(g *graph.Graph, text string) []*graph.Node {
 	if n := findProvider(g, name); n != nil {
 		return []*graph.Node{n}
 	}
-	bare := Bare(text)
+	bare := config.WithoutResourcePrefix(Bare(text))
 	spellings := [][]string{{name + " (" + note + ")"}, {bare + " (" + note + ")"}}
 	switch note {
 	case "close":

@@ -96,7 +96,7 @@ func (c *collector) declaration(skip ...string) {
 // RunsOnDestroy reports whether a provisioner has when = destroy. Such a one may name nothing but self.
 func RunsOnDestroy(provisioner *hclsyntax.Block) bool {
 	when := provisioner.Body.Attributes["when"]
-	return when != nil && hcl.ExprAsKeyword(unquote(when.Expr)) == "destroy"
+	return when != nil && hcl.ExprAsKeyword(Unquote(when.Expr)) == "destroy"
 }
 
 func (c *collector) lifecycle(body *hclsyntax.Body) {
@@ -209,7 +209,7 @@ func (c *collector) addresses(arg *hclsyntax.Attribute, kind graph.EdgeKind) {
 		return
 	}
 	for _, entry := range list.Exprs {
-		c.expression(arg, unquote(entry), kind)
+		c.expression(arg, Unquote(entry), kind)
 	}
 }
 

@@ -108,7 +108,7 @@ func (f *File) providerRef(expr hclsyntax.Expression, expected string) ProviderR
 	if index, ok := expr.(*hclsyntax.IndexExpr); ok {
 		expr, ref.Key = index.Collection, index.Key
 	}
-	steps, diags := hcl.AbsTraversalForExpr(unquote(expr)) // this also reads null.x, where null is a keyword
+	steps, diags := hcl.AbsTraversalForExpr(Unquote(expr)) // this also reads null.x, where null is a keyword
 	if diags.HasErrors() {
 		return computed
 	}

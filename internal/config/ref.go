@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/lazy"
 )
 
 // Ref is one place where a block names another.
@@ -96,7 +97,17 @@ func splitTarget(traversal hcl.Traversal) (target string, rest hcl.Traversal) {
 }
 
 // Address returns the address in an expression such as an import's to or a move's from, without any keys.
-func Address(expr hclsyntax.Expression) string {
+func Address(expr hclsyntax.Expression) string { return WithoutResourcePrefix(namesIn(expr)) }
+
+var resourcePrefix = lazy.Regexp(`^((?:module\.[^.]+\.)*)resource\.`)
+
+// WithoutResourcePrefix takes out the "resource." that Terraform allows before a type. The address has no keys.
+func WithoutResourcePrefix(address string) string {
+	return resourcePrefix().ReplaceAllString(address, "$1")
+}
+
+// namesIn joins the names in a chain of attributes and indices.
+func namesIn(expr hclsyntax.Expression) string {
 	names := func(traversal hcl.Traversal) (text string) {
 		for _, step := range traversal {
 			switch step := step.(type) {
@@ -110,19 +121,19 @@ func Address(expr hclsyntax.Expression) string {
 	}
 	switch expr := expr.(type) {
 	case *hclsyntax.ScopeTraversalExpr:
-		return strings.TrimPrefix(names(expr.Traversal), "resource.")
+		return names(expr.Traversal)
 	case *hclsyntax.RelativeTraversalExpr:
-		return Address(expr.Source) + names(expr.Traversal)
+		return namesIn(expr.Source) + names(expr.Traversal)
 	case *hclsyntax.IndexExpr:
-		return Address(expr.Collection)
+		return namesIn(expr.Collection)
 	default:
 		return ""
 	}
 }
 
-// unquote reads an address that is written in quotes, as it was before Terraform 0.12.
+// Unquote reads an address that is written in quotes, as it was before Terraform 0.12.
 // Any other expression is returned as it is.
-func unquote(expr hclsyntax.Expression) hclsyntax.Expression {
+func Unquote(expr hclsyntax.Expression) hclsyntax.Expression {
 	template, ok := expr.(*hclsyntax.TemplateExpr)
 	if !ok || !template.IsStringLiteral() {
 		return expr

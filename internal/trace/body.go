@@ -121,7 +121,7 @@ func Ignored(b *config.Block) []string {
 
 // entryText spells an entry of ignore_changes with dots, also where it is quoted or has indices.
 func entryText(entry hclsyntax.Expression) string {
-	steps, diags := hcl.RelTraversalForExpr(entry)
+	steps, diags := hcl.RelTraversalForExpr(config.Unquote(entry))
 	if diags.HasErrors() {
 		text, _ := eval.String(eval.Constant(entry))
 		return text

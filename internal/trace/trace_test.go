@@ -141,7 +141,7 @@ func TestValuesThatDoubleStaySmall(t *testing.T) {
 
 func TestIgnores(t *testing.T) {
 	for entries, want := range map[string]bool{
-		`all`: true, `[all]`: true, `["*"]`: true, `[tags]`: true, `[tags["a"]]`: true, `["tags.a"]`: true, `["tags[0]"]`: true,
+		`all`: true, `["*"]`: true, `[" tags "]`: true, `[tags]`: true, `[tags["a"]]`: true, `["tags.a"]`: true, `["tags[0]"]`: true,
 		`[]`: false, `[name]`: false, `[tags_all]`: false, `["tags_all"]`: false,
 	} {
 		text := "resource \"aws_vpc\" \"a\" {\n  lifecycle { ignore_changes = " + entries + " }\n}\n"
