@@ -132,7 +132,7 @@ func (r Root) sensitiveFinding(s Site, way []Hop) *result.Finding {
 		source = way[len(way)-1].In.Scope.Address(way[len(way)-1].Ref.Target)
 	}
 	return &result.Finding{
-		ID: result.FindingID(SensitiveKeys, s.Address()), Rule: SensitiveKeys, RuleTitle: "Sensitive value in a for_each", Topic: result.OfPlans,
+		ID: result.FindingID(SensitiveKeys, s.identity()), Rule: SensitiveKeys, RuleTitle: "Sensitive value in a for_each", Topic: result.OfPlans,
 		Severity: result.Error, Address: s.Address(), Range: r.Sources.Locate(new(config.Place(s.Arg.Expr.Range()))), Chain: r.Tell(way, source),
 		Title: say("The `for_each` of `%s` is sensitive", s.Address()),
 		Message: say("Instance keys are printed in every plan, so they cannot come from a sensitive value. "+

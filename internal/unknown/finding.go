@@ -14,12 +14,16 @@ import (
 // AtPlan is the rule of the finding for a Site.
 const AtPlan = "unknown-at-plan"
 
-// ID returns the ID of the site's finding. An import has its resource's address, and a finding of its own.
-func (s Site) ID() string {
-	if s.Decl.Kind == config.Import {
-		return result.FindingID(AtPlan, "import "+s.Address())
+// ID returns the ID of the site's finding.
+func (s Site) ID() string { return result.FindingID(AtPlan, s.identity()) }
+
+// identity tells a site from all others. Imports have their resource's address, and so go by their target with its keys.
+func (s Site) identity() string {
+	to := s.Decl.Arg("to")
+	if s.Decl.Kind != config.Import || to == nil {
+		return s.Address()
 	}
-	return result.FindingID(AtPlan, s.Address())
+	return "import " + s.Decl.Scope.Address(syntax.ArgSource(s.Decl, to))
 }
 
 // Silenced reports whether a comment silences the site's finding.
