@@ -58,9 +58,17 @@ func (r *reading) noteRootsBelow() {
 	if askedAboutItself || !r.tree.Root.Module.HasOnly(config.Settings, graph.Provider, graph.Variable, graph.Local) {
 		return
 	}
-	roots, _ := r.opts.reader().Glance(r.root.Path)
+	if some, _ := r.opts.reader().Glance(r.root.Path); len(some) == 0 {
+		return
+	}
+	below := r.opts.reader().Find(r.root.Path, nil)
+	roots := slices.Clone(below.Roots)
+	for _, stack := range below.Stacks {
+		roots = append(roots, stack.Dir)
+	}
 	roots = slices.DeleteFunc(roots, func(root string) bool {
-		return slices.ContainsFunc(r.opts.beside, func(m units.Member) bool { return m.Dir == filepath.Join(r.root.Path, root) })
+		checked := slices.ContainsFunc(r.opts.beside, func(m units.Member) bool { return m.Dir == filepath.Join(r.root.Path, root) })
+		return checked || root == "." || below.Templates[root]
 	})
 	r.root.AddGap(result.Gap{Reason: "roots below a folder with no resources", Remedy: result.Say("Add `--recursive` to check them."), Names: roots})
 }

@@ -47,9 +47,12 @@ func (s *Story) Gaps(skip func(*Part) bool) []result.Prose {
 	for _, gap := range first {
 		names, dirs := names[gap.Reason], slices.Compact(dirs[gap.Reason])
 		what := result.Names(names, few)
-		if len(dirs) == 1 {
+		switch {
+		case slices.Equal(dirs, []string{"."}):
+			what = result.Say("%s in this folder", what)
+		case len(dirs) == 1:
 			what = result.Say("%s in `%s`", what, dirs[0])
-		} else if len(dirs) > 1 {
+		case len(dirs) > 1:
 			what = result.Say("%s in %d roots: %s", countNames(names), len(dirs), result.Names(dirs, few))
 		}
 		told = append(told, tellGap(gap, what))
