@@ -157,7 +157,7 @@ func (t *Tree) Published() bool { return t.opts.Published }
 
 // Program returns what a user runs in t's folder to plan, to apply and to reach the state.
 func (t *Tree) Program() string {
-	if t.Unit != nil {
+	if t.Unit != nil && len(t.Unit.Files) > 0 { // code that no unit uses has none
 		return "terragrunt"
 	}
 	return string(t.Engine)

@@ -174,7 +174,7 @@ func changeNames(changes []*Change) result.Prose {
 	return result.Names(slices.Compact(names), named)
 }
 
-// command returns a line that runs the engine, quoted for a POSIX shell. A long one is continued over several.
+// command returns a line that runs the engine or Terragrunt, quoted for a POSIX shell. A long one is continued over several.
 func (a account) command(words ...string) string {
 	const width = 90
 	quoted := []string{a.scenario.Tree.Program()}

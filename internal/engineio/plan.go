@@ -11,7 +11,7 @@ import (
 	"github.com/tfknot/tfknot/internal/workspace"
 )
 
-const planAdvice = "write a plan with `terraform plan -out=tfplan; terraform show -json tfplan > plan.json` (or with `tofu`), which works even when the plan ends in a cycle"
+const planAdvice = "write a plan with `terraform plan -out=tfplan; terraform show -json tfplan > plan.json` (or with `tofu` or `terragrunt`), which works even when the plan ends in a cycle"
 
 // Op is what a plan does to one object.
 type Op string

@@ -14,7 +14,7 @@ import (
 // stateVersion is the format that both engines have written since Terraform 0.12.
 const stateVersion = 4
 
-const pullAdvice = "write the raw state with `terraform state pull > state.json` (or `tofu state pull`)"
+const pullAdvice = "write the raw state with `terraform state pull > state.json` (or with `tofu` or `terragrunt`)"
 
 // State is what the state remembers of each object.
 type State struct {

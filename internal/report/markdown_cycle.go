@@ -105,7 +105,7 @@ func (m *markdown) firstFix(p story.Problem) string {
 	return blocks(words, diff, sketchFence(fix.Sketch), inline(result.Say("Apply it with `%s`.", p.FixCommand(0, story.Write))))
 }
 
-var engineCommand = lazy.Regexp(`(?m)^(terraform|tofu) [a-z-]`)
+var engineCommand = lazy.Regexp(`(?m)^(terraform|tofu|terragrunt) [a-z-]`)
 
 // sketchFence renders the commands or the configuration that go with advice.
 func sketchFence(code string) string {
