@@ -76,7 +76,7 @@ func (v *rootsScreen) columns(room int) columns {
 		{title: "  ROOT"}, {title: "RESOURCES", numeric: true}, {title: "PROVIDERS"},
 		{title: "STATE"}, {title: "NEEDS", numeric: true}, {title: "NEEDED BY", numeric: true},
 	}
-	cs.widen("") // the first title stays, even with no rows
+	cs[name].width = len(cs[name].title) // it stays, even with no rows
 	for _, r := range v.doc.table.Rows {
 		cs.widen("  "+r.Name, "", r.Providers.Within(room), r.State, "", "")
 	}

@@ -1,7 +1,6 @@
 package story
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -112,7 +111,7 @@ func (t RootTable) Headline() result.Prose {
 
 // PlanHeadline says how many roots a change must plan.
 func PlanHeadline(r *result.Rollout) result.Prose {
-	all := fmt.Sprint(result.Count(r.Total, "root"))
+	all := result.Count(r.Total, "root")
 	switch {
 	case len(r.Roots) == 0 && len(r.Gaps) > 0:
 		return result.Say("Nothing to plan in what was read of %s.", all)

@@ -1,4 +1,5 @@
-// Package syntax answers questions about how a configuration is written: what surrounds a reference, and who reads a block.
+// Package syntax answers questions about how a configuration is written: what surrounds a reference, which blocks a tree
+// holds, and who reads them.
 package syntax
 
 import (
