@@ -38,6 +38,8 @@ type selected struct {
 	spare []string
 	// stacks are the results of those that could not be followed in full.
 	stacks []*result.Root
+	// onlyCopied are the stacks that were read only where another copies them, spelled as dirs are.
+	onlyCopied []string
 	// foreign are the files of other tools, spelled as dirs are.
 	foreign []units.Foreign
 	// related is true if there is a graph between roots to look at.
@@ -80,6 +82,9 @@ func (sel Selection) find(opts Options) (*selected, error) {
 		found.searched, found.related = append(found.searched, abs), true
 		for _, dir := range survey.Roots {
 			add(filepath.Join(top, dir), filepath.Join(abs, dir), survey.Templates[dir])
+		}
+		for _, dir := range survey.OnlyCopied {
+			found.onlyCopied = append(found.onlyCopied, displayDir(filepath.Join(top, dir)))
 		}
 		for _, dir := range survey.Spare {
 			found.spare = append(found.spare, filepath.Join(abs, dir))

@@ -151,7 +151,7 @@ func PlanReason(r *result.Rollout, s result.Planned) (result.Prose, *result.Rang
 	return "changed: ", s.Range
 }
 
-// RolloutNotes tells what a list of roots does not: those that are deleted, cycles, and gaps.
+// RolloutNotes tells what a list of roots does not: those that are deleted, cycles, gaps, and what was assumed.
 func RolloutNotes(r *result.Rollout) (notes []result.Prose) {
 	if len(r.Deleted) > 0 {
 		notes = append(notes, result.Say("No longer a root: %s. No plan will destroy what is in such a state, so destroy or move it from the base commit.",
@@ -163,5 +163,5 @@ func RolloutNotes(r *result.Rollout) (notes []result.Prose) {
 	for _, gap := range r.Gaps {
 		notes = append(notes, tellGap(gap, result.Names(gap.Names, few)))
 	}
-	return notes
+	return append(notes, r.Estate.Notes...)
 }

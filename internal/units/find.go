@@ -25,8 +25,10 @@ type Survey struct {
 	// Spare are the roots among them that are written for a unit to generate their providers, though no unit uses them.
 	Spare []string
 	// Stacks are those that could not be followed in full, and the units that Terragrunt's search passes over.
-	Stacks  []Stack
-	Foreign []Foreign
+	Stacks []Stack
+	// OnlyCopied are the stacks that were read only where another copies them, since they fail where they lie.
+	OnlyCopied []string
+	Foreign    []Foreign
 }
 
 // Stack is a stack with something to report.
@@ -213,6 +215,7 @@ func (w *walk) expand(survey *Survey, filters filters) (templates map[string]boo
 	for _, dir := range stacks {
 		st := w.stack(dir)
 		if templates[dir] && w.failsInPlace(st) {
+			survey.OnlyCopied = append(survey.OnlyCopied, relative(w.top, dir))
 			continue // it makes sense only where another stack copies it. Terragrunt runs any other in both places.
 		}
 		for _, c := range st.copies {
