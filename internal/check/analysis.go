@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tfknot/tfknot/internal/fix"
+	"github.com/tfknot/tfknot/internal/parallel"
 	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/result"
 )
@@ -86,13 +87,12 @@ func (a *Analysis) Drawn(ctx context.Context) result.Part {
 // withFixes returns a copy of a subject's result, in which some cycles have their fixes.
 func withFixes(ctx context.Context, subject *query.Subject, wanted func(*result.Cycle) bool) result.Common {
 	root := *subject.Common
-	root.Cycles, root.Findings = slices.Clone(root.Cycles), slices.Clone(root.Findings)
-	inParallel(len(root.Cycles), func(i int) {
-		if cycle := subject.Cycles[i]; wanted(cycle) {
-			root.Cycles[i] = subject.Solved(ctx, cycle)
-		} else {
-			root.Cycles[i] = new(*cycle)
+	root.Findings = slices.Clone(root.Findings)
+	root.Cycles = parallel.Map(subject.Cycles, func(cycle *result.Cycle) *result.Cycle {
+		if wanted(cycle) {
+			return subject.Solved(ctx, cycle)
 		}
+		return new(*cycle)
 	})
 	copies := map[*result.Cycle]*result.Cycle{}
 	for i, cycle := range subject.Cycles {

@@ -190,16 +190,3 @@ func (found *selected) analyze(ctx context.Context, opts Options, base *snapshot
 	}
 	return roots, workers.Wait()
 }
-
-// inParallel calls a function for each index below n, on all cores.
-func inParallel(n int, do func(i int)) {
-	var work errgroup.Group
-	work.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range n {
-		work.Go(func() error {
-			do(i)
-			return nil
-		})
-	}
-	_ = work.Wait() // no goroutine returns an error
-}

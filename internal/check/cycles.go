@@ -10,6 +10,7 @@ import (
 	"github.com/tfknot/tfknot/internal/fix"
 	"github.com/tfknot/tfknot/internal/knot"
 	"github.com/tfknot/tfknot/internal/loop"
+	"github.com/tfknot/tfknot/internal/parallel"
 	"github.com/tfknot/tfknot/internal/pattern"
 	"github.com/tfknot/tfknot/internal/result"
 )
@@ -20,8 +21,7 @@ func (r *root) addCycles(sets []*graph.Cycle) {
 	if len(groups) > 0 {
 		r.opts.progress("Explaining cycles")
 	}
-	families := make([]*fix.Family, len(groups))
-	inParallel(len(groups), func(i int) { families[i] = r.explain(groups[i]) })
+	families := parallel.Map(groups, r.explain)
 	r.families = map[*result.Cycle]*fix.Family{}
 	var twins []*result.Cycle
 	for _, family := range families {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/git"
+	"github.com/tfknot/tfknot/internal/parallel"
 	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/units"
@@ -71,13 +72,13 @@ func (e *estate) table() *result.Rollout {
 		byName[e.found.members[i].Name] = r
 	}
 	rollout.Roots = slices.DeleteFunc(rollout.Roots, func(stage result.Planned) bool { return byName[stage.Dir] == nil })
-	inParallel(len(rollout.Roots), func(i int) {
-		stage := &rollout.Roots[i]
+	rollout.Roots = parallel.Map(rollout.Roots, func(stage result.Planned) result.Planned {
 		r, member := byName[stage.Dir], roots[e.roots.Graph.Lookup(stage.Dir).ID()]
 		stage.Root, stage.Wiring, stage.Backend = r.result, r.wiring(), member.Backend()
 		if _, read := member.Outputs(); read && stage.Backend == "" {
 			stage.Backend = "local"
 		}
+		return stage
 	})
 	rollout.Gaps = e.gaps()
 	return rollout

@@ -3,13 +3,11 @@ package config
 import (
 	"errors"
 	"io/fs"
-	"runtime"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/tfknot/tfknot/internal/parallel"
 	"github.com/tfknot/tfknot/internal/workspace"
 )
 
@@ -63,20 +61,7 @@ func (c *Cache) module(dir string, engine Engine) func() *Module {
 }
 
 // readAll parses files on all cores.
-func (c *Cache) readAll(entries []entry) []*File {
-	files := make([]*File, len(entries))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(len(entries), runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(entries); i = int(next.Add(1)) - 1 {
-				files[i] = c.file(entries[i])
-			}
-		})
-	}
-	workers.Wait()
-	return files
-}
+func (c *Cache) readAll(entries []entry) []*File { return parallel.Map(entries, c.file) }
 
 func (c *Cache) file(e entry) *File {
 	text, err := c.files.Read(e.path)

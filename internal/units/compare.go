@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/parallel"
 	"github.com/tfknot/tfknot/internal/workspace"
 )
 
@@ -129,7 +130,7 @@ func (r *Reader) indexBelow(top string) fileIndex {
 
 func (r *Reader) index(dirs []string) fileIndex {
 	index := fileIndex{units: map[string][]*Unit{}, complete: true}
-	for _, u := range mapped(dirs, r.Unit) {
+	for _, u := range parallel.Map(dirs, r.Unit) {
 		if u == nil {
 			continue
 		}

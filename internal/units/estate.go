@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/parallel"
 	"github.com/tfknot/tfknot/internal/result"
 	"github.com/tfknot/tfknot/internal/workspace"
 	"github.com/tfknot/tfknot/loader"
@@ -58,7 +59,7 @@ type member struct {
 // Estate builds the graph between some roots and all that they depend on.
 func (r *Reader) Estate(sel Selection) *Estate {
 	e := &Estate{Graph: &graph.Graph{}, reader: r, sel: sel, byDir: map[string]*member{}}
-	for _, m := range mapped(sel.Members, r.member) {
+	for _, m := range parallel.Map(sel.Members, r.member) {
 		e.admit(m)
 	}
 	for i := 0; i < len(e.members); i++ {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/knot"
+	"github.com/tfknot/tfknot/internal/parallel"
 	"github.com/tfknot/tfknot/internal/workspace"
 )
 
@@ -137,7 +138,7 @@ func (w *walk) survey() *Survey {
 	templates := w.expand(survey, filters)
 	w.units = slices.DeleteFunc(sortedSet(w.units), func(dir string) bool { return !filters.admits(relative(w.top, dir), "unit") })
 
-	units := mapped(w.units, w.Unit)
+	units := parallel.Map(w.units, w.Unit)
 	served, needed, sources := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, u := range units {
 		for _, in := range u.own.includes {
@@ -156,7 +157,7 @@ func (w *walk) survey() *Survey {
 	}
 	pieces := map[string]bool{}
 	if len(w.code) > 0 {
-		for _, file := range slices.Concat(mapped(units, (*Unit).pieces)...) {
+		for _, file := range slices.Concat(parallel.Map(units, (*Unit).pieces)...) {
 			pieces[file] = true
 		}
 	}
@@ -254,7 +255,7 @@ func (w *walk) uncalled(folders, ofUnits []string) (roots []string) {
 	}
 	ofUnits = slices.DeleteFunc(ofUnits, func(dir string) bool { return !w.hasCode(dir) })
 	called, reached, stateful := map[string]bool{}, map[string]bool{}, map[string]bool{}
-	for _, children := range mapped(slices.Concat(folders, ofUnits), w.opts.Cache.LocalCalls) {
+	for _, children := range parallel.Map(slices.Concat(folders, ofUnits), w.opts.Cache.LocalCalls) {
 		for _, child := range children {
 			called[child] = true
 		}

@@ -7,11 +7,9 @@ package units
 import (
 	"errors"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -123,20 +121,4 @@ func relative(from, to string) string {
 func sortedSet(names []string) []string {
 	slices.Sort(names)
 	return slices.Compact(names)
-}
-
-// mapped returns what a function makes of each item, using all cores.
-func mapped[In, Out any](items []In, of func(In) Out) []Out {
-	results := make([]Out, len(items))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(len(items), runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(items); i = int(next.Add(1)) - 1 {
-				results[i] = of(items[i])
-			}
-		})
-	}
-	workers.Wait()
-	return results
 }

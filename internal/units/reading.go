@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/parallel"
 )
 
 // Tree returns the loaded root or unit in a folder, or nil if there is nothing to load.
@@ -48,7 +49,7 @@ func (r *Reader) Reading(top string, files []string, except string) (trees []*co
 			candidates = append(candidates, dir)
 		}
 	}
-	return slices.DeleteFunc(mapped(candidates, r.Tree), func(tree *config.Tree) bool {
+	return slices.DeleteFunc(parallel.Map(candidates, r.Tree), func(tree *config.Tree) bool {
 		return tree == nil || !slices.ContainsFunc(files, tree.Reads)
 	}), complete
 }

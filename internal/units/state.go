@@ -6,6 +6,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
+	"github.com/tfknot/tfknot/internal/parallel"
 )
 
 // stateRead is one instance of a data source that reads another root's outputs.
@@ -16,12 +17,12 @@ type stateRead struct {
 
 // linkStates gives each member a link for each state of another that it reads.
 func (e *Estate) linkStates() {
-	reads := mapped(e.members, func(m *member) []stateRead { return stateReads(m.Tree) })
+	reads := parallel.Map(e.members, func(m *member) []stateRead { return stateReads(m.Tree) })
 	if !slices.ContainsFunc(reads, func(some []stateRead) bool { return len(some) > 0 }) {
 		return
 	}
 	index := stateIndex{byName: map[[2]string][]keeper{}}
-	for i, kept := range mapped(e.members, (*member).location) {
+	for i, kept := range parallel.Map(e.members, (*member).location) {
 		index.add(keeper{e.members[i], kept})
 	}
 	for i, m := range e.members {
