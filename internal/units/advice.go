@@ -52,14 +52,7 @@ func (a *Account) advise(w *wait, loop []*graph.Edge) proposal.Fix {
 		}
 		return fix
 	case constant:
-		return proposal.Fix{
-			Title: say("share %s through a file that both read", w.taken()),
-			Detail: say("Put the value in a file above both, such as `env.hcl`, use it in `%s` and in `%s`, and take out `%s`.",
-				from, to, name),
-			Effects: say("No state moves. `%s` stops waiting for `%s`, so check that it needs only the value, and not the object that has it.", from, to),
-			Sketch: hcltext.Format(hcltext.Block("locals", []string{`env = read_terragrunt_config(find_in_parent_folders("env.hcl")).locals`})) +
-				"# then local.env." + w.flows[0].output + " in place of the output\n",
-		}
+		return a.adviseSharing(w, name)
 	case divided, needed:
 	}
 	switch flows := flowsOf(a.along(loop)); {
@@ -68,22 +61,46 @@ func (a *Account) advise(w *wait, loop []*graph.Edge) proposal.Fix {
 	case feeding(flows) != nil:
 		return proposal.Fix{
 			Title: "choose one of the values beforehand",
-			Detail: say("Find one that need not come from a resource, such as a host name or a fixed resource name. If that is %s, give it to both "+
-				"`%s` and `%s` as an input, and take out `%s`. Mocks and `skip_outputs` leave the loop as it is.", w.taken(), from, to, name),
-			Effects: "If the units are deployed, choose the value that they have now, or the resources that use it will change.",
+			Detail: result.Sentences(say("Find one that need not come from a resource, such as a host name or a fixed resource name. "+
+				"If that is %s, give it to both `%s` and `%s` as an input, and take out `%s`.", w.taken(), from, to, name), w.mocksDoNotHelp()),
+			Effects: say("If the %ss are deployed, choose the value that they have now, or the resources that use it will change.", a.noun()),
 		}
 	}
 	return proposal.Fix{
-		Title: say("move what `%s` makes from %s to a third unit, or choose that value beforehand", from, w.taken()),
-		Detail: say("If those resources only attach one side to the other, as rules and routes do, a unit that depends on both can hold them. If `%s` "+
-			"needs their outputs, give both the value as an input. Then take out `%s`. Mocks and `skip_outputs` leave the loop as it is.", to, name),
+		Title: say("move what `%s` makes from %s to a third %s, or choose that value beforehand", from, w.taken(), a.noun()),
+		Detail: result.Sentences(say("If those resources only attach one side to the other, as rules and routes do, a %s that depends on both can hold them. "+
+			"If `%s` needs their outputs, give both the value as an input. Then take out `%s`.", a.noun(), to, name), w.mocksDoNotHelp()),
 		Effects: "A resource that moves must have its state moved too, or it is destroyed and made again.",
 	}
 }
 
+// mocksDoNotHelp warns of what looks like a way out in Terragrunt. It is empty where no dependency block makes the wait.
+func (w *wait) mocksDoNotHelp() result.Prose {
+	if w.links[0].kind != graph.Dependency {
+		return ""
+	}
+	return say("Mocks and `skip_outputs` leave the loop as it is.")
+}
+
+func (a *Account) adviseSharing(w *wait, name string) proposal.Fix {
+	from, to, _ := a.names(w)
+	fix := proposal.Fix{
+		Title:   say("share %s through a file that both read", w.taken()),
+		Effects: say("No state moves. `%s` stops waiting for `%s`, so check that it needs only the value, and not the object that has it.", from, to),
+	}
+	home := say("a variable file, or a module with only outputs")
+	if w.from.unit != nil && w.to.unit != nil {
+		home = say("a file above both, such as `env.hcl`")
+		fix.Sketch = hcltext.Format(hcltext.Block("locals", []string{`env = read_terragrunt_config(find_in_parent_folders("env.hcl")).locals`})) +
+			"# then local.env." + w.flows[0].output + " in place of the output\n"
+	}
+	fix.Detail = say("Put the value in %s, use it in `%s` and in `%s`, and take out `%s`.", home, from, to, name)
+	return fix
+}
+
 func (a *Account) adviseMove(w *wait, name string) proposal.Fix {
 	from, to, _ := a.names(w)
-	noun := a.noun()[:len(a.noun())-1]
+	noun := a.noun()
 	fix := proposal.Fix{
 		Title:  say("move %s from `%s` to a third %s", w.moving(), from, noun),
 		Detail: say("The new %s depends on both `%s` and `%s`, and `%s` no longer needs `%s`.", noun, from, to, from, name),

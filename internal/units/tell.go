@@ -112,7 +112,7 @@ func (a *Account) describe(loop []*wait) result.Knot {
 			say("All that `%s` reads of `%s` is %s, which is known from the files alone, before anything is applied.", from, to, w.taken()))
 	case divided:
 		return told("unit-division", a.pair(loop, "need each other, but their resources do not"),
-			say("No resource waits for itself here: the loop exists only because of how the code is split into %s. In `%s`, what comes from `%s` "+
+			say("No resource waits for itself here: the loop exists only because of how the code is split into %ss. In `%s`, what comes from `%s` "+
 				"goes only to %s, and the others in this cycle read nothing that is made from that.", a.noun(), from, to, w.moving()))
 	case needed:
 	}
@@ -129,7 +129,7 @@ func (a *Account) describe(loop []*wait) result.Knot {
 			"Whether the values truly feed each other is not known: they could not be followed through `%s`, %s.", a.estate.label(loop[lost].from), why))
 	}
 	return told("unit-division", a.pair(loop, "need each other, but their resources do not"),
-		say("No value comes back to where it started: this loop exists only because of how the code is split into %s.", a.noun()))
+		say("No value comes back to where it started: this loop exists only because of how the code is split into %ss.", a.noun()))
 }
 
 func flowsOf(loop []*wait) [][]flow {
@@ -159,11 +159,12 @@ func (a *Account) labels(members []*member) []string {
 	return names
 }
 
+// noun is the word for one of the cycle's members.
 func (a *Account) noun() string {
 	if slices.ContainsFunc(a.Set.Members, func(n *graph.Node) bool { return n.Kind == graph.Root }) {
-		return "roots"
+		return "root"
 	}
-	return "units"
+	return "unit"
 }
 
 // caughtBy returns the cycle's members that get an edge in it from the same line as a link.
