@@ -171,11 +171,11 @@ func (e Estate) spread(touches, gone []*touch) {
 		from := queue[0]
 		var fed []*touch
 		for _, r := range slices.Concat(readers[from.Dir], readers[""]) {
-			if r.done || r.touch == from || !from.feeds(r.in) {
+			if r.done || r.touch == from || !from.feeds(r.in) || (r.in.From == "" && !r.in.MayComeFrom(from.Root)) {
 				continue
 			}
 			r.done = true
-			if assumed := r.in.From == ""; !r.touched() || (r.stage.Why == result.Reached && r.stage.Assumed && !assumed) {
+			if assumed := r.in.From == "" || from.stage.Assumed; !r.touched() || (r.stage.Why == result.Reached && r.stage.Assumed && !assumed) {
 				r.stage = result.Planned{Dir: r.Name, Why: result.Reached, Assumed: assumed, From: from.Name, Range: e.Result.Sources.Locate(r.in.At)}
 			}
 			if r.stage.From == from.Name && r.in.Output != "" && !slices.Contains(r.stage.Outputs, r.in.Output) {

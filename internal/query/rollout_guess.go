@@ -68,7 +68,7 @@ func (c *comparison) setsBackend(path string) bool {
 
 func (c *comparison) gap(path string) {
 	c.gaps.AddGap(result.Gap{
-		Reason: "changed, and it is not known which roots read it", Remedy: "The roots that might are listed.",
+		Reason: "changed, and it is not known which roots read it", Remedy: "Any root that it might touch is listed.",
 		Names: []string{c.Result.Sources.Relative(path)},
 	})
 }

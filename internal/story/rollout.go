@@ -131,6 +131,8 @@ func PlanReason(r *result.Rollout, s result.Planned) (result.Prose, *result.Rang
 	}
 	if slices.Contains(r.Deleted, s.From) {
 		end = "which is deleted"
+	} else if s.Assumed {
+		end = "which the change may reach"
 	}
 	switch {
 	case s.New:

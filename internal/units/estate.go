@@ -50,6 +50,8 @@ type member struct {
 	// links has dependency blocks first, and remote state last. unmatched are the reads of remote state that name no single root.
 	links     []*link
 	unmatched []*graph.Range
+	// state is where the root keeps its own. It is empty unless the root alone has that name for it.
+	state location
 	// ownReads are the data sources that read the root's own state.
 	ownReads []config.Decl
 	// code is the graph inside the root, which only the members of cycles need.
@@ -179,8 +181,9 @@ func (e *Estate) Result() *result.Estate {
 				continue
 			}
 			uses := m.uses(l)
+			allUsesSeen := l.kind != graph.RemoteState || (isWhole(m.Tree) && m.Tree.IsWhole())
 			edge := result.Edge{
-				From: m.Name, To: e.name(l.to), Kind: l.kind, Outputs: outputsOf(uses), Ordering: len(uses) == 0 && l.kind != graph.RemoteState,
+				From: m.Name, To: e.name(l.to), Kind: l.kind, Outputs: outputsOf(uses), Ordering: len(uses) == 0 && allUsesSeen,
 				Assumed: len(l.assumed) > 0 || (l.possible && l.kind != graph.RemoteState), Range: e.Sources.Locate(l.at),
 			}
 			if in := l.include(); in != nil {
