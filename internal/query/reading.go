@@ -103,7 +103,7 @@ func (r *Reading) Summary() result.Prose {
 	case !r.Back.Waits && r.Back.Certain:
 		return result.Say("No: `%s` can read `%s`, which does not wait for it.", reader, target)
 	case !r.Back.Waits:
-		return result.Say("Not as far as the configuration could be read: there, `%s` does not wait for `%s`.", target, reader)
+		return result.Say("No, as far as the configuration could be read: `%s` does not wait for `%s`.", target, reader)
 	case !r.Back.Certain:
 		return result.Say("It may: `%s` may wait for `%s`, through a module that was not read.", target, reader)
 	case r.sealed:
@@ -127,7 +127,11 @@ func (r *Reading) Notes() (notes []result.Prose) {
 	}
 	if r.Back.Waits && r.Back.Certain && r.byCall && !r.sealed {
 		places := slices.Concat([]string{"count", "for_each", "depends_on"}, r.Inputs)
-		notes = append(notes, result.Say("It makes a cycle in %s. In any other argument it does not%s.", result.Names(places, len(places)), caveat))
+		where := result.Say("It makes a cycle in %s.", result.Names(places, len(places)))
+		if r.ofCall {
+			where = result.Say("In %s, the whole module makes a cycle, and a single output may.", result.Names(places, len(places)))
+		}
+		notes = append(notes, result.Say("%s In any other argument there is none%s.", where, caveat))
 	}
 	if len(r.Outputs) > 0 {
 		notes = append(notes, result.Say("These of its outputs make no cycle%s: %s.", caveat, result.Names(r.Outputs, len(r.Outputs))))

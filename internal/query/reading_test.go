@@ -29,6 +29,7 @@ output "first" { value = var.a }
 output "second" { value = var.b }
 `
 	const remote = "module \"r\" {\n  source = \"acme/r/aws\"\n  a = terraform_data.free.id\n}\n"
+	const reader = "module \"n\" {\n  source = \"./m\"\n  a = module.m.first\n}\n"
 	const twin = "module \"twin\" {\n  source = \"./m\"\n  a = 1\n  b = module.twin.first\n}\n"
 	for _, c := range []struct{ more, reader, target, want string }{
 		{"", "terraform_data.net", "terraform_data.user", "Yes: "},
@@ -42,7 +43,8 @@ output "second" { value = var.b }
 		{"", "module.m.output.first", "module.m.var.b", "No: "},
 		{twin, "module.m.output.first", "module.m.var.b", "Yes: module.twin.output.first cannot read module.twin.var.b"},
 		{twin, "module.m.output.second", "module.m.var.a", "No: module.m.output.second"},
-		{remote, "terraform_data.user", "terraform_data.net", "Not as far as the configuration could be read"},
+		{reader, "module.m", "module.n", "In count, for_each, depends_on and a, the whole module makes a cycle, and a single output may."},
+		{remote, "terraform_data.user", "terraform_data.net", "No, as far as the configuration could be read"},
 		{remote, "terraform_data.free", "module.r", "It may: "},
 	} {
 		root := checktest.Open(testkit.Write(t, t.TempDir(), files{"main.tf": main + c.more, "m/main.tf": module}), check.Options{})
