@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/tfknot/tfknot/internal/address"
+	"github.com/tfknot/tfknot/internal/workspace"
 )
 
 // Abridge fits an address to a width by leaving out whole words, the least telling first.
@@ -62,6 +63,10 @@ func wordsOf(name string) []word {
 			}
 			words, text = append(words, word{text[:end], rest}), text[end:]
 		}
+	}
+	if workspace.IsConfigFile(name) { // its ending is not what tells it apart
+		add(name, inName, telling)
+		return words
 	}
 	// A root's folder may have any name, so one that starts with "module." need not be a call.
 	for calls := address.Calls(name); len(calls) > 0; calls = address.Calls(name) {

@@ -89,6 +89,7 @@ func TestAbridge(t *testing.T) {
 		want   string
 	}{
 		{"module.app.aws_instance.web", 27, nil, "module.app.aws_instance.web"},
+		{"agents.of.the.build.servers.tf", 12, nil, "agents.of.t…"},
 		{"module.app.aws_instance.web", 26, nil, "app.aws_instance.web"},
 		{"google_storage_bucket_object.providers", 24, nil, "…bucket_object.providers"},
 		{"module.outer.module.inner.aws_iam_role.this", 17, nil, "…inner.…role.this"},
