@@ -57,7 +57,7 @@ func (b *boxesPane) draw(frame canvas.Area, title canvas.Text) {
 	g.corner = b.confine(g.corner, a)
 	b.drawing.draw(b.theme, a, g.corner, selected, b.focused() == inFigure)
 	if len(b.Boxes) == 0 {
-		a.Print(1, 0, faint.Text("Nothing to draw here."))
+		a.Print(1, 0, faint.Text(b.doc.inWhatWasRead("Nothing to draw here")))
 	}
 	for _, arrow := range b.Arrows {
 		if arrow.Cycle > 0 {

@@ -162,3 +162,11 @@ func (doc *document) cyclesAt(name string) []int {
 
 // nameOf is a node's address, or for the start or end of a call the module's.
 func nameOf(n *graph.Node) string { return cmp.Or(address.Call(n), n.Address) }
+
+// inWhatWasRead ends a sentence about what is not there, and points to the gaps if it may be in one.
+func (doc *document) inWhatWasRead(absent string) string {
+	if doc.MayLackEdges() {
+		return absent + ", but not all was read."
+	}
+	return absent + "."
+}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 	"github.com/tfknot/tfknot/tui/internal/canvas"
 )
 
@@ -171,7 +172,7 @@ func (l *loader) greet() {
 	case len(l.doc.Findings) > 0:
 		l.say(caution, result.CountFindings(l.doc.Findings)+".")
 	case len(l.doc.Unread) > 0:
-		l.say(caution, result.Plural(len(l.doc.Unread), "module was", "modules were")+" not read, so a cycle may be missed.")
+		l.say(caution, story.CountNames(l.doc.Unread)+" could not be read, so a cycle may be missed.")
 	default:
 		return
 	}

@@ -87,7 +87,7 @@ func (m *matrixPane) draw(frame canvas.Area, title canvas.Text) {
 	g.corner = m.confine(g.corner)
 	painter := gridPainter{desk: m.desk, grid: &m.grid, corner: g.corner, cursor: cursor, focused: m.focused() == inFigure}
 	if painter.draw(); len(m.Rows) == 0 {
-		a.Print(1, 0, faint.Text("Nothing to draw here."))
+		a.Print(1, 0, faint.Text(m.doc.inWhatWasRead("Nothing to draw here")))
 	}
 	m.theme.caption(frame.Sub(0, 0, frame.W-2, frame.H), m.theme.notes(painter.legend(), frame.W-6))
 	m.theme.drawEdges(frame, g.corner, layout.Size{W: len(m.Rows)*m.pitch + a.W - m.body.W/m.pitch*m.pitch, H: len(m.Rows) + 1})

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/address"
+	"github.com/tfknot/tfknot/internal/query"
 	"github.com/tfknot/tfknot/internal/view"
 	"github.com/tfknot/tfknot/tui/internal/canvas"
 	"github.com/tfknot/tfknot/tui/internal/layout"
@@ -82,7 +83,9 @@ func (o *outlinePane) sideTitle(d view.Direction) canvas.Text {
 	switch {
 	case o.cyclesOnly:
 		amount = strconv.Itoa(count) + " in a cycle"
-	case count == 0 && o.doc.HasGaps():
+	case count == 0 && d == view.Downstream && query.LeavesRoot(o.entry().Box.Node):
+		amount = "nothing in this root"
+	case count == 0 && o.doc.MayLackEdges():
 		amount = "no other resource that was read"
 	case count == 0:
 		amount = "no other resource"

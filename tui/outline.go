@@ -146,7 +146,7 @@ func (o *outlinePane) draw(frame canvas.Area, title canvas.Text) {
 		o.theme.caption(left, faint.Text(o.amount()))
 	}
 	if e == nil {
-		left.Print(2, 1, faint.Text("Nothing to draw here."))
+		left.Print(2, 1, faint.Text(o.doc.inWhatWasRead("Nothing to draw here")))
 		return
 	}
 	o.drawNear(right, e)

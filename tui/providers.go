@@ -11,6 +11,7 @@ import (
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/address"
 	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/story"
 	"github.com/tfknot/tfknot/tui/internal/canvas"
 )
 
@@ -75,9 +76,9 @@ func showProvider(h *history, n *graph.Node) {
 func (v *providersScreen) draw(a canvas.Area) {
 	shown := v.shown()
 	if shown == nil {
-		text := "No provider is configured or used."
-		if v.wiring() == nil {
-			text = "Working out the providers" + v.theme.ellipsis
+		text := "Working out the providers" + v.theme.ellipsis
+		if w := v.wiring(); w != nil {
+			text = story.NoProviders(w.Wiring)
 		}
 		v.theme.frame(a, plain.Text("Providers"), true).Print(1, 0, faint.Text(text))
 		return
@@ -111,16 +112,17 @@ func (v *providersScreen) actions() []action {
 
 func (v *providersScreen) copy(s *sheet) string {
 	if p := v.shown(); p != nil {
-		s.provider(p, v.wiring().branches[p])
+		s.provider(p, v.wiring())
 	}
 	return "the text"
 }
 
 // provider tells a configuration, then each route that it takes, and under each the resources at its end.
-func (s *sheet) provider(p *result.Provider, branches []result.Branch) {
+func (s *sheet) provider(p *result.Provider, w *wiring) {
+	branches := w.branches[p]
 	s.link(p.Address, bold.Text(p.Source), s.doc.Graph.Lookup(p.Address), result.PlaceOf(p.Range))
 	if p.Range == nil {
-		s.text(2, faint.Text("No block declares it, so the environment configures it."))
+		s.text(2, faint.Text(story.Undeclared(w.Wiring)))
 	}
 	if len(p.Instances) == 0 {
 		s.settings(2, p.Settings)

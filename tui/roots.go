@@ -43,6 +43,10 @@ func (t *theme) standing(root *result.Root) (style canvas.Style, sign, words str
 		return bad, t.cross, "unreadable"
 	case root.Verdict == result.Cyclic:
 		return bad, t.cross, result.Count(len(root.Cycles), "cycle") + " inside"
+	case len(root.Cycles) > 0:
+		return caution, "?", result.Count(len(root.Cycles), "possible cycle")
+	case len(root.Findings) > 0 && root.Verdict == result.Incomplete:
+		return caution, "?", result.Count(len(root.Findings), "finding") + ", incomplete"
 	case len(root.Findings) > 0:
 		return caution, t.warning, result.Count(len(root.Findings), "finding")
 	case root.Verdict == result.Incomplete:

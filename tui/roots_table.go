@@ -50,7 +50,7 @@ func (v *rootsScreen) draw(a canvas.Area) {
 	for i := range rows {
 		r := &doc.table.Rows[i]
 		rows[i] = row{key: r.Dir, node: doc.Graph.Lookup(r.Dir), lazy: func() canvas.Text {
-			return cs.line(t, v.name(r, cs[0].width), resourceCount(r), plain.Text(r.Providers.Within(cs[2].width)),
+			return cs.line(t, v.name(r, cs[0].width), resourceCount(r), plain.Text(r.ProvidersWithin(cs[2].width)),
 				faint.Text(cmp.Or(r.State, story.NotKnown)), number(len(r.Needs)), number(len(r.NeededBy)))
 		}}
 	}
@@ -78,7 +78,7 @@ func (v *rootsScreen) columns(room int) columns {
 	}
 	cs[name].width = len(cs[name].title) // it stays, even with no rows
 	for _, r := range v.doc.table.Rows {
-		cs.widen("  "+r.Name, "", r.Providers.Within(room), r.State, "", "")
+		cs.widen("  "+r.Name, "", r.ProvidersWithin(room), r.State, "", "")
 	}
 	longestName := cs[name].width
 	cs.narrow(providers, 28, room)
@@ -151,6 +151,9 @@ func (s *sheet) rootRow(r *story.RootRow) {
 	} else if len(root.Cycles) == 0 {
 		item(nil, story.PartOf(root).Summary)
 	}
+	for _, gap := range story.Gaps(root) {
+		item(nil, gap)
+	}
 	fact := func(label string, names []string) {
 		if len(names) > 0 {
 			s.add(row{lines: s.hang(faint.Text(label+spaces(11-len(label))), plain.Text(strings.Join(names, ", ")))})
@@ -176,6 +179,9 @@ func (s *sheet) rootRow(r *story.RootRow) {
 	fact("Needs", short(r.Needs))
 	fact("Needed by", short(r.NeededBy))
 	fact("State", []string{cmp.Or(r.State, "not known")})
+	if len(doc.Gaps) > 0 {
+		s.text(0, faint.Text("Not every dependency between roots is known. Press 1 for more."))
+	}
 	for _, f := range root.Findings {
 		item(s.theme.severity(f.Severity), f.Title)
 	}

@@ -87,3 +87,18 @@ func TestEnterOnARootLeadsToItsCycleWithOthers(t *testing.T) {
 	d.keys("0 right").shows(t, "[2 Graph]", "0 to roots")
 	drive(loadRoots(t.Context(), query.Request{Dir: "."}), 80, 24, Session{Diagnosing: true}).shows(t, "Cycle 1 of 2")
 }
+
+func TestARepositorySaysWhatItHasNotRead(t *testing.T) {
+	dir := repository(t)
+	testkit.Write(t, dir, map[string]string{"deployments/audit/outputs.tf": `output "logs" { value = aws_s3_bucket.logs.id }`})
+	t.Chdir(dir)
+	find := func(text string) driver {
+		d := driveRoots(t, 80, 24, termenv.ANSI256).keys("/")
+		d.send(keyMsg(text))
+		return d
+	}
+	find("zzzz").shows(t, "Nothing matches, but not all was read.")
+	find("deployments/search").keys("enter").shows(t, "Not read (not installed): module.index")
+	find("deployments/web").keys("enter i").shows(t, "There may be more")
+	find("output.logs").keys("enter i").shows(t, "Other roots may read it")
+}

@@ -268,7 +268,7 @@ func (p *picker) draw(body canvas.Area) {
 		p.list.rows[i] = row{key: found.key(), lazy: func() canvas.Text { return found.line(p.desk, textWidth(a.W)) }}
 	}
 	if len(p.matches) == 0 {
-		p.list.rows = []row{{lines: []canvas.Text{faint.Text("Nothing matches.")}}}
+		p.list.rows = []row{{lines: []canvas.Text{faint.Text(p.doc.inWhatWasRead("Nothing matches"))}}}
 	}
 	p.list.draw(t, a.Sub(0, 3, a.W, a.H-3), nil, true)
 	scroll := func(by layout.Point) { p.list.scroll(by.Y) }

@@ -144,7 +144,7 @@ func (r *root) subject() *query.Subject {
 
 func (r *root) wiring() *result.Wiring {
 	if r.tree == nil || r.tree.TooLarge {
-		return &result.Wiring{}
+		return &result.Wiring{Partial: true}
 	}
 	return providers.Bindings(r.tree, r.result.Sources)
 }

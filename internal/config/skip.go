@@ -65,6 +65,9 @@ func (f *File) skip(at hcl.Range) { f.skipped = append(f.skipped, Skip{NotUnders
 // IsWhole reports whether every module that was read is all there, and was understood.
 func (t *Tree) IsWhole() bool { return !t.HasSkipped() && len(t.lacks()) == 0 }
 
+// MayDeclareMore reports whether the modules that were read may have more blocks, in a part that was not.
+func (t *Tree) MayDeclareMore() bool { return t.Root.Module.Broken() || !t.IsWhole() }
+
 // HasSkipped reports whether a part of a module's own folder was not read or not understood.
 func (t *Tree) HasSkipped() bool {
 	for _, m := range t.modules {

@@ -16,7 +16,7 @@ import (
 // Bindings lists the provider configurations, and which one each resource gets.
 // A resource whose reference is refused or leads nowhere is left out.
 func Bindings(tree *config.Tree, sources *result.Sources) *result.Wiring {
-	bound := &result.Wiring{}
+	bound := &result.Wiring{Partial: tree.MayDeclareMore()}
 	providers := map[string]*result.Provider{}
 	for _, d := range configurations(tree) {
 		if !d.AliasComputed() {

@@ -141,12 +141,12 @@ func (t *Tree) Fold(rows int) map[string]bool {
 	return open
 }
 
-// Figure is the total, with a plus sign if a module that was not read may add to it.
-func (t *Tree) Figure() string { return fmt.Sprint(t.Total(), pick(t.unread > 0, "+", "")) }
+// Figure is the total, with a plus sign if it leaves something out.
+func (t *Tree) Figure() string { return fmt.Sprint(t.Total(), pick(t.leftOut() != "", "+", "")) }
 
 // Amount is the total in words.
 func (t *Tree) Amount() string {
-	if t.unread > 0 {
+	if t.leftOut() != "" {
 		return t.Figure() + " " + t.subject.noun() + "s"
 	}
 	return result.Count(t.Total(), t.subject.noun())
@@ -183,11 +183,33 @@ func (t *Tree) Summary() result.Prose {
 	default:
 		summary = result.Say("%s %s %s: %d %s, and %d %s.", from, verb, count, t.Values, value, t.Orders, order)
 	}
-	if t.unread > 0 {
-		summary = result.Say("%s That leaves out what is in %s not read.", summary, result.Plural(t.unread, "module that was", "modules that were"))
-	}
-	return summary
+	return result.Sentences(summary, t.leftOut())
 }
+
+// leftOut says what the count cannot hold.
+func (t *Tree) leftOut() (words result.Prose) {
+	switch {
+	case t.unread > 0:
+		words = result.Say("That leaves out what is in %s not read.", result.Plural(t.unread, "module that was", "modules that were"))
+	case t.subject.IsEstate() && t.subject.MayLackEdges():
+		words = "There may be more, as not every dependency is known."
+	case t.subject.Tree != nil && t.subject.Tree.MayDeclareMore():
+		words = "There may be more in what was not read."
+	}
+	if t.Total() == 0 && !t.Upstream && t.holdsOutput() {
+		words = result.Sentences(words, "Other roots may read it through an output.")
+	}
+	return words
+}
+
+// holdsOutput reports whether the impact starts or ends at an output of the root.
+func (t *Tree) holdsOutput() bool {
+	return slices.ContainsFunc(t.Others, func(a *Affected) bool { return LeavesRoot(a.Node) }) ||
+		slices.ContainsFunc(t.From, func(name string) bool { return LeavesRoot(t.subject.Graph.Lookup(name)) })
+}
+
+// LeavesRoot reports whether n is an output of the root, which other roots can read. It may be nil.
+func LeavesRoot(n *graph.Node) bool { return n != nil && n.Kind == graph.Output && n.Module == "" }
 
 func pick(first bool, a, b string) string {
 	if first {

@@ -19,7 +19,7 @@ func Providers(w io.Writer, format Format, root *result.Root, wiring *result.Wir
 	p := newPage(t)
 	for _, provider := range wiring.Providers {
 		p.gap()
-		p.provider(root, provider)
+		p.provider(root, wiring, provider)
 	}
 	p.spaced(plain, story.Gaps(root)...)
 	p.spaced(plain, providersSummary(root, wiring))
@@ -29,9 +29,7 @@ func Providers(w io.Writer, format Format, root *result.Root, wiring *result.Wir
 func providersSummary(root *result.Root, wiring *result.Wiring) result.Prose {
 	summary := result.Say("%s for %s, read as %s.", result.Count(len(wiring.Providers), "provider configuration"),
 		result.Count(len(wiring.Resources), "resource"), root.Engine.Title())
-	if unbound := root.Resources - len(wiring.Resources); unbound > 0 {
-		summary = result.Say("%s %s none.", summary, result.Plural(unbound, "resource gets", "resources get"))
-	}
+	summary = result.Sentences(summary, story.Unbound(root, wiring))
 	if len(root.Findings) > 0 {
 		summary = result.Say("%s `%s` explains %s.", summary, story.Command("check"),
 			result.CountFindings(root.Findings))
@@ -39,10 +37,10 @@ func providersSummary(root *result.Root, wiring *result.Wiring) result.Prose {
 	return summary
 }
 
-func (p *page) provider(root *result.Root, provider *result.Provider) {
+func (p *page) provider(root *result.Root, wiring *result.Wiring, provider *result.Provider) {
 	p.columns("", "", p.paint(bold, result.Clean(provider.Address))+"  "+result.Clean(provider.Source), p.place(provider.Range))
 	if provider.Range == nil {
-		p.line("  ", p.paint(faint, "No block declares it, so the environment configures it."))
+		p.line("  ", p.paint(faint, story.Undeclared(wiring)))
 	}
 	p.settings("  ", provider.Settings, func(name string) bool {
 		// Each instance shows its own.

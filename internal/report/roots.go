@@ -87,7 +87,7 @@ func (p *page) plan(r *result.Rollout) {
 func (p *page) rootTable(t story.RootTable, width int) {
 	const providers, leastRoom, usualRoom = 4, 16, 36
 	signs := map[result.Verdict]string{
-		result.Acyclic: p.glyph("✓", " "), result.Cyclic: p.glyph("✗", "x"), result.Incomplete: "?", result.Failed: "!",
+		result.Acyclic: p.glyph("✓", " "), result.Cyclic: p.glyph("✗", "x"), result.Failed: p.glyph("✗", "x"), result.Incomplete: "?",
 	}
 	rows := [][]string{{" ", "WAVE", "ROOT", "RESOURCES", "PROVIDERS", "STATE", "NEEDS", "NEEDED BY"}}
 	for _, r := range t.Rows {
@@ -106,7 +106,7 @@ func (p *page) rootTable(t story.RootTable, width int) {
 		room = max(width-ansi.StringWidth(aligned(rows, sides)[0])+widest(rows, providers), leastRoom)
 	}
 	for i, r := range t.Rows {
-		rows[i+1][providers] = r.Providers.Within(room)
+		rows[i+1][providers] = r.ProvidersWithin(room)
 	}
 	p.paragraph("", bold, t.Headline())
 	p.gap()
@@ -117,7 +117,7 @@ func (p *page) rootTable(t story.RootTable, width int) {
 		p.line(line)
 	}
 	if len(t.Cycles)+t.Incomplete+t.Failed > 0 {
-		p.spaced(faint, result.Say("%s has a cycle, ? is incomplete or may have one, and ! has errors. `%s` says more.", signs[result.Cyclic], story.Command("check", "--recursive")))
+		p.spaced(faint, result.Say("%s has a cycle or an error, and ? is incomplete or may have a cycle. `%s` says more.", signs[result.Cyclic], story.Command("check", "--recursive")))
 	}
 }
 

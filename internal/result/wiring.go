@@ -12,6 +12,8 @@ type Wiring struct {
 	// Providers are in order of address, and so are Resources.
 	Providers []*Provider
 	Resources []*Binding
+	// Partial is true if some of the root's own code was not read, which may declare more configurations.
+	Partial bool
 }
 
 // Provider is one provider configuration.

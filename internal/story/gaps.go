@@ -10,13 +10,21 @@ import (
 // Gaps says what was not read or not checked in a root or an estate, each in a sentence or two.
 func Gaps(part result.Part) (gaps []result.Prose) {
 	for _, gap := range part.Shared().Gaps {
-		gaps = append(gaps, tellGap(gap, result.Names(gap.Names, few-1)))
+		gaps = append(gaps, tellGap(gap, gapNames(gap, few-1)))
 	}
 	return gaps
 }
 
 // GapsAndNotes adds to Gaps the remarks that hide nothing.
 func GapsAndNotes(part result.Part) []result.Prose { return append(Gaps(part), part.Shared().Notes...) }
+
+// gapNames lists some of what a gap names. A lone dot would be lost before a full stop.
+func gapNames(gap result.Gap, most int) result.Prose {
+	if slices.Equal(gap.Names, []string{"."}) {
+		return "this folder"
+	}
+	return result.Names(gap.Names, most)
+}
 
 func tellGap(gap result.Gap, what result.Prose) result.Prose {
 	lead := result.Prose("Not read")
@@ -53,7 +61,7 @@ func (s *Story) Gaps(skip func(*Part) bool) []result.Prose {
 		case len(dirs) == 1:
 			what = result.Say("%s in `%s`", what, dirs[0])
 		case len(dirs) > 1:
-			what = result.Say("%s in %d roots: %s", countNames(names), len(dirs), result.Names(dirs, few))
+			what = result.Say("%s in %d roots: %s", CountNames(names), len(dirs), result.Names(dirs, few))
 		}
 		told = append(told, tellGap(gap, what))
 	}
@@ -61,8 +69,8 @@ func (s *Story) Gaps(skip func(*Part) bool) []result.Prose {
 	return append(atMost(told, "more reason"), atMost(notes, "more note")...)
 }
 
-// countNames counts what a gap names: as modules if all are calls, and otherwise as parts.
-func countNames(names []string) string {
+// CountNames counts what a gap names: as modules if all are calls, and otherwise as parts.
+func CountNames(names []string) string {
 	if slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, "module.") }) {
 		return result.Count(len(names), "part")
 	}

@@ -99,7 +99,7 @@ func rootSummary(root *result.Root) result.Prose {
 	case root.Verdict == result.Incomplete && found == "" && len(root.UnreadNames()) == 0:
 	case root.Verdict == result.Incomplete && found == "":
 		return result.Say("Incomplete: %s could not be read, and the rest (%s) holds no cycle. Read as %s.",
-			countNames(root.UnreadNames()), result.Count(root.Resources, "resource"), engine)
+			CountNames(root.UnreadNames()), result.Count(root.Resources, "resource"), engine)
 	case root.Verdict == result.Incomplete:
 		return result.Say("Incomplete: %s among %s, read as %s.", found, among, engine)
 	}

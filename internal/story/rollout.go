@@ -30,6 +30,8 @@ type RootRow struct {
 	MayLoop   bool
 	Resources int
 	Providers Providers
+	// Partial is true if some of the root's own code was not read.
+	Partial bool
 	// State is the kind of backend, or empty if that is not known.
 	State           string
 	Needs, NeededBy []string
@@ -44,6 +46,14 @@ func (r RootRow) ResourceCount() string {
 	return strconv.Itoa(r.Resources)
 }
 
+// ProvidersWithin fits the root's providers to a width. It is not empty where some may be in what was not read.
+func (r RootRow) ProvidersWithin(width int) string {
+	if len(r.Providers) == 0 && r.Partial {
+		return NotKnown
+	}
+	return r.Providers.Within(width)
+}
+
 // TableOf returns the table of a rollout whose roots have been checked.
 func TableOf(rollout *result.Rollout) RootTable {
 	t, looped := RootTable{Cycles: slices.Clone(rollout.Estate.Cycles)}, map[string]bool{}
@@ -54,8 +64,8 @@ func TableOf(rollout *result.Rollout) RootTable {
 	}
 	for i, stage := range rollout.Roots {
 		row := RootRow{
-			Dir: stage.Dir, Verdict: stage.Root.Verdict, Resources: stage.Root.Resources, Providers: providersOf(stage.Wiring),
-			State: stage.Backend, Needs: stage.Needs, NeededBy: stage.NeededBy, Wave: stage.Wave,
+			Dir: stage.Dir, Verdict: stage.Root.Verdict, Resources: stage.Root.Resources, Providers: providersOf(stage),
+			Partial: stage.Wiring.Partial, State: stage.Backend, Needs: stage.Needs, NeededBy: stage.NeededBy, Wave: stage.Wave,
 		}
 		switch t.Cycles = append(t.Cycles, stage.Root.Cycles...); {
 		case row.Verdict == result.Failed:
@@ -163,7 +173,7 @@ func RolloutNotes(r *result.Rollout) (notes []result.Prose) {
 		notes = append(notes, result.Say("%s wait for each other, so they have no order. `%s` shows why.", result.Names(cycle, few), Command("check", "--recursive")))
 	}
 	for _, gap := range r.Gaps {
-		notes = append(notes, tellGap(gap, result.Names(gap.Names, few)))
+		notes = append(notes, tellGap(gap, gapNames(gap, few)))
 	}
 	return append(notes, r.Estate.Notes...)
 }

@@ -41,7 +41,7 @@ func Targets(rollout *result.Rollout) []Target {
 	byPlace, weight := map[Place]Target{}, map[string]int{}
 	for _, stage := range rollout.Roots {
 		for _, p := range stage.Wiring.Providers {
-			for place, resources := range deploysTo(p) {
+			for place, resources := range deploysTo(stage.Root, p) {
 				t := byPlace[place]
 				if len(t.Uses) == 0 || t.Uses[len(t.Uses)-1].Dir != stage.Dir {
 					t.Roots++
@@ -59,7 +59,7 @@ func Targets(rollout *result.Rollout) []Target {
 }
 
 // deploysTo counts a configuration's resources by place. With for_each, a resource counts for each instance that it may get.
-func deploysTo(p *result.Provider) map[Place]int {
+func deploysTo(root *result.Root, p *result.Provider) map[Place]int {
 	name, places, instances := path.Base(p.Source), map[Place]int{}, p.Instances
 	if !catalog.HasSettings(name) {
 		return nil
@@ -71,7 +71,10 @@ func deploysTo(p *result.Provider) map[Place]int {
 	for _, instance := range instances {
 		place := Place{name, setting(instance.Settings, accountSettings...), setting(instance.Settings, "region")}
 		if slices.Contains(regional, name) {
-			place.Account, place.Region = cmp.Or(place.Account, NotKnown), cmp.Or(place.Region, NotKnown)
+			place.Region = cmp.Or(place.Region, NotKnown)
+		}
+		if slices.Contains(regional, name) || slices.Contains(subscribed, name) {
+			place.Account = cmp.Or(place.Account, NotKnown)
 		}
 		if !slices.Contains(own, place) {
 			own = append(own, place)
@@ -92,7 +95,7 @@ func deploysTo(p *result.Provider) map[Place]int {
 			}
 		}
 	}
-	if len(p.Users) == 0 { // a module that was not read may use it
+	if len(p.Users) == 0 && root.HasGaps() { // what was not read may use it
 		for _, place := range own {
 			places[place] = 0
 		}
@@ -100,8 +103,11 @@ func deploysTo(p *result.Provider) map[Place]int {
 	return places
 }
 
-// regional are the providers that always work in an account and a region, whether or not the files name them.
-var regional = []string{"aws", "google", "google-beta"}
+// Whether or not the files name them, the regional providers work in an account and a region, and the subscribed in an account.
+var (
+	regional   = []string{"aws", "awscc", "google", "google-beta"}
+	subscribed = []string{"azapi", "azurerm"}
+)
 
 // accountSettings say whose a provider's objects are, the most exact first.
 var accountSettings = []string{
@@ -151,19 +157,24 @@ type Providers []Regions
 type Regions struct {
 	Provider string
 	Known    []string
+	// More is true if some resource's region is not known.
+	More bool
 }
 
-func providersOf(wiring *result.Wiring) (all Providers) {
-	regions, weight := map[string][]string{}, map[string]int{}
-	for _, p := range wiring.Providers {
-		for place, resources := range deploysTo(p) {
-			if weight[place.Provider] += resources; place.Region != "" && place.Region != NotKnown {
+func providersOf(stage result.Planned) (all Providers) {
+	regions, weight, more := map[string][]string{}, map[string]int{}, map[string]bool{}
+	for _, p := range stage.Wiring.Providers {
+		for place, resources := range deploysTo(stage.Root, p) {
+			weight[place.Provider] += resources
+			if place.Region == NotKnown {
+				more[place.Provider] = more[place.Provider] || resources > 0
+			} else if place.Region != "" {
 				regions[place.Provider] = append(regions[place.Provider], place.Region)
 			}
 		}
 	}
 	for name := range weight {
-		all = append(all, Regions{name, slices.Compact(slices.Sorted(slices.Values(regions[name])))})
+		all = append(all, Regions{name, slices.Compact(slices.Sorted(slices.Values(regions[name]))), more[name]})
 	}
 	slices.SortFunc(all, func(a, b Regions) int {
 		return cmp.Or(weight[b.Provider]-weight[a.Provider], cmp.Compare(a.Provider, b.Provider))
@@ -199,6 +210,9 @@ func (all Providers) first(shown, mostRegions int) string {
 			names[i] = strings.Join(append([]string{p.Provider}, p.Known...), " ")
 		case mostRegions > 0:
 			names[i] += " " + result.Count(len(p.Known), "region")
+		}
+		if p.More && names[i] != p.Provider {
+			names[i] += " and " + NotKnown
 		}
 	}
 	text := result.Clean(strings.Join(names, ", "))

@@ -24,12 +24,14 @@ func TestWhereAProviderDeploys(t *testing.T) {
 		}
 		return users
 	}
+	partlyRead := &result.Root{Common: result.Common{Unread: []string{"module.m"}}}
 	for name, c := range map[string]struct {
 		provider result.Provider
 		want     map[Place]int
 	}{
 		"no settings": {result.Provider{Source: "hashicorp/random", Users: in("")}, nil},
 		"none shown":  {result.Provider{Source: "fastly/fastly", Users: in("")}, map[Place]int{{"fastly", "", ""}: 1}},
+		"no region":   {result.Provider{Source: "hashicorp/azurerm", Users: in("")}, map[Place]int{{"azurerm", "?", ""}: 1}},
 		"unused":      {result.Provider{Source: "hashicorp/aws", Settings: settings(`{"profile": "dev"}`)}, map[Place]int{{"aws", "profile dev", "?"}: 0}},
 		"a role that is not known outweighs a profile": {
 			result.Provider{Source: "hashicorp/aws", Settings: settings(`{"profile": "dev", "assume_role.role_arn": null}`)}, map[Place]int{{"aws", "?", "?"}: 0},
@@ -48,14 +50,17 @@ func TestWhereAProviderDeploys(t *testing.T) {
 			map[Place]int{{"aws", "?", "a"}: 2, {"aws", "?", "b"}: 1},
 		},
 	} {
-		if diff := cmp.Diff(c.want, deploysTo(&c.provider)); diff != "" {
+		if diff := cmp.Diff(c.want, deploysTo(partlyRead, &c.provider)); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
+	}
+	if got := deploysTo(&result.Root{}, &result.Provider{Source: "hashicorp/aws"}); len(got) > 0 {
+		t.Errorf("a provider that nothing uses deploys to %v", got)
 	}
 }
 
 func TestProvidersAreCutWithACount(t *testing.T) {
-	all := Providers{{"aws", []string{"eu-west-1", "us-east-1"}}, {"fastly", nil}, {"github", nil}}
+	all := Providers{{Provider: "aws", Known: []string{"eu-west-1", "us-east-1"}}, {Provider: "fastly"}, {Provider: "github"}}
 	for width, want := range map[int]string{
 		40: "aws eu-west-1 us-east-1, fastly, github", 30: "aws 2 regions, fastly, github", 24: "aws 2 regions, fastly +1",
 		16: "aws 2 regions +2", 9: "aws +2", 3: "+3",
@@ -63,5 +68,13 @@ func TestProvidersAreCutWithACount(t *testing.T) {
 		if got := all.Within(width); got != want {
 			t.Errorf("in %d columns: got %q, want %q", width, got, want)
 		}
+	}
+}
+
+func TestAKnownRegionDoesNotStandForThoseThatAreNot(t *testing.T) {
+	aws := &result.Provider{Source: "hashicorp/aws", Users: []*result.Binding{{Region: new("us-east-1")}, {}}}
+	stage := result.Planned{Root: &result.Root{}, Wiring: &result.Wiring{Providers: []*result.Provider{aws}}}
+	if got := providersOf(stage).Within(40); got != "aws us-east-1 and ?" {
+		t.Error(got)
 	}
 }
