@@ -23,7 +23,11 @@ func (s Site) identity() string {
 	if s.Decl.Kind != config.Import || to == nil {
 		return s.Address()
 	}
-	return "import " + s.Decl.Scope.Address(syntax.ArgSource(s.Decl, to))
+	target := s.Decl.Scope.Address(syntax.ArgSource(s.Decl, to))
+	if repeat := s.Decl.Repeat(); repeat != nil {
+		target += " for " + syntax.ArgSource(s.Decl, repeat)
+	}
+	return "import " + target
 }
 
 // Silenced reports whether a comment silences the site's finding.
