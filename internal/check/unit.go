@@ -62,14 +62,13 @@ func (r *reading) noteRootsBelow() {
 		return
 	}
 	below := r.opts.reader().Find(r.root.Path, nil)
-	roots := slices.Clone(below.Roots)
-	for _, stack := range below.Stacks {
-		roots = append(roots, stack.Dir)
-	}
-	roots = slices.DeleteFunc(roots, func(root string) bool {
+	roots := slices.DeleteFunc(slices.Clone(below.Roots), func(root string) bool {
 		checked := slices.ContainsFunc(r.opts.beside, func(m units.Member) bool { return m.Dir == filepath.Join(r.root.Path, root) })
 		return checked || root == "." || below.Templates[root]
 	})
+	for _, stack := range below.Stacks {
+		roots = append(roots, stack.Dir)
+	}
 	r.root.AddGap(result.Gap{Reason: "roots below a folder with no resources", Remedy: result.Say("Add `--recursive` to check them."), Names: roots})
 }
 
