@@ -88,13 +88,13 @@ func (a *Account) adviseSharing(w *wait, name string) proposal.Fix {
 		Title:   say("share %s through a file that both read", w.taken()),
 		Effects: say("No state moves. `%s` stops waiting for `%s`, so check that it needs only the value, and not the object that has it.", from, to),
 	}
-	home := say("a variable file, or a module with only outputs")
+	home := say("a variable file or a small module")
 	if w.from.unit != nil && w.to.unit != nil {
 		home = say("a file above both, such as `env.hcl`")
 		fix.Sketch = hcltext.Format(hcltext.Block("locals", []string{`env = read_terragrunt_config(find_in_parent_folders("env.hcl")).locals`})) +
 			"# then local.env." + w.flows[0].output + " in place of the output\n"
 	}
-	fix.Detail = say("Put the value in %s, use it in `%s` and in `%s`, and take out `%s`.", home, from, to, name)
+	fix.Detail = say("Put the value in %s. Use it in `%s` and in `%s`, and take out `%s`.", home, from, to, name)
 	return fix
 }
 

@@ -5,9 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/tfknot/tfknot/graph"
 	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/knot"
@@ -116,22 +113,24 @@ func (u use) takes(outputs []string) bool {
 }
 
 // constant reports whether the value of one of the root's outputs is known from its files alone.
-// One that names an object is not, even while a switch makes it null.
+// Null is none, and nor is what waits for an object, even while a switch leaves that out.
 func (m *member) constant(output string) bool {
 	if m.code() == nil {
 		return false
 	}
-	root := m.Tree.Root
-	b := root.Module.Block("output." + output)
+	b := m.Tree.Root.Module.Block("output." + output)
 	if b == nil || b.Arg("value") == nil {
 		return false
 	}
-	value := b.Arg("value").Expr
-	namesObject := slices.ContainsFunc(root.Module.ThroughLocals(value, hclsyntax.Expression.Variables), func(reference hcl.Traversal) bool {
-		named, _ := root.Module.Target(reference)
-		return named != nil && named.Kind != graph.Variable
-	})
-	return !namesObject && root.Value(value).IsWhollyKnown()
+	if value := m.Tree.Root.Value(b.Arg("value").Expr); !value.IsWhollyKnown() || value.IsNull() {
+		return false
+	}
+	for n := range knot.Reach([]*graph.Node{m.code().Lookup(b.Name)}, nil) {
+		if within := m.Tree.Scope(n.Module); n.Kind.IsObject() || (within != nil && within.Module == nil) {
+			return false
+		}
+	}
+	return true
 }
 
 // feeding returns a value for each of some steps round a loop, each made from the next and the last from the first.
