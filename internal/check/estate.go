@@ -157,7 +157,7 @@ func (e *estate) addGaps() {
 		e.note("The dependencies shown assume the default for %s.", result.Names(assumed, named))
 	}
 	if stacks := e.found.onlyCopied; len(stacks) > 0 {
-		e.note("A stack that fails in its own folder is read only where another copies it: %s.", result.Names(stacks, named))
+		e.note("Only the copies of these stacks were read, since they fail in their own folder: %s.", result.Names(stacks, named))
 	}
 	if len(e.found.searched) == 0 {
 		return // the roots that keep those states were not looked for

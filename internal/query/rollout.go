@@ -136,63 +136,6 @@ func (t *touch) settle() bool {
 	return len(t.outputs) > count || t.anyOutput != unnamed
 }
 
-// feeds reports whether what another root takes from this one may differ.
-func (t *touch) feeds(in units.Intake) bool {
-	return t.anyOutput || t.outputs[in.Output] || (in.Output == "" && len(t.outputs) > 0) || (in.Inputs && t.touched())
-}
-
-// spread follows changed outputs from root to root. gone are the roots that have been deleted.
-func (e Estate) spread(touches, gone []*touch) {
-	type reader struct {
-		*touch
-		in   units.Intake
-		done bool
-	}
-	queue := slices.DeleteFunc(slices.Concat(touches, gone), func(t *touch) bool { t.settle(); return !t.touched() })
-	if len(queue) == 0 {
-		return
-	}
-	unmatched := map[string]map[*graph.Range]bool{}
-	for _, read := range e.Result.Unmatched {
-		if unmatched[read.From] == nil {
-			unmatched[read.From] = map[*graph.Range]bool{}
-		}
-		unmatched[read.From][read.Range.Place] = true
-	}
-	readers := map[string][]*reader{}
-	for _, t := range touches {
-		if !t.Template {
-			for _, in := range t.Intakes(unmatched[t.Name]) {
-				readers[in.From] = append(readers[in.From], &reader{touch: t, in: in})
-			}
-		}
-	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		from := queue[0]
-		var fed []*touch
-		for _, r := range slices.Concat(readers[from.Dir], readers[""]) {
-			if r.done || r.touch == from || !from.feeds(r.in) || (r.in.From == "" && !r.in.MayComeFrom(from.Root)) {
-				continue
-			}
-			r.done = true
-			if assumed := r.in.From == "" || from.stage.Assumed; !r.touched() || (r.stage.Why == result.Reached && r.stage.Assumed && !assumed) {
-				r.stage = result.Planned{Dir: r.Name, Why: result.Reached, Assumed: assumed, From: from.Name, Range: e.Result.Sources.Locate(r.in.At)}
-			}
-			if r.stage.From == from.Name && r.in.Output != "" && !slices.Contains(r.stage.Outputs, r.in.Output) {
-				r.stage.Outputs = append(r.stage.Outputs, r.in.Output)
-			}
-			entries, known := r.Entries(r.in)
-			r.unseen = r.unseen || slices.ContainsFunc(entries, func(n *graph.Node) bool { return n.Kind != graph.Variable || n.Module != "" })
-			r.starts, r.whole, fed = append(r.starts, entries...), r.whole || !known, append(fed, r.touch)
-		}
-		for _, t := range slices.Compact(fed) {
-			if t.settle() {
-				queue = append(queue, t)
-			}
-		}
-	}
-}
-
 // rollout puts the selected roots that listed accepts in order. A root waits for those that it waits for through others.
 func (e Estate) rollout(touches []*touch, listed func(*touch) bool) *result.Rollout {
 	rollout, g := &result.Rollout{Estate: e.Result, Total: len(e.Selected)}, e.order(touches)

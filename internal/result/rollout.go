@@ -45,6 +45,8 @@ type Planned struct {
 	// From is the root through which it is reached, and Outputs are what it reads there by name.
 	From    string
 	Outputs []string
+	// FromAssumed is true if that root is itself only assumed to be touched.
+	FromAssumed bool
 
 	// Backend is the kind of place that keeps its state, or empty if that is not known.
 	Backend string

@@ -10,7 +10,7 @@ import (
 // Gaps says what was not read or not checked in a root or an estate, each in a sentence or two.
 func Gaps(part result.Part) (gaps []result.Prose) {
 	for _, gap := range part.Shared().Gaps {
-		gaps = append(gaps, tellGap(gap, gapNames(gap, few-1)))
+		gaps = append(gaps, tellGap(gap, gapNames(gap.Names, few-1)))
 	}
 	return gaps
 }
@@ -19,11 +19,11 @@ func Gaps(part result.Part) (gaps []result.Prose) {
 func GapsAndNotes(part result.Part) []result.Prose { return append(Gaps(part), part.Shared().Notes...) }
 
 // gapNames lists some of what a gap names. A lone dot would be lost before a full stop.
-func gapNames(gap result.Gap, most int) result.Prose {
-	if slices.Equal(gap.Names, []string{"."}) {
+func gapNames(names []string, most int) result.Prose {
+	if slices.Equal(names, []string{"."}) {
 		return "this folder"
 	}
-	return result.Names(gap.Names, most)
+	return result.Names(names, most)
 }
 
 func tellGap(gap result.Gap, what result.Prose) result.Prose {
@@ -54,13 +54,10 @@ func (s *Story) Gaps(skip func(*Part) bool) []result.Prose {
 	var told []result.Prose
 	for _, gap := range first {
 		names, dirs := names[gap.Reason], slices.Compact(dirs[gap.Reason])
-		what := result.Names(names, few)
-		switch {
-		case slices.Equal(dirs, []string{"."}):
-			what = result.Say("%s in this folder", what)
-		case len(dirs) == 1:
-			what = result.Say("%s in `%s`", what, dirs[0])
-		case len(dirs) > 1:
+		what := gapNames(names, few)
+		if len(dirs) == 1 {
+			what = result.Say("%s in %s", what, gapNames(dirs, 1))
+		} else if len(dirs) > 1 {
 			what = result.Say("%s in %d roots: %s", CountNames(names), len(dirs), result.Names(dirs, few))
 		}
 		told = append(told, tellGap(gap, what))

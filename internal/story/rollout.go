@@ -141,12 +141,12 @@ func PlanReason(r *result.Rollout, s result.Planned) (result.Prose, *result.Rang
 	}
 	if slices.Contains(r.Deleted, s.From) {
 		end = "which is deleted"
-	} else if s.Assumed {
-		end = "which the change may reach"
 	}
 	switch {
 	case s.New:
 		return "new", nil
+	case s.FromAssumed:
+		return result.Say("may be reached through %s of `%s`", what, s.From), nil
 	case s.Why == result.Reached && s.Assumed:
 		return result.Say("may read %s from `%s`, %s", what, s.From, end), nil
 	case s.Why == result.Reached:
@@ -173,7 +173,7 @@ func RolloutNotes(r *result.Rollout) (notes []result.Prose) {
 		notes = append(notes, result.Say("%s wait for each other, so they have no order. `%s` shows why.", result.Names(cycle, few), Command("check", "--recursive")))
 	}
 	for _, gap := range r.Gaps {
-		notes = append(notes, tellGap(gap, gapNames(gap, few)))
+		notes = append(notes, tellGap(gap, gapNames(gap.Names, few)))
 	}
 	return append(notes, r.Estate.Notes...)
 }

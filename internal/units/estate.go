@@ -50,8 +50,6 @@ type member struct {
 	// links has dependency blocks first, and remote state last. unmatched are the reads of remote state that name no single root.
 	links     []*link
 	unmatched []*graph.Range
-	// state is where the root keeps its own. It is empty unless the root alone has that name for it.
-	state location
 	// ownReads are the data sources that read the root's own state.
 	ownReads []config.Decl
 	// code is the graph inside the root, which only the members of cycles need.

@@ -91,22 +91,6 @@ func (l location) fit(other location) fit {
 	return best
 }
 
-// mayBe reports whether a state that is read could be one that a root names, though they do not fit.
-// Flags of init replace the store or the folders of a name, and a workspace adds to the name.
-func (l location) mayBe(kept location) bool {
-	if l.backend == "" || kept.backend == "" || kept.backend == "local" {
-		return true
-	}
-	name := kept.name()
-	switch kept.backend {
-	case "s3":
-		name = anything.then(name)
-	case "azurerm":
-		name = name.then(anything)
-	}
-	return l.backend == kept.backend && (l.name().overlaps(name) || kept.stem() == "" || kept.stem() == l.stem())
-}
-
 // site is one instance of a block in a root's code.
 type site struct {
 	*config.Scope
@@ -143,21 +127,21 @@ func (s site) behind(name *hclsyntax.ScopeTraversalExpr) hclsyntax.Expression {
 	return nil
 }
 
-// readBy returns the state that a data source reads. spell is one of the site's own two.
-func (s site) readBy(data *config.Block, spell func(hclsyntax.Expression) partial) location {
+// readBy returns the state that a data source reads.
+func (s site) readBy(data *config.Block) location {
 	block := &hclsyntax.Block{Body: data.Body}
 	if data.Type == "tfe_outputs" {
-		return location{backend: "remote", parts: []partial{spell(argument(block, "organization")), spell(argument(block, "workspace"))}}
+		return location{backend: "remote", parts: []partial{s.spell(argument(block, "organization")), s.spell(argument(block, "workspace"))}}
 	}
-	backend, settings := spell(argument(block, "backend")), argument(block, "config")
+	backend, settings := s.spell(argument(block, "backend")), argument(block, "config")
 	return locate(backend[0], s.Tree.Dir, func(name string) partial {
 		if workspaces := item(settings, name); name == "workspaces" {
-			if prefix := spell(item(workspaces, "prefix")); prefix.known() {
-				return prefix.then(spell(argument(block, "workspace")))
+			if prefix := s.spell(item(workspaces, "prefix")); prefix.known() {
+				return prefix.then(s.spell(argument(block, "workspace")))
 			}
-			return spell(item(workspaces, "name"))
+			return s.spell(item(workspaces, "name"))
 		}
-		return spell(item(settings, name))
+		return s.spell(item(settings, name))
 	})
 }
 

@@ -87,12 +87,7 @@ type Intake struct {
 	At *graph.Range
 
 	use use
-	// state is what is sure of a read of remote state that names no single root.
-	state location
 }
-
-// MayComeFrom reports whether an intake without a From could be of a root.
-func (in Intake) MayComeFrom(r Root) bool { return in.state.mayBe(r.state) }
 
 // Intakes returns all that a root takes from others. unmatched has the reads of remote state that name no single root.
 func (r Root) Intakes(unmatched map[*graph.Range]bool) (found []Intake) {
@@ -104,10 +99,8 @@ func (r Root) Intakes(unmatched map[*graph.Range]bool) (found []Intake) {
 	if len(unmatched) > 0 {
 		for _, read := range stateReads(r.Tree) {
 			if at := &read.data.Range; unmatched[at] {
-				anywhere := site{read.data.Scope, anyInstance}
-				state := anywhere.readBy(read.data.Block, anywhere.spellWithoutDefaults)
 				for _, use := range stateUses(read.data) {
-					found = append(found, Intake{Output: use.output, At: at, use: use, state: state})
+					found = append(found, Intake{Output: use.output, At: at, use: use})
 				}
 			}
 		}

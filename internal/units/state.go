@@ -25,11 +25,6 @@ func (e *Estate) linkStates() {
 	for i, kept := range parallel.Map(e.members, (*member).location) {
 		index.add(keeper{e.members[i], kept})
 	}
-	for _, keepers := range index.byName {
-		if len(keepers) == 1 { // a name that several have may be a placeholder
-			keepers[0].state = keepers[0].location
-		}
-	}
 	for i, m := range e.members {
 		for _, read := range reads[i] {
 			e.linkState(m, read, index)
@@ -86,8 +81,7 @@ func stateReads(tree *config.Tree) (reads []stateRead) {
 				instances = []config.Instance{anyInstance}
 			}
 			for _, instance := range instances {
-				at := site{s, instance}
-				reads = append(reads, stateRead{d, at.readBy(b, at.spell)})
+				reads = append(reads, stateRead{d, site{s, instance}.readBy(b)})
 			}
 		}
 	}

@@ -169,5 +169,10 @@ func stateUses(data config.Decl) (found []use) {
 		}
 		found = append(found, use)
 	}
+	for _, condition := range syntax.InLifecycle(data.Block, "postcondition") {
+		for _, self := range syntax.Traversals(condition, "self") {
+			found = append(found, use{node: data.Address(), at: new(config.Place(self.SrcRange)), guarded: true})
+		}
+	}
 	return found
 }

@@ -1,0 +1,101 @@
+package query
+
+import (
+	"slices"
+
+	"github.com/tfknot/tfknot/graph"
+	"github.com/tfknot/tfknot/internal/result"
+	"github.com/tfknot/tfknot/internal/units"
+)
+
+// This file follows a change from root to root. A read of remote state that matches no root may be of any, even where
+// the keys differ: flags of init, variable files and workspaces all change a key, and a missed root is worse than a needless one.
+
+// feeds reports whether what another root takes from this one may differ.
+func (t *touch) feeds(in units.Intake) bool {
+	return t.anyOutput || t.outputs[in.Output] || (in.Output == "" && len(t.outputs) > 0) || (in.Inputs && t.touched())
+}
+
+// reader is one place where a root takes a value from another. It is done once a change has come through it.
+type reader struct {
+	*touch
+	in   units.Intake
+	done bool
+}
+
+// spread follows changed outputs from root to root. gone are the roots that have been deleted.
+// What is certain goes first, so that a root is assumed only if nothing certain leads to it.
+func (e Estate) spread(touches, gone []*touch) {
+	all := slices.Concat(touches, gone)
+	if !slices.ContainsFunc(all, (*touch).touched) {
+		return
+	}
+	for _, t := range all {
+		t.settle()
+	}
+	readers := e.readers(touches)
+	e.follow(all, func(from *touch) []*reader {
+		if from.stage.Assumed {
+			return nil
+		}
+		return readers[from.Dir]
+	})
+	e.follow(all, func(from *touch) []*reader { return slices.Concat(readers[from.Dir], readers[""]) })
+}
+
+// readers lists them by the folder that they take from. Where that is not known, it is empty.
+func (e Estate) readers(touches []*touch) map[string][]*reader {
+	unmatched := map[string]map[*graph.Range]bool{}
+	for _, read := range e.Result.Unmatched {
+		if unmatched[read.From] == nil {
+			unmatched[read.From] = map[*graph.Range]bool{}
+		}
+		unmatched[read.From][read.Range.Place] = true
+	}
+	readers := map[string][]*reader{}
+	for _, t := range touches {
+		if !t.Template {
+			for _, in := range t.Intakes(unmatched[t.Name]) {
+				readers[in.From] = append(readers[in.From], &reader{touch: t, in: in})
+			}
+		}
+	}
+	return readers
+}
+
+// follow passes the changes of the touched roots on to their readers, until no more outputs differ.
+func (e Estate) follow(all []*touch, readersOf func(*touch) []*reader) {
+	queue := slices.DeleteFunc(slices.Clone(all), func(t *touch) bool { return !t.touched() })
+	for ; len(queue) > 0; queue = queue[1:] {
+		from := queue[0]
+		var fed []*touch
+		for _, r := range readersOf(from) {
+			if !r.done && r.touch != from && from.feeds(r.in) {
+				e.feed(r, from)
+				fed = append(fed, r.touch)
+			}
+		}
+		for _, t := range slices.Compact(fed) {
+			if t.settle() {
+				queue = append(queue, t)
+			}
+		}
+	}
+}
+
+// feed lets a change in one root come through a reader.
+func (e Estate) feed(r *reader, from *touch) {
+	r.done = true
+	assumed := r.in.From == "" || from.stage.Assumed
+	if !r.touched() || (r.stage.Why == result.Reached && r.stage.Assumed && !assumed) {
+		r.stage = result.Planned{
+			Dir: r.Name, Why: result.Reached, Assumed: assumed, From: from.Name, FromAssumed: from.stage.Assumed, Range: e.Result.Sources.Locate(r.in.At),
+		}
+	}
+	if r.stage.From == from.Name && r.in.Output != "" && !slices.Contains(r.stage.Outputs, r.in.Output) {
+		r.stage.Outputs = append(r.stage.Outputs, r.in.Output)
+	}
+	entries, known := r.Entries(r.in)
+	r.unseen = r.unseen || slices.ContainsFunc(entries, func(n *graph.Node) bool { return n.Kind != graph.Variable || n.Module != "" })
+	r.starts, r.whole = append(r.starts, entries...), r.whole || !known
+}
