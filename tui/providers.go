@@ -76,9 +76,9 @@ func showProvider(h *history, n *graph.Node) {
 func (v *providersScreen) draw(a canvas.Area) {
 	shown := v.shown()
 	if shown == nil {
-		text := "Working out the providers" + v.theme.ellipsis
-		if w := v.wiring(); w != nil {
-			text = story.NoProviders(w.Wiring)
+		text := story.NoProviders
+		if v.wiring() == nil {
+			text = "Working out the providers" + v.theme.ellipsis
 		}
 		v.theme.frame(a, plain.Text("Providers"), true).Print(1, 0, faint.Text(text))
 		return

@@ -34,7 +34,7 @@ func ProvidersOfAll(w io.Writer, format Format, estate *result.Estate, roots []W
 		case root.Verdict == result.Failed:
 			p.paragraph("  ", plain, result.Say("It has errors, which `%s` shows.", story.CommandIn([]string{root.Dir}, "check")))
 		case len(root.Wiring.Providers) == 0:
-			p.line("  ", p.paint(faint, story.NoProviders(root.Wiring)))
+			p.line("  ", p.paint(faint, story.NoProviders))
 		}
 		for _, provider := range root.Wiring.Providers {
 			p.line("  ", p.paint(cyan, result.Clean(provider.Address)), p.paint(green, knownSettings(provider.Settings)),

@@ -11,12 +11,7 @@ func Undeclared(wiring *result.Wiring) string {
 }
 
 // NoProviders stands in place of an empty list of provider configurations.
-func NoProviders(wiring *result.Wiring) string {
-	if wiring.Partial {
-		return "No provider is in what was read."
-	}
-	return "No provider is configured or used."
-}
+const NoProviders = "No provider in what was read."
 
 // Unbound counts the resources that are in no configuration's list. It is empty if there are none.
 func Unbound(root *result.Root, wiring *result.Wiring) result.Prose {
