@@ -1,7 +1,9 @@
 package unknown
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -17,17 +19,28 @@ const AtPlan = "unknown-at-plan"
 // ID returns the ID of the site's finding.
 func (s Site) ID() string { return result.FindingID(AtPlan, s.identity()) }
 
-// identity tells a site from all others. Imports have their resource's address, and so go by their target with its keys.
+// identity tells a site from all others. Imports have their resource's address, and so go by their target with its keys,
+// and by their number among those that share it.
 func (s Site) identity() string {
-	to := s.Decl.Arg("to")
-	if s.Decl.Kind != config.Import || to == nil {
+	if s.Decl.Kind != config.Import {
 		return s.Address()
 	}
-	target := s.Decl.Scope.Address(syntax.ArgSource(s.Decl, to))
-	if repeat := s.Decl.Repeat(); repeat != nil {
-		target += " for " + syntax.ArgSource(s.Decl, repeat)
+	target := func(b *config.Block) string {
+		if to := b.Arg("to"); to != nil {
+			return strings.Join(strings.Fields(syntax.ArgSource(s.Decl, to)), "")
+		}
+		return ""
 	}
-	return "import " + target
+	own, number := target(s.Decl.Block), 0
+	for _, other := range s.Decl.Scope.Module.Imports {
+		if other == s.Decl.Block {
+			break
+		}
+		if target(other) == own {
+			number++
+		}
+	}
+	return fmt.Sprintf("import %s %d", s.Decl.Scope.Address(own), number)
 }
 
 // Silenced reports whether a comment silences the site's finding.
