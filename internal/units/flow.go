@@ -113,7 +113,7 @@ func (u use) takes(outputs []string) bool {
 }
 
 // constant reports whether the value of one of the root's outputs is known from its files alone.
-// Null is none, and nor is what waits for an object, even while a switch leaves that out.
+// Null is none, and nor is what reads an object, even while a switch leaves that out.
 func (m *member) constant(output string) bool {
 	if m.code() == nil {
 		return false
@@ -125,7 +125,10 @@ func (m *member) constant(output string) bool {
 	if value := m.Tree.Root.Value(b.Arg("value").Expr); !value.IsWhollyKnown() || value.IsNull() {
 		return false
 	}
-	for n := range knot.Reach([]*graph.Node{m.code().Lookup(b.Name)}, nil) {
+	givesValue := func(e *graph.Edge) bool {
+		return slices.ContainsFunc(e.Evidence, func(why graph.Evidence) bool { return why.Kind != graph.DependsOn })
+	}
+	for n := range knot.Reach([]*graph.Node{m.code().Lookup(b.Name)}, givesValue) {
 		if within := m.Tree.Scope(n.Module); n.Kind.IsObject() || (within != nil && within.Module == nil) {
 			return false
 		}
