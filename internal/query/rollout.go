@@ -112,9 +112,8 @@ func (t *touch) startVariable(name string) {
 	}
 }
 
-// settle works out the outputs that the starts reach, and reports whether there are more than before.
-func (t *touch) settle() bool {
-	count, unnamed := len(t.outputs), t.anyOutput
+// settle works out the outputs that the starts reach.
+func (t *touch) settle() {
 	if t.whole {
 		names, all := t.Outputs()
 		for _, name := range names {
@@ -133,7 +132,6 @@ func (t *touch) settle() bool {
 			}
 		}
 	}
-	return len(t.outputs) > count || t.anyOutput != unnamed
 }
 
 // rollout puts the selected roots that listed accepts in order. A root waits for those that it waits for through others.

@@ -24,7 +24,7 @@ type reader struct {
 }
 
 // spread follows changed outputs from root to root. gone are the roots that have been deleted.
-// What is certain goes first, so that a root is assumed only if nothing certain leads to it.
+// What is certain goes first. A root that only the second pass reaches is assumed.
 func (e Estate) spread(touches, gone []*touch) {
 	all := slices.Concat(touches, gone)
 	if !slices.ContainsFunc(all, (*touch).touched) {
@@ -34,13 +34,10 @@ func (e Estate) spread(touches, gone []*touch) {
 		t.settle()
 	}
 	readers := e.readers(touches)
-	e.follow(all, func(from *touch) []*reader {
-		if from.stage.Assumed {
-			return nil
-		}
-		return readers[from.Dir]
-	})
-	e.follow(all, func(from *touch) []*reader { return slices.Concat(readers[from.Dir], readers[""]) })
+	certain := slices.DeleteFunc(slices.Clone(all), func(t *touch) bool { return !t.touched() || t.stage.Assumed })
+	changed := slices.DeleteFunc(slices.Clone(all), func(t *touch) bool { return !t.touched() })
+	reached := e.follow(certain, readers, false)
+	e.follow(slices.Concat(changed, reached), readers, true)
 }
 
 // readers lists them by the folder that they take from. Where that is not known, it is empty.
@@ -63,35 +60,42 @@ func (e Estate) readers(touches []*touch) map[string][]*reader {
 	return readers
 }
 
-// follow passes the changes of the touched roots on to their readers, until no more outputs differ.
-func (e Estate) follow(all []*touch, readersOf func(*touch) []*reader) {
-	queue := slices.DeleteFunc(slices.Clone(all), func(t *touch) bool { return !t.touched() })
+// follow passes the changes of some roots on until no more outputs differ, and returns the roots that it has fed.
+// Unless it is guessing, it keeps to the reads that name their root, and to the roots that are not assumed.
+func (e Estate) follow(queue []*touch, readers map[string][]*reader, guessing bool) (reached []*touch) {
 	for ; len(queue) > 0; queue = queue[1:] {
 		from := queue[0]
+		candidates := readers[from.Dir]
+		if guessing {
+			candidates = slices.Concat(candidates, readers[""])
+		} else if from.stage.Assumed {
+			continue
+		}
 		var fed []*touch
-		for _, r := range readersOf(from) {
-			if !r.done && r.touch != from && from.feeds(r.in) {
-				e.feed(r, from)
-				fed = append(fed, r.touch)
+		for _, r := range candidates {
+			if r.done || r.touch == from || !from.feeds(r.in) {
+				continue
 			}
+			if !r.touched() {
+				r.stage = result.Planned{
+					Dir: r.Name, Why: result.Reached, From: from.Name, Range: e.Result.Sources.Locate(r.in.At),
+					Assumed: guessing, FromAssumed: guessing && (r.in.From != "" || from.stage.Assumed),
+				}
+			}
+			r.take(from)
+			fed = append(fed, r.touch)
 		}
 		for _, t := range slices.Compact(fed) {
-			if t.settle() {
-				queue = append(queue, t)
-			}
+			t.settle()
+			queue, reached = append(queue, t), append(reached, t) // even with no new output, as others may read its inputs
 		}
 	}
+	return reached
 }
 
-// feed lets a change in one root come through a reader.
-func (e Estate) feed(r *reader, from *touch) {
+// take lets a change in another root come through a reader.
+func (r *reader) take(from *touch) {
 	r.done = true
-	assumed := r.in.From == "" || from.stage.Assumed
-	if !r.touched() || (r.stage.Why == result.Reached && r.stage.Assumed && !assumed) {
-		r.stage = result.Planned{
-			Dir: r.Name, Why: result.Reached, Assumed: assumed, From: from.Name, FromAssumed: from.stage.Assumed, Range: e.Result.Sources.Locate(r.in.At),
-		}
-	}
 	if r.stage.From == from.Name && r.in.Output != "" && !slices.Contains(r.stage.Outputs, r.in.Output) {
 		r.stage.Outputs = append(r.stage.Outputs, r.in.Output)
 	}

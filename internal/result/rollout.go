@@ -45,7 +45,7 @@ type Planned struct {
 	// From is the root through which it is reached, and Outputs are what it reads there by name.
 	From    string
 	Outputs []string
-	// FromAssumed is true if that root is itself only assumed to be touched.
+	// FromAssumed is true if those outputs are only assumed to differ.
 	FromAssumed bool
 
 	// Backend is the kind of place that keeps its state, or empty if that is not known.

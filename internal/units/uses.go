@@ -154,12 +154,15 @@ func dependencyIn(reference hcl.Traversal) (steps hcl.Traversal, reads bool) {
 	return nil, len(reference) <= 2 && !slices.Contains([]string{"locals", "inputs"}, nameAt(reference, 1))
 }
 
+// outputAttributes are those of a data source that hold another root's outputs.
+var outputAttributes = []string{"outputs", "values", "nonsensitive_values"}
+
 // stateUses returns the references to a data source that reads remote state.
 func stateUses(data config.Decl) (found []use) {
 	for _, reader := range syntax.Readers(data) {
 		use := use{node: reader.Address(), at: &reader.Ref.Range}
 		use.guarded = !reader.MustExist() || syntax.IsGuarded(reader.Ref.Arg.Expr, config.Span(reader.Ref.Range))
-		if path := syntax.UseOf(reader.Ref).Path; len(path) > 1 && slices.Contains([]string{"outputs", "values", "nonsensitive_values"}, path[0].Name) {
+		if path := syntax.UseOf(reader.Ref).Path; len(path) > 1 && slices.Contains(outputAttributes, path[0].Name) {
 			use.output = path[1].Name
 		}
 		if name := reader.Ref.Setting(); reader.Kind == config.Call && config.IsCallSetting(name) {
@@ -171,7 +174,11 @@ func stateUses(data config.Decl) (found []use) {
 	}
 	for _, condition := range syntax.InLifecycle(data.Block, "postcondition") {
 		for _, self := range syntax.Traversals(condition, "self") {
-			found = append(found, use{node: data.Address(), at: new(config.Place(self.SrcRange)), guarded: true})
+			use := use{node: data.Address(), at: new(config.Place(self.SrcRange)), guarded: true}
+			if slices.Contains(outputAttributes, nameAt(self.Traversal, 1)) {
+				use.output = nameAt(self.Traversal, 2)
+			}
+			found = append(found, use)
 		}
 	}
 	return found
