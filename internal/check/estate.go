@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/tfknot/tfknot/graph"
-	"github.com/tfknot/tfknot/internal/config"
 	"github.com/tfknot/tfknot/internal/engineio"
 	"github.com/tfknot/tfknot/internal/fix"
 	"github.com/tfknot/tfknot/internal/knot"
@@ -180,7 +179,6 @@ func (e *estate) unreadCode() result.Gap {
 	for _, r := range e.roots.Roots() {
 		if !r.Template && !slices.Contains(e.result.Unread, r.Name) && !r.ReadInFull() {
 			gap.Names = append(gap.Names, r.Name)
-			gap.Fetchable = gap.Fetchable || slices.ContainsFunc(r.Tree.Scopes, func(s *config.Scope) bool { return fetchable(s.Unread) })
 		}
 	}
 	return gap
