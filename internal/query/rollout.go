@@ -127,7 +127,7 @@ func (t *touch) settle() {
 		reread := slices.DeleteFunc(waiting, func(n *graph.Node) bool { return n.Kind != graph.Data })
 		_, reached := w.from(slices.Concat(t.starts, reread), w.passesValue)
 		for _, n := range t.byAttribute(reached) {
-			if n.Kind == graph.Output && n.Module == "" {
+			if LeavesRoot(n) {
 				t.outputs[strings.TrimPrefix(n.Address, "output.")] = true
 			}
 		}

@@ -27,7 +27,7 @@ func (t *touch) byAttribute(reached []*graph.Node) []*graph.Node {
 	differing, users := slices.Clone(t.starts), map[*graph.Node][]*graph.Node{}
 	for _, n := range reached {
 		switch {
-		case n.Kind == graph.Resource || n.Kind == graph.Provider || (n.Kind == graph.Output && n.Module == ""):
+		case n.Kind == graph.Resource || n.Kind == graph.Provider || LeavesRoot(n):
 			sources, same := p.sources(n)
 			if !same {
 				differing = append(differing, n)

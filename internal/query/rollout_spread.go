@@ -26,17 +26,15 @@ type reader struct {
 // spread follows changed outputs from root to root. gone are the roots that have been deleted.
 // What is certain goes first. A root that only the second pass reaches is assumed.
 func (e Estate) spread(touches, gone []*touch) {
-	all := slices.Concat(touches, gone)
-	if !slices.ContainsFunc(all, (*touch).touched) {
+	changed := slices.DeleteFunc(slices.Concat(touches, gone), func(t *touch) bool { return !t.touched() })
+	if len(changed) == 0 {
 		return
 	}
-	for _, t := range all {
+	for _, t := range changed {
 		t.settle()
 	}
 	readers := e.readers(touches)
-	certain := slices.DeleteFunc(slices.Clone(all), func(t *touch) bool { return !t.touched() || t.stage.Assumed })
-	changed := slices.DeleteFunc(slices.Clone(all), func(t *touch) bool { return !t.touched() })
-	reached := e.follow(certain, readers, false)
+	reached := e.follow(changed, readers, false)
 	e.follow(slices.Concat(changed, reached), readers, true)
 }
 
